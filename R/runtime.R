@@ -1,0 +1,74 @@
+session <- new.env(parent = emptyenv())
+
+simd_levels <- c("baseline", "avx2", "avx512")
+
+# What a binding needs to run: threads, SIMD level and a progress callback. With a `label`, work
+# that lasts shows a bar, which closes when the function that called runtime() returns.
+runtime <- function(label = NULL, frame = parent.frame()) {
+  force(frame)
+  bar <- NULL
+  progress <- function(done) {
+    # Inside a fold, the bar of the validation is the one to watch.
+    if (is.null(label) || isTRUE(session$in_fold)) {
+      return()
+    }
+    bar <<- bar %||% cli::cli_progress_bar(label, total = 1000, current = FALSE, .envir = frame)
+    cli::cli_progress_update(set = min(999, floor(1000 * done)), id = bar, .envir = frame)
+  }
+  list(threads = thread_count(), simd = simd_level(), progress = progress)
+}
+
+thread_count <- function() {
+  threads <- getOption("cuvette.threads")
+  if (is.null(threads)) {
+    # Asking takes milliseconds, longer than a small fit.
+    session$cores <- session$cores %||% as.integer(parallelly::availableCores())
+    return(session$cores)
+  }
+  check_count(threads, max = 4096, arg = "options(cuvette.threads)", call = NULL)
+}
+
+simd_level <- function() {
+  level <- getOption("cuvette.simd")
+  if (is.null(level)) {
+    return(length(simd_levels) - 1L)
+  }
+  level <- check_choice(level, simd_levels, arg = "options(cuvette.simd)", call = NULL)
+  match(level, simd_levels) - 1L
+}
+
+# a b, a'b or a b' by the package's kernels, which do not depend on R's BLAS. No dimnames.
+multiply <- function(a, b, form = "ab") {
+  product_cpp(a, b, match(form, c("ab", "a'b", "ab'")) - 1L, runtime())
+}
+
+# `what` completes "... needs 12 GB of memory".
+check_memory <- function(bytes, what, hint = NULL, call = rlang::caller_env()) {
+  limit <- getOption("cuvette.memory")
+  if (is.null(limit) && bytes < 2^29) {
+    return(invisible())
+  }
+  limit <- limit %||% ps::ps_system_memory()$total
+  if (bytes > limit) {
+    abort_input(
+      c("{what} needs {format_bytes(bytes)} of memory; there is {format_bytes(limit)}.", i = hint),
+      "memory", call
+    )
+  }
+}
+
+format_bytes <- function(bytes) {
+  format(structure(bytes, class = "object_size"), units = "auto", standard = "SI")
+}
+
+new_seed <- function(n = 1) {
+  sample.int(.Machine$integer.max, n, replace = TRUE)
+}
+
+# The generator is named because a future worker runs another by default.
+with_seed <- function(seed, code) {
+  withr::with_seed(
+    seed, code,
+    .rng_kind = "Mersenne-Twister", .rng_normal_kind = "Inversion", .rng_sample_kind = "Rejection"
+  )
+}

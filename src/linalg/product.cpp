@@ -1,0 +1,164 @@
+#include "linalg/product.h"
+
+#include <algorithm>
+#include <memory>
+#include <stdexcept>
+
+#include "support/parallel.h"
+
+namespace cuvette {
+namespace {
+
+enum class Term { kProduct, kSquaredDifference, kAbsoluteDifference };
+
+constexpr Index kBlockRows = 192;
+constexpr Index kBlockDepth = 256;
+constexpr Index kBlockCols = 768;
+constexpr Index kFewCols = 18;
+// A vectorized multiply-add, in the units of parallel_for().
+constexpr double kWorkPerTerm = 0.25;
+
+// A matrix or its transpose: one of the steps is 1.
+struct Operand {
+  const double* data;
+  Index row_step;
+  Index col_step;
+
+  Operand at(Index i, Index j) const {
+    return {data + i * row_step + j * col_step, row_step, col_step};
+  }
+};
+
+struct Target {
+  double* data;
+  Index col_step;
+  double factor;
+  bool add;
+
+  Target at(Index i, Index j) const { return {data + i + j * col_step, col_step, factor, add}; }
+  void put(Index i, Index j, double value) const {
+    double& cell = data[i + j * col_step];
+    cell = add ? cell + value : value;
+  }
+};
+
+struct Shape {
+  Index rows;
+  Index cols;
+  Index depth;
+};
+
+}  // namespace
+}  // namespace cuvette
+
+#define CUVETTE_KERNELS "linalg/product_kernels.h"
+#include "linalg/simd_levels.h"
+
+namespace cuvette {
+namespace {
+
+struct Problem {
+  Operand a;
+  Operand b;
+  Target c;
+  Shape shape;
+
+  double work() const { return kWorkPerTerm * work_of(shape.rows, shape.cols + 3, shape.depth); }
+};
+
+Operand operand(const MatrixIn& x, bool transposed) {
+  if (transposed) return {x.data(), x.outerStride(), 1};
+  return {x.data(), 1, x.outerStride()};
+}
+
+Problem describe(Form form, const MatrixIn& a, const MatrixIn& b, MatrixOut& c, Update update) {
+  const bool at = form == Form::kAtB;
+  const bool bt = form == Form::kABt;
+  const Shape shape{at ? a.cols() : a.rows(), bt ? b.rows() : b.cols(), at ? a.rows() : a.cols()};
+  if (shape.depth != (bt ? b.cols() : b.rows()) || shape.rows != c.rows() ||
+      shape.cols != c.cols()) {
+    throw std::invalid_argument("multiply: the dimensions do not agree");
+  }
+  if (shape.depth == 0 && update == Update::kSet) c.setZero();
+  const Target target{c.data(), c.outerStride(), update == Update::kSubtract ? -1.0 : 1.0,
+                      update != Update::kSet};
+  return {operand(a, at), operand(b, bt), target, shape};
+}
+
+// With `lower`, blocks wholly above the diagonal are skipped.
+template <Term kTerm>
+void run_packed(const Problem& p, Runtime& runtime, bool lower = false) {
+  const Index block_rows = lower && p.shape.rows < 4 * kBlockRows ? kBlockRows / 3 : kBlockRows;
+  const Index down = (p.shape.rows + block_rows - 1) / block_rows;
+  const Index across = (p.shape.cols + kBlockCols - 1) / kBlockCols;
+  parallel_for(runtime, down * across, p.work(), [&](Index task) {
+    const Index i = (down - 1 - task % down) * block_rows;
+    const Index j = task / down * kBlockCols;
+    const Index rows = std::min(block_rows, p.shape.rows - i);
+    const Index cols = std::min(kBlockCols, (lower ? i + rows : p.shape.cols) - j);
+    if (cols <= 0) return;
+    // Room for padded rows, and for a start on a cache line.
+    const Index size = (rows + 32) * std::min(kBlockDepth, p.shape.depth) + 8;
+    const std::unique_ptr<double[]> panel(new double[size]);
+    void* start = panel.get();
+    std::size_t space = size * sizeof(double);
+    std::align(64, sizeof(double), start, space);
+    Target c = p.c.at(i, j);
+    for (Index k = 0; k < p.shape.depth; k += 16 * kBlockDepth, c.add = true) {
+      runtime.checkpoint();
+      const Shape part{rows, cols, std::min(16 * kBlockDepth, p.shape.depth - k)};
+      CUVETTE_DISPATCH(packed_block<kTerm>)
+      (p.a.at(i, k), p.b.at(k, j), c, part, static_cast<double*>(start));
+    }
+  });
+}
+
+template <class Kernel>
+void run_by_rows(const Problem& p, Index block, Kernel kernel, Runtime& runtime) {
+  parallel_blocks(runtime, p.shape.rows, block, p.work(), [&](Index i, Index rows) {
+    kernel(p.a.at(i, 0), p.b, p.c.at(i, 0), Shape{rows, p.shape.cols, p.shape.depth});
+  });
+}
+
+}  // namespace
+
+void multiply(Form form, const MatrixIn& a, const MatrixIn& b, MatrixOut c, Runtime& runtime,
+              Update update) {
+  const Problem p = describe(form, a, b, c, update);
+  if (form == Form::kAtB && std::min(p.shape.rows, p.shape.cols) <= kFewCols) {
+    run_by_rows(p, 64, CUVETTE_DISPATCH(dot_block), runtime);
+  } else if (form != Form::kAtB && p.shape.cols <= kFewCols) {
+    run_by_rows(p, 512, CUVETTE_DISPATCH(streamed_block), runtime);
+  } else {
+    run_packed<Term::kProduct>(p, runtime);
+  }
+}
+
+Matrix product(Form form, const MatrixIn& a, const MatrixIn& b, Runtime& runtime) {
+  Matrix c(form == Form::kAtB ? a.cols() : a.rows(), form == Form::kABt ? b.rows() : b.cols());
+  multiply(form, a, b, c, runtime);
+  return c;
+}
+
+Matrix gram(Form form, const MatrixIn& a, Runtime& runtime) {
+  const Index size = form == Form::kAtB ? a.cols() : a.rows();
+  Matrix c(size, size);
+  MatrixOut view(c);
+  run_packed<Term::kProduct>(describe(form, a, a, view, Update::kSet), runtime, true);
+  for (Index first = 0; first < size; first += 16) {
+    for (Index j = first + 1; j < size; ++j) {
+      for (Index i = first; i < std::min(j, first + 16); ++i) c(i, j) = c(j, i);
+    }
+  }
+  return c;
+}
+
+void squared_distances(const MatrixIn& a, const MatrixIn& b, MatrixOut c, Runtime& runtime) {
+  run_packed<Term::kSquaredDifference>(describe(Form::kABt, a, b, c, Update::kSet), runtime);
+}
+
+void manhattan_distances(const MatrixIn& a, const MatrixIn& b, MatrixOut c, Runtime& runtime) {
+  run_packed<Term::kAbsoluteDifference>(describe(Form::kABt, a, b, c, Update::kSet), runtime);
+}
+
+}  // namespace cuvette

@@ -1,0 +1,187 @@
+// Blocked sums over k of term(a(i, k), b(k, j)): matrix products and distances.
+
+constexpr int kWidth = kLanes<double>;
+// A tile of sums fills most of the 32 (AVX-512) or 16 registers.
+constexpr int kTileVectors = CUVETTE_BYTES == 64 ? 4 : 2;
+constexpr int kTileRows = kTileVectors * kWidth;
+constexpr int kTileCols = 6;
+
+template <Term kTerm>
+CUVETTE_INLINE Vec<double> add_term(Vec<double> sum, Vec<double> a, Vec<double> b) {
+  if constexpr (kTerm == Term::kProduct) return sum + a * b;
+  if constexpr (kTerm == Term::kSquaredDifference) return sum + (a - b) * (a - b);
+  return sum + vabs(a - b);
+}
+
+// Up to kTileRows x kCols of c. `a` holds kTileRows readable values for each k.
+template <Term kTerm, int kCols>
+CUVETTE_KERNEL void tile(const double* a, Index a_step, Operand b, Index depth, Target c,
+                         Index rows) {
+  Vec<double> sum[kCols][kTileVectors] = {};
+  const double* b_row = b.data;
+  for (Index k = 0; k < depth; ++k, a += a_step, b_row += b.row_step) {
+    Vec<double> left[kTileVectors];
+    CUVETTE_UNROLL
+    for (Index v = 0; v < kTileVectors; ++v) left[v] = load(a + v * kWidth);
+    CUVETTE_UNROLL
+    for (Index j = 0; j < kCols; ++j) {
+      const Vec<double> right = splat(b_row[j * b.col_step]);
+      CUVETTE_UNROLL
+      for (Index v = 0; v < kTileVectors; ++v)
+        sum[j][v] = add_term<kTerm>(sum[j][v], left[v], right);
+    }
+  }
+  double partial[kCols][kTileRows];
+  const bool whole = rows == kTileRows;
+  CUVETTE_UNROLL
+  for (Index j = 0; j < kCols; ++j) {
+    double* to = whole ? c.data + j * c.col_step : partial[j];
+    CUVETTE_UNROLL
+    for (Index v = 0; v < kTileVectors; ++v) {
+      const Vec<double> old = whole && c.add ? load(to + v * kWidth) : Vec<double>{};
+      store(to + v * kWidth, old + c.factor * sum[j][v]);
+    }
+  }
+  if (whole) return;
+  for (Index j = 0; j < kCols; ++j) {
+    for (Index i = 0; i < rows; ++i) c.put(i, j, partial[j][i]);
+  }
+}
+
+template <Term kTerm, int kCols = kTileCols>
+CUVETTE_INLINE void any_tile(Index cols, const double* a, Index a_step, Operand b, Index depth,
+                             Target c, Index rows) {
+  if (cols == kCols) {
+    tile<kTerm, kCols>(a, a_step, b, depth, c, rows);
+  } else if constexpr (kCols > 1) {
+    any_tile<kTerm, kCols - 1>(cols, a, a_step, b, depth, c, rows);
+  }
+}
+
+// Copies rows x depth of `a` into kTileRows consecutive values for each k, padded with zeros.
+CUVETTE_KERNEL void pack(Operand a, Index rows, Index depth, double* to) {
+  if (rows < kTileRows) std::memset(to, 0, sizeof(double) * kTileRows * depth);
+  if (a.row_step == 1 && rows == kTileRows) {
+    for (Index k = 0; k < depth; ++k) {
+      std::memcpy(to + k * kTileRows, a.data + k * a.col_step, sizeof(double) * kTileRows);
+    }
+    return;
+  }
+  for (Index first = 0; first < depth; first += 8) {
+    const Index last = std::min(depth, first + 8);
+    for (Index i = 0; i < rows; ++i) {
+      for (Index k = first; k < last; ++k) to[k * kTileRows + i] = *a.at(i, k).data;
+    }
+  }
+}
+
+// Columns of the next tile: as even as can be, since a narrow tile leaves the processor idle.
+CUVETTE_INLINE Index next_cols(Index left) {
+  return left <= kTileCols ? left : left < Index{2} * kTileCols ? (left + 1) / 2 : kTileCols;
+}
+
+// At most kBlockRows of c. A block of `a` is packed once and stays in the second-level cache.
+template <Term kTerm>
+CUVETTE_KERNEL void packed_block(Operand a, Operand b, Target c, Shape shape, double* panel) {
+  double sliver[kBlockDepth * kTileCols];
+  for (Index k = 0; k < shape.depth; k += kBlockDepth, c.add = true) {
+    const Index depth = std::min(kBlockDepth, shape.depth - k);
+    for (Index i = 0; i < shape.rows; i += kTileRows) {
+      pack(a.at(i, k), std::min<Index>(kTileRows, shape.rows - i), depth, panel + i * depth);
+    }
+    for (Index j = 0, cols = 0; j < shape.cols; j += cols) {
+      cols = next_cols(shape.cols - j);
+      Operand right = b.at(k, j);
+      if (right.row_step != 1 && cols == kTileCols) {
+        for (Index d = 0; d < depth; ++d) {
+          std::memcpy(sliver + d * kTileCols, right.at(d, 0).data, sizeof(double) * kTileCols);
+        }
+        right = {sliver, kTileCols, 1};
+      }
+      for (Index i = 0; i < shape.rows; i += kTileRows) {
+        any_tile<kTerm>(cols, panel + i * depth, kTileRows, right, depth, c.at(i, j),
+                        std::min<Index>(kTileRows, shape.rows - i));
+      }
+    }
+  }
+}
+
+// For few columns of c, packing would cost as much as the product. `a` is read in place, a few
+// columns at a time, so that the processor can prefetch each.
+CUVETTE_KERNEL void streamed_block(Operand a, Operand b, Target c, Shape shape) {
+  constexpr Index kStreams = 16;
+  double tail[kStreams * kTileRows];
+  for (Index k = 0; k < shape.depth; k += kStreams, c.add = true) {
+    const Index depth = std::min(kStreams, shape.depth - k);
+    for (Index i = 0; i < shape.rows; i += kTileRows) {
+      const Index rows = std::min<Index>(kTileRows, shape.rows - i);
+      Operand left = a.at(i, k);
+      if (rows < kTileRows) {
+        pack(left, rows, depth, tail);
+        left = {tail, 1, kTileRows};
+      }
+      for (Index j = 0, cols = 0; j < shape.cols; j += cols) {
+        cols = next_cols(shape.cols - j);
+        any_tile<Term::kProduct>(cols, left.data, left.col_step, b.at(k, j), depth, c.at(i, j),
+                                 rows);
+      }
+    }
+  }
+}
+
+// Dot products of kRows rows of `a` with kCols columns of `b`, both contiguous in k.
+template <int kRows, int kCols>
+CUVETTE_KERNEL void dot_tile(Operand a, Operand b, Index depth, Target c) {
+  Vec<double> sum[kCols][kRows] = {};
+  Index k = 0;
+  for (; k + kWidth <= depth; k += kWidth) {
+    Vec<double> left[kRows];
+    CUVETTE_UNROLL
+    for (Index i = 0; i < kRows; ++i) left[i] = load(a.data + i * a.row_step + k);
+    CUVETTE_UNROLL
+    for (Index j = 0; j < kCols; ++j) {
+      const Vec<double> right = load(b.data + j * b.col_step + k);
+      CUVETTE_UNROLL
+      for (Index i = 0; i < kRows; ++i) sum[j][i] += left[i] * right;
+    }
+  }
+  CUVETTE_UNROLL
+  for (Index j = 0; j < kCols; ++j) {
+    CUVETTE_UNROLL
+    for (Index i = 0; i < kRows; ++i) {
+      if (k < depth) {
+        sum[j][i] += load_first(a.data + i * a.row_step + k, depth - k) *
+                     load_first(b.data + j * b.col_step + k, depth - k);
+      }
+      c.put(i, j, c.factor * lane_sum<double>(sum[j][i]));
+    }
+  }
+}
+
+template <int kRows, int kCols = kTileCols>
+CUVETTE_INLINE void any_dot_tile(Index cols, Operand a, Operand b, Index depth, Target c) {
+  if (cols == kCols) {
+    dot_tile<kRows, kCols>(a, b, depth, c);
+  } else if constexpr (kCols > 1) {
+    any_dot_tile<kRows, kCols - 1>(cols, a, b, depth, c);
+  }
+}
+
+// The counterpart of streamed_block() for a transposed `a`.
+CUVETTE_KERNEL void dot_block(Operand a, Operand b, Target c, Shape shape) {
+  constexpr Index kDepth = 2048;
+  for (Index k = 0; k < shape.depth; k += kDepth, c.add = true) {
+    const Index depth = std::min(kDepth, shape.depth - k);
+    for (Index i = 0, rows = 0; i < shape.rows; i += rows) {
+      rows = shape.rows - i >= kTileVectors ? kTileVectors : 1;
+      for (Index j = 0, cols = 0; j < shape.cols; j += cols) {
+        cols = next_cols(shape.cols - j);
+        if (rows == 1) {
+          any_dot_tile<1>(cols, a.at(i, k), b.at(k, j), depth, c.at(i, j));
+        } else {
+          any_dot_tile<kTileVectors>(cols, a.at(i, k), b.at(k, j), depth, c.at(i, j));
+        }
+      }
+    }
+  }
+}
