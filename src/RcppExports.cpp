@@ -33,10 +33,162 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// column_moments_cpp
+Rcpp::List column_moments_cpp(const Rcpp::NumericMatrix& x, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_column_moments_cpp(SEXP xSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(column_moments_cpp(x, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// standardize_cpp
+Rcpp::NumericMatrix standardize_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center, const Rcpp::NumericVector& factor, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_standardize_cpp(SEXP xSEXP, SEXP centerSEXP, SEXP factorSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type center(centerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type factor(factorSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(standardize_cpp(x, center, factor, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// all_finite_cpp
+bool all_finite_cpp(const Rcpp::NumericVector& x);
+RcppExport SEXP _cuvette_all_finite_cpp(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(all_finite_cpp(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// first_copies_cpp
+Rcpp::IntegerVector first_copies_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y);
+RcppExport SEXP _cuvette_first_copies_cpp(SEXP xSEXP, SEXP ySEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
+    rcpp_result_gen = Rcpp::wrap(first_copies_cpp(x, y));
+    return rcpp_result_gen;
+END_RCPP
+}
+// merge_groups_cpp
+Rcpp::IntegerVector merge_groups_cpp(const Rcpp::List& labelings, int rows);
+RcppExport SEXP _cuvette_merge_groups_cpp(SEXP labelingsSEXP, SEXP rowsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type labelings(labelingsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    rcpp_result_gen = Rcpp::wrap(merge_groups_cpp(labelings, rows));
+    return rcpp_result_gen;
+END_RCPP
+}
+// pls_fit_cpp
+Rcpp::List pls_fit_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, int ncomp, bool scale, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_pls_fit_cpp(SEXP xSEXP, SEXP ySEXP, SEXP ncompSEXP, SEXP scaleSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< int >::type ncomp(ncompSEXP);
+    Rcpp::traits::input_parameter< bool >::type scale(scaleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(pls_fit_cpp(x, y, ncomp, scale, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// pls_validate_cpp
+Rcpp::NumericMatrix pls_validate_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, const Rcpp::List& splits, int ncomp, bool scale, bool every_row, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_pls_validate_cpp(SEXP xSEXP, SEXP ySEXP, SEXP splitsSEXP, SEXP ncompSEXP, SEXP scaleSEXP, SEXP every_rowSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type splits(splitsSEXP);
+    Rcpp::traits::input_parameter< int >::type ncomp(ncompSEXP);
+    Rcpp::traits::input_parameter< bool >::type scale(scaleSEXP);
+    Rcpp::traits::input_parameter< bool >::type every_row(every_rowSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(pls_validate_cpp(x, y, splits, ncomp, scale, every_row, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// project_incomplete_cpp
+Rcpp::NumericMatrix project_incomplete_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& weights, const Rcpp::NumericMatrix& loadings, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_project_incomplete_cpp(SEXP xSEXP, SEXP weightsSEXP, SEXP loadingsSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type loadings(loadingsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(project_incomplete_cpp(x, weights, loadings, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// residual_squares_cpp
+Rcpp::NumericVector residual_squares_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center, const Rcpp::NumericVector& factor, const Rcpp::NumericMatrix& scores, const Rcpp::NumericMatrix& loadings, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_residual_squares_cpp(SEXP xSEXP, SEXP centerSEXP, SEXP factorSEXP, SEXP scoresSEXP, SEXP loadingsSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type center(centerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type factor(factorSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type loadings(loadingsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(residual_squares_cpp(x, center, factor, scores, loadings, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// savgol_cpp
+Rcpp::NumericMatrix savgol_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& axis, int window, int degree, int derivative, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_savgol_cpp(SEXP xSEXP, SEXP axisSEXP, SEXP windowSEXP, SEXP degreeSEXP, SEXP derivativeSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type axis(axisSEXP);
+    Rcpp::traits::input_parameter< int >::type window(windowSEXP);
+    Rcpp::traits::input_parameter< int >::type degree(degreeSEXP);
+    Rcpp::traits::input_parameter< int >::type derivative(derivativeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(savgol_cpp(x, axis, window, degree, derivative, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// scatter_cpp
+Rcpp::List scatter_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& reference, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_scatter_cpp(SEXP xSEXP, SEXP referenceSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type reference(referenceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(scatter_cpp(x, reference, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_best_simd_level_cpp", (DL_FUNC) &_cuvette_best_simd_level_cpp, 0},
     {"_cuvette_product_cpp", (DL_FUNC) &_cuvette_product_cpp, 4},
+    {"_cuvette_column_moments_cpp", (DL_FUNC) &_cuvette_column_moments_cpp, 2},
+    {"_cuvette_standardize_cpp", (DL_FUNC) &_cuvette_standardize_cpp, 4},
+    {"_cuvette_all_finite_cpp", (DL_FUNC) &_cuvette_all_finite_cpp, 1},
+    {"_cuvette_first_copies_cpp", (DL_FUNC) &_cuvette_first_copies_cpp, 2},
+    {"_cuvette_merge_groups_cpp", (DL_FUNC) &_cuvette_merge_groups_cpp, 2},
+    {"_cuvette_pls_fit_cpp", (DL_FUNC) &_cuvette_pls_fit_cpp, 5},
+    {"_cuvette_pls_validate_cpp", (DL_FUNC) &_cuvette_pls_validate_cpp, 7},
+    {"_cuvette_project_incomplete_cpp", (DL_FUNC) &_cuvette_project_incomplete_cpp, 4},
+    {"_cuvette_residual_squares_cpp", (DL_FUNC) &_cuvette_residual_squares_cpp, 6},
+    {"_cuvette_savgol_cpp", (DL_FUNC) &_cuvette_savgol_cpp, 6},
+    {"_cuvette_scatter_cpp", (DL_FUNC) &_cuvette_scatter_cpp, 3},
     {NULL, NULL, 0}
 };
 

@@ -5,21 +5,16 @@
 #include "linalg/simd.h"
 
 namespace cuvette {
-namespace {
-
-void append_rows(SEXP from, Index rows, std::vector<int>& to) {
-  if (Rf_isNull(from)) return;
-  for (const int row : Rcpp::IntegerVector(from)) {
-    if (row < 1 || row > rows) throw std::out_of_range("as_splits: no such row");
-    to.push_back(row - 1);
-  }
-}
-
-}  // namespace
 
 Rcpp::NumericMatrix new_matrix(Index rows, Index cols) {
   return Rcpp::unwindProtect(
       [&] { return Rf_allocMatrix(REALSXP, static_cast<int>(rows), static_cast<int>(cols)); });
+}
+
+Rcpp::NumericMatrix new_matrix_like(const Rcpp::NumericMatrix& x) {
+  Rcpp::NumericMatrix result = new_matrix(x.nrow(), x.ncol());
+  Rf_setAttrib(result, R_DimNamesSymbol, Rf_getAttrib(x, R_DimNamesSymbol));
+  return result;
 }
 
 Rcpp::NumericVector new_vector(Index size) {
@@ -35,6 +30,22 @@ Rcpp::NumericMatrix to_r(const Matrix& x) {
 Rcpp::NumericVector to_r(const Vector& x) {
   Rcpp::NumericVector result = new_vector(x.size());
   std::copy_n(x.data(), x.size(), result.begin());
+  return result;
+}
+
+Rcpp::IntegerVector to_r_rows(const std::vector<int>& positions) {
+  Rcpp::IntegerVector result(positions.begin(), positions.end());
+  for (int& position : result) ++position;
+  return result;
+}
+
+std::vector<int> as_rows(SEXP positions, Index rows) {
+  if (Rf_isNull(positions)) return {};
+  std::vector<int> result = Rcpp::as<std::vector<int>>(positions);
+  for (int& position : result) {
+    if (position < 1 || position > rows) throw std::out_of_range("as_rows: no such row");
+    --position;
+  }
   return result;
 }
 
@@ -55,9 +66,8 @@ std::vector<Split> as_splits(const Rcpp::List& splits, Index rows) {
   std::vector<Split> result(splits.size());
   for (R_xlen_t s = 0; s < splits.size(); ++s) {
     const Rcpp::List split = splits[s];
-    append_rows(split["test"], rows, result[s].test);
-    result[s].excluded = result[s].test;
-    append_rows(split["omit"], rows, result[s].excluded);
+    result[s].excluded = result[s].test = as_rows(split["test"], rows);
+    for (const int row : as_rows(split["omit"], rows)) result[s].excluded.push_back(row);
   }
   return result;
 }

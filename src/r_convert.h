@@ -20,10 +20,15 @@ inline Eigen::Map<Matrix> writable(Rcpp::NumericMatrix& x) { return {REAL(x), x.
 
 // Uninitialized. Unlike Rcpp's constructors, these unwind the C++ stack when memory runs out.
 Rcpp::NumericMatrix new_matrix(Index rows, Index cols);
+Rcpp::NumericMatrix new_matrix_like(const Rcpp::NumericMatrix& x);  // with its dimnames
 Rcpp::NumericVector new_vector(Index size);
 
 Rcpp::NumericMatrix to_r(const Matrix& x);
 Rcpp::NumericVector to_r(const Vector& x);
+
+// Positions count from 1 in R and from 0 in C++. NULL is none; one beyond `rows` throws.
+Rcpp::IntegerVector to_r_rows(const std::vector<int>& positions);
+std::vector<int> as_rows(SEXP positions, Index rows);
 
 // From the R function runtime(). Also puts its SIMD level in force.
 Runtime as_runtime(const Rcpp::List& settings);

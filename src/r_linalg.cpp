@@ -1,4 +1,6 @@
+#include "linalg/columns.h"
 #include "linalg/product.h"
+#include "linalg/replicates.h"
 #include "linalg/simd.h"
 #include "r_convert.h"
 
@@ -15,4 +17,38 @@ Rcpp::NumericMatrix product_cpp(const Rcpp::NumericMatrix& a, const Rcpp::Numeri
   cuvette::multiply(static_cast<cuvette::Form>(form), cuvette::view(a), cuvette::view(b),
                     cuvette::writable(c), runtime);
   return c;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List column_moments_cpp(const Rcpp::NumericMatrix& x, const Rcpp::List& settings) {
+  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  const cuvette::ColumnMoments columns = cuvette::column_moments(cuvette::view(x), runtime);
+  return Rcpp::List::create(Rcpp::Named("mean") = cuvette::to_r(columns.mean),
+                            Rcpp::Named("sd") = cuvette::to_r(columns.sd),
+                            Rcpp::Named("range") = cuvette::to_r(columns.range));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix standardize_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center,
+                                    const Rcpp::NumericVector& factor, const Rcpp::List& settings) {
+  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  Rcpp::NumericMatrix out = cuvette::new_matrix_like(x);
+  cuvette::standardize(cuvette::view(x), cuvette::view(center), cuvette::view(factor),
+                       cuvette::writable(out), runtime);
+  return out;
+}
+
+// [[Rcpp::export(rng = false)]]
+bool all_finite_cpp(const Rcpp::NumericVector& x) { return cuvette::all_finite(REAL(x), x.size()); }
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector first_copies_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y) {
+  return cuvette::to_r_rows(cuvette::first_copies(cuvette::view(x), cuvette::view(y)));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector merge_groups_cpp(const Rcpp::List& labelings, int rows) {
+  std::vector<std::vector<int>> partners;
+  for (SEXP labeling : labelings) partners.push_back(cuvette::as_rows(labeling, rows));
+  return cuvette::to_r_rows(cuvette::merge_groups(partners, rows));
 }

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "linalg/matrix.h"
+#include "support/runtime.h"
+
+namespace cuvette {
+
+// The steps of NIPALS on a matrix with missing cells: regressions over the observed cells only.
+class IncompleteMatrix {
+ public:
+  // NaN marks a missing cell.
+  explicit IncompleteMatrix(Matrix values);
+
+  // The slope of each row on `weights` (p), and of each column on `scores` (n). It is 0 where
+  // no observed cell has any weight.
+  Vector regress_rows(const VectorIn& weights, Runtime& runtime) const;
+  Vector regress_columns(const VectorIn& scores, Runtime& runtime) const;
+
+  // Subtracts scores loadings' from the observed cells.
+  void deflate(const VectorIn& scores, const VectorIn& loadings);
+
+  // Missing cells are 0.
+  const Matrix& values() const { return values_; }
+
+ private:
+  Matrix values_;
+  Matrix observed_;  // 1 or 0
+};
+
+// Scores (n x ncomp) of centered rows with gaps, one component at a time, as in training.
+Matrix project_incomplete(Matrix x, const MatrixIn& weights, const MatrixIn& loadings,
+                          Runtime& runtime);
+
+}  // namespace cuvette

@@ -1,0 +1,110 @@
+#include "latent/pls.h"
+
+#include <algorithm>
+#include <stdexcept>
+#include <utility>
+
+#include "latent/incomplete.h"
+#include "latent/pls_fold.h"
+#include "latent/pls_path.h"
+#include "linalg/columns.h"
+#include "linalg/product.h"
+
+namespace cuvette {
+namespace {
+
+constexpr int kMaxIterations = 2000;
+constexpr double kTolerance = 1e-11;
+
+void keep_components(PlsFit& fit, Index count) {
+  for (Matrix* part :
+       {&fit.weights, &fit.loadings, &fit.projection, &fit.scores, &fit.y_loadings}) {
+    part->conservativeResize(part->rows(), count);
+  }
+  fit.x_left.conservativeResize(count + 1);
+}
+
+// Both fitters return how many components they found.
+Index fit_complete(const PlsData& data, const PlsFold& all, PlsFit& fit, Runtime& runtime) {
+  const auto ncomp = static_cast<int>(fit.scores.cols());
+  PlsPath path(all.factor.asDiagonal() * data.covariance, ncomp);
+  fit.x_left(0) = data.squares.dot(all.factor.cwiseAbs2());
+  for (Index a = 0; a < ncomp; ++a) {
+    const Vector direction = all.factor.cwiseProduct(path.propose(runtime));
+    multiply(Form::kAB, data.x, direction, fit.scores.col(a), runtime);
+    all.center(fit.scores.col(a));
+    const double squares = fit.scores.col(a).squaredNorm();
+    const Vector x_scores = product(Form::kAtB, data.x, fit.scores.col(a), runtime);
+    if (!path.accept(squares, all.factor.cwiseProduct(x_scores), all.noise)) break;
+    fit.x_left(a + 1) = std::max(0.0, fit.x_left(a) - squares * path.loadings.col(a).squaredNorm());
+  }
+  fit.weights = std::move(path.weights);
+  fit.loadings = std::move(path.loadings);
+  fit.projection = std::move(path.projection);
+  fit.y_loadings = std::move(path.y_loadings);
+  return path.size();
+}
+
+// Alternates between the blocks until the weights of component `a` settle.
+void iterate(const IncompleteMatrix& z, const Matrix& y, Index a, PlsFit& fit, Runtime& runtime) {
+  Index start = 0;
+  y.colwise().squaredNorm().maxCoeff(&start);
+  Vector y_scores = y.col(start);
+  Vector previous = Vector::Zero(fit.weights.rows());
+  for (int iteration = 0; iteration < kMaxIterations; ++iteration) {
+    fit.weights.col(a) = z.regress_columns(y_scores, runtime).normalized();
+    fit.scores.col(a) = z.regress_rows(fit.weights.col(a), runtime);
+    fit.y_loadings.col(a) =
+        product(Form::kAtB, y, fit.scores.col(a), runtime) / fit.scores.col(a).squaredNorm();
+    if (y.cols() == 1 || !((fit.weights.col(a) - previous).norm() > kTolerance)) return;
+    previous = fit.weights.col(a);
+    y_scores = product(Form::kAB, y, fit.y_loadings.col(a), runtime);
+  }
+  fit.converged = false;
+}
+
+Index fit_incomplete(PlsData data, const PlsFold& all, PlsFit& fit, Runtime& runtime) {
+  standardize(data.x, Vector::Zero(data.x.cols()), all.factor, data.x, runtime);
+  IncompleteMatrix z(std::move(data.x));
+  const Index ncomp = fit.scores.cols();
+  fit.weights = fit.loadings = fit.projection = Matrix(all.factor.size(), ncomp);
+  fit.y_loadings.resize(data.y.cols(), ncomp);
+  fit.x_left(0) = z.values().squaredNorm();
+  for (Index a = 0; a < ncomp; ++a) {
+    iterate(z, data.y, a, fit, runtime);
+    if (!(fit.scores.col(a).norm() > fit.weights.col(a).cwiseAbs().dot(all.noise))) return a;
+    fit.loadings.col(a) = z.regress_columns(fit.scores.col(a), runtime);
+    z.deflate(fit.scores.col(a), fit.loadings.col(a));
+    multiply(Form::kABt, fit.scores.col(a), fit.y_loadings.col(a), data.y, runtime,
+             Update::kSubtract);
+    fit.x_left(a + 1) = z.values().squaredNorm();
+    const Matrix overlap =
+        product(Form::kAtB, fit.loadings.leftCols(a), fit.weights.col(a), runtime);
+    fit.projection.col(a) =
+        fit.weights.col(a) - product(Form::kAB, fit.projection.leftCols(a), overlap, runtime);
+  }
+  return ncomp;
+}
+
+}  // namespace
+
+PlsFit fit_pls(const MatrixIn& x, const MatrixIn& y, int ncomp, bool scale, Runtime& runtime) {
+  if (ncomp < 1 || x.rows() < 2 || x.rows() != y.rows()) {
+    throw std::invalid_argument("fit_pls: need a component, and two or more rows of x and y");
+  }
+  PlsData data(x, y, scale, runtime);
+  const Split nothing_left_out;
+  const PlsFold all(data, nothing_left_out);
+  PlsFit fit;
+  fit.center = data.center;
+  fit.factor = all.factor;
+  fit.y_center = data.y_center;
+  fit.scores.resize(x.rows(), ncomp);
+  fit.x_left.resize(ncomp + 1);
+  keep_components(fit, all_finite(data.x.data(), data.x.size())
+                           ? fit_complete(data, all, fit, runtime)
+                           : fit_incomplete(std::move(data), all, fit, runtime));
+  return fit;
+}
+
+}  // namespace cuvette

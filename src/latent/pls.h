@@ -1,0 +1,40 @@
+#pragma once
+
+#include <vector>
+
+#include "linalg/matrix.h"
+#include "support/runtime.h"
+#include "support/split.h"
+
+namespace cuvette {
+
+// The NIPALS model of Wold, Sjostrom and Eriksson (2001). With Z = (X - 1 center') diag(factor):
+// scores = Z projection, Z ~ scores loadings', and Y ~ 1 y_center' + scores y_loadings'.
+// It has fewer components than asked for when the data hold no more.
+struct PlsFit {
+  Vector center;      // p
+  Vector factor;      // p: 1, or 1 / sd with scaling; 0 for a constant column
+  Vector y_center;    // m
+  Matrix weights;     // p x ncomp, columns of length 1
+  Matrix loadings;    // p x ncomp
+  Matrix projection;  // p x ncomp
+  Matrix scores;      // n x ncomp
+  Matrix y_loadings;  // m x ncomp
+  Vector x_left;      // ncomp + 1: sum of squares of Z after 0, 1, ... components
+  bool converged = true;
+};
+
+// Missing cells of x are NaN.
+PlsFit fit_pls(const MatrixIn& x, const MatrixIn& y, int ncomp, bool scale, Runtime& runtime);
+
+enum class PlsOutput {
+  kCurve,    // the test rows, after each component: (test rows of all splits) x (m * ncomp)
+  kEveryRow  // all rows, after the last component: (n * splits) x m
+};
+
+// What fit_pls() on the training rows of each split would predict, for complete x. A split
+// whose components run out keeps its last prediction.
+Matrix validate_pls(const MatrixIn& x, const MatrixIn& y, const std::vector<Split>& splits,
+                    int ncomp, bool scale, PlsOutput output, Runtime& runtime);
+
+}  // namespace cuvette

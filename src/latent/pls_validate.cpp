@@ -1,0 +1,112 @@
+#include <algorithm>
+#include <stdexcept>
+
+#include "latent/pls_batch.h"
+#include "linalg/product.h"
+#include "support/parallel.h"
+
+namespace cuvette {
+namespace {
+
+// The widest product that multiply() does without packing the data.
+constexpr Index kMaxBatch = 18;
+
+Index predicted_rows(const Split& split, Index rows, PlsOutput output) {
+  return output == PlsOutput::kCurve ? static_cast<Index>(split.test.size()) : rows;
+}
+
+// The Gram matrix of the chosen route, or nothing where the data are as quick. Costs count
+// multiply-adds; one that waits on memory counts as ten.
+Matrix gram_if_cheaper(const PlsData& data, const std::vector<Split>& splits, int ncomp,
+                       bool by_samples, PlsOutput output, Runtime& runtime) {
+  if (by_samples ? data.scale : output == PlsOutput::kEveryRow) return {};
+  const Index n = data.x.rows();
+  const Index p = data.x.cols();
+  const Index side = by_samples ? n : p;
+  double direct = 0;
+  double cost = 0.4 * work_of(n, p, side);
+  for (const Split& split : splits) {
+    direct += 2 * work_of(n, p, ncomp);
+    cost += work_of(side, side, ncomp);
+    if (!by_samples) cost += 20 * work_of(static_cast<Index>(split.excluded.size()), p, ncomp);
+  }
+  if (cost > 0.8 * direct) return {};
+  return gram(by_samples ? Form::kABt : Form::kAtB, data.x, runtime);
+}
+
+// Even batches whose vectors take no more memory than the data, or 32 MB.
+Index batch_size(const PlsData& data, Index splits, int ncomp, bool by_samples) {
+  const double per_fold = by_samples ? work_of(data.x.rows(), ncomp)
+                                     : work_of(data.x.cols(), Index{3} * ncomp + data.y.cols());
+  const double room = std::max(4e6, static_cast<double>(data.x.size()));
+  const Index most = std::clamp(static_cast<Index>(room / per_fold), Index{1}, kMaxBatch);
+  const Index batches = (splits + most - 1) / most;
+  return (splits + batches - 1) / batches;
+}
+
+}  // namespace
+
+PlsBatch::PlsBatch(const PlsData& data_in, const Split* splits, Index count, int ncomp_in,
+                   PlsOutput output)
+    : data(data_in), ncomp(ncomp_in), output_(output), starts_{0} {
+  for (Index f = 0; f < count; ++f) {
+    folds.emplace_back(data, splits[f]);
+    starts_.push_back(starts_.back() + predicted_rows(splits[f], data.x.rows(), output));
+  }
+  current_.resize(starts_.back(), data.y.cols());
+  if (output == PlsOutput::kCurve) curve_.resize(starts_.back(), data.y.cols() * ncomp);
+}
+
+void PlsBatch::restart() {
+  for (Index f = 0; f < size(); ++f) {
+    current_.middleRows(starts_[f], starts_[f + 1] - starts_[f]).rowwise() =
+        (data.y_center + folds[f].y_mean).transpose();
+  }
+}
+
+void PlsBatch::add(Index fold, const VectorIn& scores, const VectorIn& y_loadings) {
+  for (Index k = 0; k < y_loadings.size(); ++k) {
+    if (output_ == PlsOutput::kEveryRow) {
+      current_.col(k).segment(starts_[fold], scores.size()) += y_loadings(k) * scores;
+      continue;
+    }
+    Index at = starts_[fold];
+    for (const int row : folds[fold].split->test) current_(at++, k) += y_loadings(k) * scores(row);
+  }
+}
+
+void PlsBatch::record(Index component) {
+  if (output_ == PlsOutput::kCurve) {
+    curve_.middleCols(component * current_.cols(), current_.cols()) = current_;
+  }
+}
+
+Matrix validate_pls(const MatrixIn& x, const MatrixIn& y, const std::vector<Split>& splits,
+                    int ncomp, bool scale, PlsOutput output, Runtime& runtime) {
+  if (ncomp < 1 || splits.empty() || x.rows() != y.rows()) {
+    throw std::invalid_argument("validate_pls: need a component, a split, and matching rows");
+  }
+  const PlsData data(x, y, scale, runtime);
+  const auto count = static_cast<Index>(splits.size());
+  const bool by_samples = y.cols() == 1 && x.cols() >= x.rows();
+  const auto advance = by_samples ? advance_by_samples : advance_by_variables;
+  const Matrix gram = gram_if_cheaper(data, splits, ncomp, by_samples, output, runtime);
+
+  std::vector<Index> starts{0};
+  for (const Split& split : splits) {
+    starts.push_back(starts.back() + predicted_rows(split, x.rows(), output));
+  }
+  Matrix predictions(starts.back(), y.cols() * (output == PlsOutput::kCurve ? ncomp : 1));
+  runtime.expect(count);
+  const Index size = batch_size(data, count, ncomp, by_samples);
+  const double work = work_of(x.size(), count, ncomp) / 4;
+  parallel_blocks(runtime, count, size, work, [&](Index first, Index folds) {
+    PlsBatch batch(data, &splits[first], folds, ncomp, output);
+    if (!advance(batch, gram, runtime)) advance(batch, Matrix(), runtime);
+    predictions.middleRows(starts[first], batch.predictions().rows()) = batch.predictions();
+    runtime.advance(folds);
+  });
+  return predictions;
+}
+
+}  // namespace cuvette

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <vector>
+
+#include "linalg/matrix.h"
+#include "support/runtime.h"
+
+namespace cuvette {
+
+struct Moments {
+  double mean;
+  double sd;     // divisor n - 1
+  double range;  // this and sd are exactly 0 for values that differ by rounding only
+};
+
+// Missing values are skipped. With none left, all three are 0.
+Moments moments(const VectorIn& values);
+
+struct ColumnMoments {
+  Vector mean;
+  Vector sd;
+  Vector range;
+};
+
+ColumnMoments column_moments(const MatrixIn& x, Runtime& runtime);
+
+// 1 / spread, and 0 where there is no spread, so that a constant column drops out.
+Vector reciprocal_or_zero(const VectorIn& spread);
+
+// out(i, j) = (x(i, j) - center(j)) * factor(j). `out` may be x.
+void standardize(const MatrixIn& x, const VectorIn& center, const VectorIn& factor, MatrixOut out,
+                 Runtime& runtime);
+
+bool all_finite(const double* values, Index size);
+
+Matrix take_rows(const MatrixIn& x, const std::vector<int>& rows);
+
+}  // namespace cuvette

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "linalg/matrix.h"
+#include "support/runtime.h"
+
+// Scatter corrections, row by row, on the observed cells. Both return the rows that cannot be
+// corrected, which come out as NaN.
+namespace cuvette {
+
+// Standard normal variate (Barnes, Dhanoa and Lister 1989): (x - mean) / sd, divisor p - 1.
+std::vector<int> snv(const MatrixIn& x, MatrixOut out, Runtime& runtime);
+
+// Multiplicative scatter correction (Geladi, MacDougall and Martens 1985): (x - a) / b, where
+// x ~ a + b reference by least squares.
+std::vector<int> msc(const MatrixIn& x, const VectorIn& reference, MatrixOut out, Runtime& runtime);
+
+}  // namespace cuvette
