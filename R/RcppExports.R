@@ -9,3 +9,47 @@ product_cpp <- function(a, b, form, settings) {
     .Call(`_cuvette_product_cpp`, a, b, form, settings)
 }
 
+column_moments_cpp <- function(x, settings) {
+    .Call(`_cuvette_column_moments_cpp`, x, settings)
+}
+
+standardize_cpp <- function(x, center, factor, settings) {
+    .Call(`_cuvette_standardize_cpp`, x, center, factor, settings)
+}
+
+all_finite_cpp <- function(x) {
+    .Call(`_cuvette_all_finite_cpp`, x)
+}
+
+first_copies_cpp <- function(x, y) {
+    .Call(`_cuvette_first_copies_cpp`, x, y)
+}
+
+merge_groups_cpp <- function(labelings, rows) {
+    .Call(`_cuvette_merge_groups_cpp`, labelings, rows)
+}
+
+pls_fit_cpp <- function(x, y, ncomp, scale, settings) {
+    .Call(`_cuvette_pls_fit_cpp`, x, y, ncomp, scale, settings)
+}
+
+pls_validate_cpp <- function(x, y, splits, ncomp, scale, every_row, settings) {
+    .Call(`_cuvette_pls_validate_cpp`, x, y, splits, ncomp, scale, every_row, settings)
+}
+
+project_incomplete_cpp <- function(x, weights, loadings, settings) {
+    .Call(`_cuvette_project_incomplete_cpp`, x, weights, loadings, settings)
+}
+
+residual_squares_cpp <- function(x, center, factor, scores, loadings, settings) {
+    .Call(`_cuvette_residual_squares_cpp`, x, center, factor, scores, loadings, settings)
+}
+
+savgol_cpp <- function(x, axis, window, degree, derivative, settings) {
+    .Call(`_cuvette_savgol_cpp`, x, axis, window, degree, derivative, settings)
+}
+
+scatter_cpp <- function(x, reference, settings) {
+    .Call(`_cuvette_scatter_cpp`, x, reference, settings)
+}
+

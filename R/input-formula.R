@@ -1,0 +1,129 @@
+# Formulas, without terms() or model.frame(): both take minutes on 10,000 columns, and what they
+# return holds an environment.
+#
+# A set of terms is list(labels, calls). A label is the name of a column, or the name of an
+# entry in `calls`, which holds the expressions to evaluate.
+
+formula_parts <- function(formula, data, skip = NULL, call = rlang::caller_env()) {
+  response <- if (length(formula) == 3) formula[[2]]
+  dot <- setdiff(names(data), c(all.vars(response), skip))
+  if (is.character(.subset2(data, "sample")) || is.factor(.subset2(data, "sample"))) {
+    dot <- setdiff(dot, "sample")
+  }
+  pieces <- formula_pieces(formula[[length(formula)]])
+  sets <- lapply(pieces$pieces, expand_piece, dot = dot, call = call)
+  labels <- lapply(sets, `[[`, "labels")
+  labels <- setdiff(unlist(labels[pieces$added]), unlist(labels[!pieces$added]))
+  calls <- unlist(lapply(sets, `[[`, "calls"), recursive = FALSE)
+  list(
+    response = if (!is.null(response)) single_term(response),
+    predictors = list(labels = labels, calls = calls[intersect(names(calls), labels)])
+  )
+}
+
+# The operands of a chain of + and -. A loop, because the chain may be thousands deep.
+formula_pieces <- function(expr) {
+  pieces <- list()
+  added <- logical()
+  while (is.call(expr) && length(expr) == 3 && as.character(expr[[1]])[1] %in% c("+", "-")) {
+    pieces[[length(pieces) + 1]] <- expr[[3]]
+    added[length(pieces)] <- identical(expr[[1]], quote(`+`))
+    expr <- expr[[2]]
+  }
+  list(pieces = c(list(expr), rev(pieces)), added = c(TRUE, rev(added)))
+}
+
+single_term <- function(expr) {
+  if (is.name(expr)) {
+    return(list(labels = as.character(expr)))
+  }
+  label <- deparse1(expr)
+  list(labels = label, calls = stats::setNames(list(expr), label))
+}
+
+expand_piece <- function(piece, dot, call) {
+  if (identical(piece, quote(.))) {
+    return(list(labels = dot))
+  }
+  if (is.name(piece)) {
+    return(single_term(piece))
+  }
+  if (is.numeric(piece) || rlang::is_call(piece, c("-", "offset"))) {
+    abort_input(c(
+      "The formula cannot use {.code {deparse1(piece)}}.",
+      i = "The model always has an intercept, and no offset."
+    ), "formula", call)
+  }
+  if (!rlang::is_call(piece, c("(", "*", ":", "^"))) {
+    return(single_term(piece))
+  }
+  columns <- as.data.frame(stats::setNames(as.list(dot), dot), optional = TRUE)
+  labels <- labels(stats::terms(stats::as.formula(call("~", piece)), data = columns))
+  exprs <- lapply(labels, str2lang)
+  plain <- vapply(exprs, is.name, NA)
+  labels[plain] <- vapply(exprs[plain], as.character, "")
+  list(labels = labels, calls = stats::setNames(lapply(exprs, as_product), labels)[!plain])
+}
+
+as_product <- function(expr) {
+  if (rlang::is_call(expr, ":")) call("*", as_product(expr[[2]]), as_product(expr[[3]])) else expr
+}
+
+term_variables <- function(terms) {
+  unique(c(setdiff(terms$labels, names(terms$calls)), unlist(lapply(terms$calls, all.vars))))
+}
+
+# The named list of columns. Variables that `data` lacks are looked up in `env`, if it is given.
+evaluate_terms <- function(terms, data, env = NULL, arg = "data", call = rlang::caller_env()) {
+  data <- as.list(data)
+  absent <- setdiff(term_variables(terms), names(data))
+  if (!is.null(env)) {
+    absent <- absent[!vapply(absent, is_variable, NA, env = env)]
+  }
+  if (length(absent) > 0) {
+    abort_input("{.arg {arg}} lacks {listing('column', absent)}.", "columns", call)
+  }
+  check_unique_columns(names(data), term_variables(terms), arg, call)
+  columns <- stats::setNames(data[terms$labels], terms$labels)
+  for (label in terms$labels[!terms$labels %in% setdiff(names(data), names(terms$calls))]) {
+    expr <- terms$calls[[label]] %||% as.name(label)
+    columns[[label]] <- eval(expr, data, env %||% globalenv())
+  }
+  check_same_rows(columns, call)
+  columns
+}
+
+is_variable <- function(name, env) {
+  exists(name, env) && !is.function(get(name, env))
+}
+
+check_unique_columns <- function(names, used, arg, call) {
+  repeated <- intersect(names[duplicated(names)], used)
+  if (length(repeated) > 0) {
+    abort_input("{.arg {arg}} has {listing('column', repeated)} more than once.", "columns", call)
+  }
+}
+
+check_same_rows <- function(columns, call) {
+  rows <- vapply(columns, NROW, 1L)
+  odd <- which(rows != rows[1])[1]
+  if (!is.na(odd)) {
+    abort_input(
+      "{.var {names(rows)[1]}} has {rows[[1]]} row{?s}, but {.var {names(rows)[odd]}} has
+       {rows[[odd]]}.", "size", call
+    )
+  }
+}
+
+# Makes the calls stand alone: constants from `env` are written in, and so is what poly() or
+# scale() learned from the training rows.
+freeze_terms <- function(terms, columns, data, env) {
+  for (label in names(terms$calls)) {
+    expr <- stats::makepredictcall(columns[[label]], terms$calls[[label]])
+    outside <- Filter(function(name) is_variable(name, env), setdiff(all.vars(expr), names(data)))
+    values <- mget(outside, env, inherits = TRUE)
+    constants <- Filter(function(value) NROW(value) != NROW(columns[[label]]), values)
+    terms$calls[[label]] <- do.call(substitute, list(expr, constants))
+  }
+  terms
+}

@@ -1,0 +1,140 @@
+# From what users pass to a double matrix, one row a sample.
+
+# Returns `x` itself where it can: even naming a large matrix makes R copy it.
+as_numeric_matrix <- function(x, arg = "x", call = rlang::caller_env()) {
+  if (is.data.frame(x)) {
+    return(bind_columns(if (is_spectra_table(x)) x["spectra"] else x, arg, call))
+  }
+  if (!is_numeric_data(x) || length(dim(x)) > 2) {
+    abort_argument(x, "a numeric matrix or a data frame", arg, call)
+  }
+  if (!is.matrix(x)) {
+    return(matrix(as.double(x), dimnames = if (!is.null(names(x))) list(names(x), NULL)))
+  }
+  if (is.object(x)) {
+    attributes(x) <- list(dim = dim(x), dimnames = dimnames(x))
+  }
+  if (!is.double(x)) {
+    storage.mode(x) <- "double"
+  }
+  x
+}
+
+is_numeric_data <- function(x) {
+  is.numeric(x) || is.logical(x)
+}
+
+# The other columns of such a table describe the samples, and are not measurements.
+is_spectra_table <- function(x) {
+  is.data.frame(x) && is.matrix(.subset2(x, "spectra"))
+}
+
+# `columns` is a named list of vectors and matrices. A lone matrix keeps its column names, which
+# may be an axis; among others, they get its name as a prefix.
+bind_columns <- function(columns, arg, call) {
+  columns <- unclass(columns)
+  text <- !vapply(columns, is_numeric_data, NA, USE.NAMES = FALSE)
+  if (any(text)) {
+    abort_input(c(
+      "{.arg {arg}} must be numeric, but has text or other values in
+       {listing('column', names(columns)[text])}.",
+      i = "Leave such columns out, or code them as numbers with {.fn model.matrix}."
+    ), "type", call)
+  }
+  if (length(columns) == 0) {
+    abort_input("{.arg {arg}} has no columns.", "size", call)
+  }
+  wide <- vapply(columns, is.matrix, NA, USE.NAMES = FALSE)
+  if (length(columns) == 1 && wide) {
+    return(as_numeric_matrix(columns[[1]], arg, call))
+  }
+  labels <- as.list(names(columns))
+  labels[wide] <- Map(function(name, column) {
+    paste0(name, ".", colnames(column) %||% seq_len(ncol(column)))
+  }, labels[wide], columns[wide])
+  labels <- unlist(labels)
+  x <- as.double(unlist(columns, use.names = FALSE))
+  dim(x) <- c(NROW(columns[[1]]), length(labels))
+  dimnames(x) <- list(NULL, labels)
+  x
+}
+
+# A `sample` column of text, or row names that are more than row numbers; else NULL.
+sample_names <- function(x) {
+  if (!is.data.frame(x)) {
+    return(if (is.matrix(x)) rownames(x))
+  }
+  labels <- .subset2(x, "sample")
+  if (is.character(labels) || is.factor(labels)) {
+    return(as.character(labels))
+  }
+  labels <- .row_names_info(x, 0L)
+  if (is.character(labels)) labels
+}
+
+variable_names <- function(x) {
+  colnames(x) %||% paste0("V", seq_len(ncol(x)))
+}
+
+# cbind() leaves blank and repeated names.
+repair_names <- function(names) {
+  blank <- which(is.na(names) | names == "")
+  if (length(blank) > 0) {
+    names[blank] <- paste0("V", blank)
+  }
+  if (anyDuplicated(names)) make.unique(names) else names
+}
+
+with_repaired_names <- function(x) {
+  names <- colnames(x)
+  repaired <- repair_names(names)
+  if (!identical(names, repaired)) {
+    colnames(x) <- repaired
+  }
+  x
+}
+
+# "rows 2 and 5, column "b"", for a logical matrix of the cells at fault.
+describe_cells <- function(bad) {
+  columns <- which(colSums(bad) > 0)
+  paste0(
+    listing("row", unname(which(rowSums(bad) > 0))),
+    if (ncol(bad) > 1) paste0(", ", listing("column", colnames(bad)[columns] %||% columns))
+  )
+}
+
+# Refuses infinite cells, and missing ones unless `gaps`. Returns whether any is missing.
+check_cells <- function(x, gaps = FALSE, arg = "x", call = rlang::caller_env()) {
+  if (all_finite_cpp(x)) {
+    return(FALSE)
+  }
+  if (any(is.infinite(x))) {
+    abort_input(
+      "{.arg {arg}} has infinite values in {describe_cells(is.infinite(x))}.", "infinite", call
+    )
+  }
+  if (!gaps) {
+    abort_input(c(
+      "{.arg {arg}} has missing values in {describe_cells(is.na(x))}.",
+      i = "No row is dropped for you: remove these rows or fill them in."
+    ), "missing", call)
+  }
+  TRUE
+}
+
+# Where gaps are allowed, every row and column still needs a value.
+check_observed <- function(x, arg = "x", call = rlang::caller_env()) {
+  observed <- !is.na(x)
+  rows <- unname(which(rowSums(observed) == 0))
+  if (length(rows) > 0) {
+    abort_input("{.arg {arg}} has no values in {listing('row', rows)}.", "missing", call)
+  }
+  columns <- variable_names(x)[colSums(observed) == 0]
+  if (length(columns) > 0) {
+    abort_input("{.arg {arg}} has no values in {listing('column', columns)}.", "missing", call)
+  }
+}
+
+incomplete_rows <- function(x) {
+  if (all_finite_cpp(x)) integer() else unname(which(!is.finite(rowSums(x))))
+}

@@ -1,0 +1,118 @@
+# The one way in for training data: fit_*(x, y) or fit_*(formula, data).
+#
+# Returns `data` (x, y, groups, samples) and the `blueprint` by which new data are matched.
+#   response  "none", "numeric", "classes" or "any". `y` becomes a named matrix or a factor.
+#   gaps      whether x may have missing cells.
+#   groups    a quosure, evaluated in `data`.
+#   ...       the fitter's dots, which may hold `formula` and nothing else.
+training_input <- function(x, y = NULL, data = NULL, ..., formula = NULL, groups = NULL,
+                           response = "any", gaps = FALSE, call = rlang::caller_env()) {
+  check_no_dots(..., call = call)
+  if (!is.null(formula)) {
+    data <- data %||% if (!missing(x)) x
+    x <- formula
+  }
+  rlang::check_required(x, call = call)
+  if (inherits(x, "formula")) {
+    if (!is.null(data) && !is.null(y)) {
+      abort_input("With a formula and {.arg data}, name all other arguments.", "argument", call)
+    }
+    input <- formula_input(x, data %||% y, groups, call)
+  } else {
+    input <- matrix_input(x, y, data, groups, call)
+  }
+  blueprint <- list(
+    terms = input$terms, response = input$response, columns = colnames(input$x),
+    width = ncol(input$x), mixed = input$mixed
+  )
+  x <- check_predictors(with_repaired_names(input$x), gaps, call)
+  y <- as_response(input$y, input$response$labels %||% "y", nrow(x), response, call)
+  groups <- check_groups(input$groups, nrow(x), call)
+  list(data = list(x = x, y = y, groups = groups, samples = input$samples), blueprint = blueprint)
+}
+
+matrix_input <- function(x, y, data, groups, call) {
+  if (!is.null(data)) {
+    abort_input("{.arg data} goes with a formula, but {.arg x} is not one.", "argument", call)
+  }
+  groups <- evaluate_groups(groups, if (is.data.frame(x)) x, call)
+  samples <- sample_names(x)
+  if (is.data.frame(x) && !is_spectra_table(x)) {
+    labels <- if (!is.numeric(.subset2(x, "sample"))) "sample"
+    x <- structure(unclass(x)[!names(x) %in% c(labels, groups$column)], class = "list")
+    return(list(
+      x = bind_columns(x, "x", call), y = y, groups = groups$values, samples = samples,
+      mixed = is_mixed(x)
+    ))
+  }
+  list(x = as_numeric_matrix(x, "x", call), y = y, groups = groups$values, samples = samples)
+}
+
+formula_input <- function(formula, data, groups, call) {
+  if (is.matrix(data)) {
+    data <- as.data.frame(data)
+  }
+  if (!is.null(data) && !is.list(data)) {
+    abort_argument(data, "a data frame", "data", call)
+  }
+  env <- environment(formula) %||% globalenv()
+  groups <- evaluate_groups(groups, data, call)
+  parts <- formula_parts(formula, data, groups$column, call)
+  columns <- evaluate_terms(parts$predictors, data, env, call = call)
+  y <- if (!is.null(parts$response)) evaluate_terms(parts$response, data, env, call = call)[[1]]
+  list(
+    x = bind_columns(columns, "data", call), y = y, groups = groups$values,
+    samples = sample_names(data), terms = freeze_terms(parts$predictors, columns, data, env),
+    response = parts$response, mixed = is_mixed(columns)
+  )
+}
+
+# A matrix beside other columns: no step along the axis may run across them.
+is_mixed <- function(columns) {
+  length(columns) > 1 && any(vapply(columns, is.matrix, NA))
+}
+
+# `groups` is a vector, or a column of `data` by name, quoted or not. That column is no predictor.
+evaluate_groups <- function(groups, data, call) {
+  if (is.null(groups) || rlang::quo_is_null(groups)) {
+    return(NULL)
+  }
+  expr <- rlang::quo_get_expr(groups)
+  values <- eval(expr, data, rlang::quo_get_env(groups))
+  if (rlang::is_string(values)) {
+    if (!values %in% names(data)) {
+      abort_input("{.arg groups} names {.val {values}}, which is not a column.", "columns", call)
+    }
+    return(list(values = data[[values]], column = values))
+  }
+  list(values = values, column = if (is.name(expr)) as.character(expr))
+}
+
+check_groups <- function(groups, rows, call) {
+  if (is.null(groups)) {
+    return(NULL)
+  }
+  if (!is.atomic(groups) || length(groups) != rows) {
+    abort_argument(
+      groups, paste("a vector with one value for each of", rows, "rows"), "groups", call
+    )
+  }
+  if (anyNA(groups)) {
+    abort_input(
+      "{.arg groups} is missing in {listing('row', which(is.na(groups)))}.", "missing", call
+    )
+  }
+  match(groups, unique(groups))
+}
+
+check_predictors <- function(x, gaps, call) {
+  if (nrow(x) < 2 || ncol(x) < 1) {
+    abort_input(
+      "{.arg x} needs at least 2 rows and 1 column; it has {nrow(x)} and {ncol(x)}.", "size", call
+    )
+  }
+  if (check_cells(x, gaps, "x", call)) {
+    check_observed(x, "x", call)
+  }
+  x
+}

@@ -1,0 +1,50 @@
+# T2 and Q, for models with scores and loadings.
+
+# What the limits need to know of the training rows. `total` is their sum of squares.
+latent_spread <- function(scores, q, total) {
+  n <- nrow(scores)
+  list(
+    samples = n, variance = colSums(scores^2) / (n - 1),
+    q_mean = mean(q), q_variance = stats::var(q), q_rounding = 1e-20 * total / n
+  )
+}
+
+# T2 has a beta distribution for training samples and an F distribution for new ones (Tracy,
+# Young and Mason 1992). Q follows the scaled chi-squared distribution with the mean and variance
+# of the training values (Box 1954). Training residuals are too small and new ones too large, each
+# by about ncomp + 1 degrees of freedom, so the limit for new samples is raised by that ratio.
+latent_limits <- function(spread, training, level) {
+  n <- spread$samples
+  a <- length(spread$variance)
+  left <- n - a - 1
+  if (left < 1) {
+    return(list(t2 = NA_real_, q = NA_real_))
+  }
+  q <- spread$q_mean
+  if (spread$q_variance > 0) {
+    df <- 2 * q^2 / spread$q_variance
+    q <- q * stats::qchisq(level, df) / df
+  }
+  list(
+    t2 = if (training) {
+      (n - 1)^2 / n * stats::qbeta(level, a / 2, left / 2)
+    } else {
+      a * (n^2 - 1) / (n * (n - a)) * stats::qf(level, a, n - a)
+    },
+    q = max(if (training) q else q * (n + a + 1) / left, spread$q_rounding)
+  )
+}
+
+hotelling_t2 <- function(scores, spread) {
+  as.vector(multiply(scores^2, matrix(1 / spread$variance)))
+}
+
+# The columns of augment().
+latent_measures <- function(scores, q, spread, training, level) {
+  t2 <- hotelling_t2(scores, spread)
+  limits <- latent_limits(spread, training, level)
+  list(
+    .t2 = t2, .t2_limit = rep(limits$t2, length(q)), .q = q, .q_limit = rep(limits$q, length(q)),
+    .outlier = q > limits$q, .extrapolation = t2 > limits$t2
+  )
+}

@@ -1,0 +1,187 @@
+#' What every model does
+#'
+#' All `fit_*()` models take their data, and give their results, in the same way.
+#'
+#' @section Input:
+#' Give a matrix or data frame `x` and a response `y`, or a formula and a data frame. A term may
+#' be a matrix column (`fat ~ spectra`), a transformation (`log(weight)`) or an interaction.
+#' `.` stands for all other columns but the one that holds `groups`, and a text column `sample`,
+#' which names the rows. Text, infinite values and missing responses are errors: no row is ever
+#' dropped. A constant column that cannot be scaled is ignored, with a warning.
+#'
+#' @section Tuning and validation:
+#' A setting left `NULL` is chosen by cross-validation, and one that is given is kept. The error
+#' that guided the choice is too hopeful; [cross_validate()] repeats the preprocessing and the
+#' choice inside each fold, and gives the error to expect of new samples.
+#'
+#' @section Methods:
+#' `print()` gives the answer and `summary()` the tables. [predict()][predict.cuvette_model],
+#' [augment()][augment.cuvette_model], `tidy()` and `glance()` give values by sample, by variable
+#' and for the whole model. [autoplot()][autoplot.cuvette_model] returns a ggplot, and `plot()`
+#' draws it.
+#'
+#' @section Storage and reproducibility:
+#' A model is a plain list, which [saveRDS()] stores for later versions of the package.
+#' [strip_data()] removes the training data. [set.seed()] fixes every result, whatever the number
+#' of threads or the future plan.
+#'
+#' @param x A numeric matrix or data frame, one row a sample; or a formula. Of a data frame with a
+#'   matrix column `spectra`, that column is used.
+#' @param y The response, one value or row for each sample; after a formula, the data frame.
+#' @param data A data frame, if `x` is a formula.
+#' @param ... Nothing but `formula`, another name for `x`. An unknown argument is an error.
+#' @param prep A step such as [prep_snv()], or a list of steps. They are learned on the training
+#'   rows and repeated on new ones.
+#' @param scale Logical: autoscale the variables after `prep`?
+#' @param groups A vector that marks replicates, or the name of a column that does. No split
+#'   separates a group. Rows that are exact copies in `x` and `y` always count as replicates.
+#' @param folds The splits for tuning: a scheme such as [folds_loo()], or a vector of fold
+#'   numbers, which is taken as given. The default is 10 random folds, or as many as there are
+#'   groups if that is fewer.
+#' @name cuvette_model
+#' @aliases models
+NULL
+
+# Raise it when a stored field changes, and migrate older models in check_model().
+format_version <- 1L
+
+# `input` is from training_input(). `settings` holds everything needed to fit again on other
+# rows: prep, scale and folds where the kind has them, and its own arguments, NULL to tune.
+fit_model <- function(kind, input, settings, call = rlang::caller_env()) {
+  settings$prep <- as_steps(settings$prep, call)
+  settings$scale <- check_flag(settings$scale %||% FALSE, "scale", call)
+  settings["folds"] <- list(as_folds(settings$folds, input$data, call))
+  check_steps_fit(settings$prep, input$blueprint$mixed, call)
+  y <- input$data$y
+  blueprint <- c(input$blueprint, list(responses = colnames(y), classes = levels(y)))
+  model <- structure(
+    list(format_version = format_version, settings = settings, blueprint = blueprint),
+    class = c(paste0("cuvette_", kind), "cuvette_model")
+  )
+  refit(model, input$data, new_seed(), call)
+}
+
+refit <- function(model, data, seed, call = NULL) {
+  kept <- model[c("format_version", "settings", "blueprint")]
+  blank <- structure(kept, class = class(model))
+  fields <- with_seed(seed, train_model(blank, data, call))
+  structure(
+    c(fields, kept, list(samples = nrow(data$x), data = data, seed = seed)),
+    class = class(model)
+  )
+}
+
+# ---- What each kind of model supplies ----
+
+# The fitted fields, with the learned steps as `prep`. `model` has only settings and blueprint.
+train_model <- function(model, data, call) {
+  UseMethod("train_model")
+}
+
+# A numeric matrix for preprocessed rows: a column for each response, for each class (the
+# highest wins), or, for a model without a response, whatever predict() should return.
+predict_rows <- function(model, x) {
+  UseMethod("predict_rows")
+}
+
+# A named list of the values in use for the settings that can be tuned.
+chosen_settings <- function(model) {
+  UseMethod("chosen_settings")
+}
+
+#' @export
+chosen_settings.cuvette_model <- function(model) {
+  list()
+}
+
+# ---- Helpers for train_model() ----
+
+# Learns `prep`, then the scaling: list(steps, x).
+learn_model_prep <- function(model, x, call) {
+  learn_prep(c(model$settings$prep, if (model$settings$scale) list(prep_scale())), x, call)
+}
+
+# The model with its row-by-row steps already applied to its data, to spare each fold that work.
+with_fixed_steps_done <- function(model, call = NULL) {
+  steps <- model$settings$prep
+  fixed <- seq_along(steps) <= count_fixed_steps(steps)
+  model$data$x <- learn_prep(steps[fixed], model$data$x, call)$x
+  model$settings$prep <- steps[!fixed]
+  model
+}
+
+warn_edge <- function(setting, value, remedy) {
+  warn_fit(c(
+    "The chosen {.arg {setting}}, {format_number(value)}, is at the edge of its search range.",
+    i = remedy
+  ), "edge")
+}
+
+# ---- Checks of a stored model ----
+
+check_model <- function(model, arg = rlang::caller_arg(model), call = rlang::caller_env()) {
+  if (!inherits(model, "cuvette_model")) {
+    abort_argument(model, "a model from a fit_*() function", arg, call)
+  }
+  if (model$format_version > format_version) {
+    abort_input(c(
+      "This model was saved by a newer version of cuvette, in format {model$format_version}.",
+      i = "This version reads formats up to {format_version}: update the package."
+    ), "version", call)
+  }
+}
+
+training_data <- function(model, call = rlang::caller_env()) {
+  model[["data"]] %||% abort_input(
+    "This needs the training data, which {.fn strip_data} removed from the model.",
+    "stripped", call
+  )
+}
+
+has_response <- function(model) {
+  !is.null(model$blueprint$responses) || has_classes(model)
+}
+
+has_classes <- function(model) {
+  !is.null(model$blueprint$classes)
+}
+
+#' Remove the training data from a model
+#'
+#' A model keeps its training data, as [lm()] does, so that it can be validated and plotted.
+#' Strip it to share or deploy a smaller model. Predictions, their intervals and the flags for new
+#' samples stay as they were; fitted values, validation and plots of the samples are lost.
+#'
+#' What a model needs for prediction stays, and may reveal samples: the support vectors of
+#' [fit_svr()] are training rows.
+#'
+#' @param fit A model from a `fit_*()` function.
+#' @returns The model without its data.
+#' @examples
+#' fit <- fit_pls(fat ~ spectra, meat, ncomp = 10)
+#' small <- strip_data(fit)
+#' c(object.size(fit), object.size(small))
+#' predict(small, meat[1:2, ], interval = "prediction")
+#' @export
+strip_data <- function(fit) {
+  check_model(fit)
+  if (is.null(fit[["data"]])) {
+    return(fit)
+  }
+  fit <- strip_model(fit)
+  fit$data <- NULL
+  fit
+}
+
+# Stores what prediction would compute from the data on request, and drops values by sample.
+strip_model <- function(model) {
+  UseMethod("strip_model")
+}
+
+#' @export
+strip_model.cuvette_model <- function(model) {
+  if (!is.null(model$blueprint$responses)) {
+    model$held_out_errors <- held_out_errors(model)
+  }
+  model
+}

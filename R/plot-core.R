@@ -1,0 +1,137 @@
+#' Plot a model or result
+#'
+#' `autoplot()` returns a ggplot, which you can change with `+`, and `plot()` draws it.
+#'
+#' @param object,x A model or another result of this package.
+#' @param type String: which plot. The help page of the function that made `object` lists the
+#'   types, and the first is the default.
+#' @param ... Arguments of that type of plot.
+#' @returns A ggplot; invisibly, for `plot()`.
+#' @examples
+#' fit <- fit_pls(fat ~ spectra, meat, prep = prep_snv())
+#' plot(fit)
+#' autoplot(fit, type = "coefficients") + ggplot2::labs(x = "Wavelength (nm)")
+#' @export
+autoplot.cuvette_model <- function(object, type = NULL, ...) {
+  types <- plot_types(object)
+  type <- check_choice(type %||% names(types)[1], names(types))
+  types[[type]](object, ...) + theme_cuvette()
+}
+
+#' @export
+autoplot.cuvette_result <- autoplot.cuvette_model
+
+#' @rdname autoplot.cuvette_model
+#' @export
+plot.cuvette_model <- function(x, type = NULL, ...) {
+  invisible(print(autoplot(x, type = type, ...)))
+}
+
+#' @export
+plot.cuvette_result <- plot.cuvette_model
+
+# A named list of function(object, ...), the default first. Each must work with no argument but
+# the object, since reports draw them all; leave out those that do not apply to it.
+plot_types <- function(object) {
+  UseMethod("plot_types")
+}
+
+# Added last, and not complete, so that a plot's own theme() settings would be lost only where
+# they name the same element.
+theme_cuvette <- function() {
+  line <- ggplot2::element_line
+  ggplot2::theme(
+    panel.background = ggplot2::element_rect(fill = "white", color = NA),
+    panel.border = ggplot2::element_rect(fill = NA, color = "grey75"),
+    panel.grid = line(color = "grey93"),
+    panel.grid.minor = ggplot2::element_blank(),
+    axis.ticks = line(color = "grey75"),
+    legend.key = ggplot2::element_blank(),
+    strip.background = ggplot2::element_rect(fill = "grey93", color = NA),
+    plot.title.position = "plot"
+  )
+}
+
+# Okabe and Ito's colors, which stay apart under the common kinds of color blindness.
+palette_colors <- c(
+  "#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999"
+)
+main_color <- palette_colors[1]
+accent_color <- palette_colors[2]
+guide_color <- "grey45"
+
+# Colors follow the levels, used or not, so that a group looks the same in every plot.
+group_colors <- function(levels) {
+  n <- length(levels)
+  colors <- if (n <= 8) palette_colors[seq_len(n)] else grDevices::hcl.colors(n + 1)[-(n + 1)]
+  stats::setNames(colors, levels)
+}
+
+# The color (or fill) scale for a vector that a plot maps to it.
+scale_groups <- function(values, aesthetics = "color") {
+  if (is.numeric(values)) {
+    return(ggplot2::scale_color_viridis_c(aesthetics = aesthetics, end = 0.92))
+  }
+  ggplot2::scale_color_manual(
+    values = group_colors(levels(as.factor(values))), labels = shorten, aesthetics = aesthetics
+  )
+}
+
+shorten <- function(labels, width = 28) {
+  labels <- as.character(labels)
+  long <- which(nchar(labels) > width)
+  labels[long] <- paste0(
+    substr(labels[long], 1, width - 11), "...", substring(labels[long], nchar(labels[long]) - 7)
+  )
+  labels
+}
+
+in_given_order <- function(labels) {
+  factor(labels, levels = unique(labels))
+}
+
+# Points that get smaller and fainter as they get more.
+geom_samples <- function(n, mapping = NULL, ...) {
+  color <- if (!"colour" %in% names(mapping)) list(color = main_color)
+  style <- list(size = if (n > 1000) 0.7 else 1.7, alpha = if (n > 1000) 0.45 else 0.8)
+  do.call(ggplot2::geom_point, c(list(mapping, na.rm = TRUE, ...), color, style))
+}
+
+# Labels that keep clear of each other and of their points; crowded ones are left out.
+geom_labels <- function(mapping, data = NULL, ...) {
+  ggrepel::geom_text_repel(
+    mapping, data, ...,
+    size = 3, seed = 1, max.time = 0.3, show.legend = FALSE, na.rm = TRUE
+  )
+}
+
+geom_guide <- function(geom, ...) {
+  geom(..., color = guide_color, linetype = "dashed")
+}
+
+scale_x_counts <- function() {
+  ggplot2::scale_x_continuous(breaks = function(limits) unique(round(pretty(limits))))
+}
+
+# Panels by a column of the plot's data, if it has more than one value.
+facet_if_several <- function(values, column, ...) {
+  if (length(unique(values)) > 1) {
+    ggplot2::facet_wrap(column, labeller = ggplot2::as_labeller(shorten), ...)
+  }
+}
+
+# One or two of `ncomp` components to draw; by default the first.
+check_components <- function(components, ncomp) {
+  components <- components %||% seq_len(min(2, ncomp))
+  if (!is.numeric(components) || !length(components) %in% 1:2 || !all(components %in% 1:ncomp)) {
+    abort_argument(components, paste("one or two numbers from 1 to", ncomp), "components", NULL)
+  }
+  components
+}
+
+check_color <- function(color, rows) {
+  if (!is.null(color) && (!is.atomic(color) || length(color) != rows)) {
+    abort_argument(color, paste("a value for each of", rows, "samples"), "color", NULL)
+  }
+  color
+}

@@ -1,0 +1,115 @@
+# Plots that several kinds of model draw.
+
+# For any model with a response.
+plot_fitted <- function(object) {
+  data <- training_data(object, NULL)
+  predicted <- predict_matrix(object, data$x)
+  table <- prediction_table(data$y, predicted)
+  plot_predictions(table, object$blueprint$responses) +
+    ggplot2::labs(subtitle = "Training samples")
+}
+
+# `table` has observed and predicted, and may have model and response, which become panels.
+plot_predictions <- function(table, responses = NULL) {
+  panels <- intersect(c("response", "model"), names(table))
+  table$panel <- in_given_order(do.call(paste, c(table[panels], list(character(nrow(table))))))
+  if (is.factor(table$observed)) {
+    return(plot_confusion(table))
+  }
+  name <- if (length(responses) == 1) shorten(responses, 50)
+  ggplot2::ggplot(table, ggplot2::aes(.data$observed, .data$predicted)) +
+    geom_guide(ggplot2::geom_abline) +
+    geom_samples(nrow(table)) +
+    facet_if_several(table$panel, "panel", scales = if (is.null(name)) "free" else "fixed") +
+    ggplot2::labs(x = paste("Measured", name), y = paste("Predicted", name))
+}
+
+plot_confusion <- function(table) {
+  counts <- as.data.frame(table(table[c("observed", "predicted", "panel")]))
+  counts <- counts[counts$Freq > 0, ]
+  many <- nlevels(table$observed) > 12
+  ggplot2::ggplot(counts, ggplot2::aes(.data$observed, .data$predicted)) +
+    ggplot2::geom_tile(ggplot2::aes(fill = .data$Freq), show.legend = FALSE) +
+    ggplot2::geom_text(ggplot2::aes(label = .data$Freq), size = if (many) 2 else 3.5) +
+    ggplot2::scale_fill_gradient(low = "#E3F1FA", high = palette_colors[6]) +
+    ggplot2::scale_x_discrete(
+      drop = FALSE, labels = shorten, guide = ggplot2::guide_axis(angle = if (many) 90 else 30)
+    ) +
+    ggplot2::scale_y_discrete(drop = FALSE, labels = shorten) +
+    facet_if_several(counts$panel, "panel") +
+    ggplot2::labs(x = "True class", y = "Predicted class")
+}
+
+# A matrix with a row for each variable and a column for each panel: lines along the axis for
+# spectra, bars otherwise.
+plot_by_variable <- function(values, label, guide = 0) {
+  names <- rownames(values)
+  table <- new_table(list(
+    variable = rep(in_given_order(names), ncol(values)),
+    panel = rep(in_given_order(colnames(values) %||% label), each = nrow(values)),
+    value = as.vector(values)
+  ))
+  if (nrow(values) <= 40) {
+    return(plot_bars(table, label, guide))
+  }
+  axis <- parse_axis(names)
+  table$position <- axis$values %||% seq_along(names)
+  ggplot2::ggplot(table, ggplot2::aes(.data$position, .data$value)) +
+    geom_guide(ggplot2::geom_hline, yintercept = guide) +
+    ggplot2::geom_line(color = main_color) +
+    scale_x_axis(axis) +
+    facet_if_several(table$panel, "panel", scales = "free_y") +
+    ggplot2::labs(y = label)
+}
+
+plot_bars <- function(table, label, guide) {
+  ggplot2::ggplot(table, ggplot2::aes(.data$value, .data$variable)) +
+    ggplot2::geom_col(fill = main_color, width = 0.7) +
+    geom_guide(ggplot2::geom_vline, xintercept = guide) +
+    ggplot2::scale_y_discrete(limits = rev, labels = shorten) +
+    facet_if_several(table$panel, "panel", scales = "free_x") +
+    ggplot2::labs(x = label, y = NULL)
+}
+
+# `axis` is from parse_axis(). Wavenumbers fall from left to right, as spectroscopists draw them.
+scale_x_axis <- function(axis) {
+  unit <- intersect(c(axis$unit, axis$prefix), c("nm", "cm", "wn"))[1]
+  if (unit %in% c("cm", "wn")) {
+    return(ggplot2::scale_x_reverse("Wavenumber (1/cm)"))
+  }
+  if (!is.na(unit)) {
+    return(ggplot2::scale_x_continuous("Wavelength (nm)"))
+  }
+  numbered <- is.null(axis) || identical(axis$values, as.double(seq_along(axis$values)))
+  ggplot2::scale_x_continuous(if (numbered) "Variable" else "Position on the axis")
+}
+
+# Two columns of `scores`, whose names label the axes; one column is drawn against the row.
+plot_score_pair <- function(scores, color = NULL, color_label = NULL) {
+  if (ncol(scores) == 1) {
+    scores <- cbind(Sample = seq_len(nrow(scores)), scores)
+  }
+  table <- new_table(list(x = scores[, 1], y = scores[, 2]))
+  table$color <- color
+  ggplot2::ggplot(table, ggplot2::aes(.data$x, .data$y)) +
+    geom_samples(nrow(table), if (!is.null(color)) ggplot2::aes(color = .data$color)) +
+    (if (!is.null(color)) list(scale_groups(color), ggplot2::labs(color = color_label))) +
+    ggplot2::labs(x = colnames(scores)[1], y = colnames(scores)[2])
+}
+
+# Q against T2, for a model whose augment() gives both.
+plot_influence <- function(object, newdata = NULL, level = 0.99) {
+  table <- augment(object, newdata, level = level)
+  limits <- c(.t2 = table$.t2_limit[1], .q = table$.q_limit[1])
+  excess <- pmax(table$.t2 / limits[[".t2"]], table$.q / limits[[".q"]], na.rm = TRUE)
+  worst <- table[utils::head(intersect(order(-excess), which(excess > 1)), 10), ]
+  ggplot2::ggplot(table, ggplot2::aes(.data$.t2, .data$.q)) +
+    geom_guide(ggplot2::geom_vline, xintercept = limits[[".t2"]], na.rm = TRUE) +
+    geom_guide(ggplot2::geom_hline, yintercept = limits[[".q"]], na.rm = TRUE) +
+    geom_samples(nrow(table)) +
+    geom_labels(ggplot2::aes(label = shorten(.data$sample)), worst) +
+    ggplot2::labs(
+      x = "Hotelling's T2 (distance within the model)", y = "Q (distance from the model)",
+      subtitle = paste0("Dashed: ", 100 * level, "% limits")
+    )
+}

@@ -1,0 +1,89 @@
+#' @export
+plot_types.cuvette_validation <- function(object) {
+  Filter(Negate(is.null), list(
+    errors = plot_validation_errors,
+    paired = if (length(unique(object$errors$model)) > 1) plot_validation_paired,
+    predicted = plot_validation_predicted,
+    relative = if (!is_classification(object)) plot_validation_relative
+  ))
+}
+
+measure_labels <- c(
+  rmse = "RMSE", mae = "MAE", max_error = "maximum error", bias = "bias", sep = "SEP",
+  rpd = "RPD", r2 = "R2", cor2 = "squared correlation", accuracy = "accuracy"
+)
+
+check_measure <- function(validation, measure) {
+  choices <- intersect(names(measure_labels), names(validation$errors))
+  check_choice(measure %||% main_measure(validation), choices, "measure", NULL)
+}
+
+measure_label <- function(validation, measure) {
+  response <- if (length(validation$responses) == 1) c("of", shorten(validation$responses, 40))
+  paste(c(measure_labels[[measure]], response), collapse = " ")
+}
+
+plot_validation_errors <- function(object, measure = NULL) {
+  measure <- check_measure(object, measure)
+  stack <- function(test, training) {
+    columns <- intersect(c("model", "response", measure), names(test))
+    table <- rbind(test[columns], training[columns])
+    table$set <- rep(c("Test", "Training"), c(nrow(test), nrow(training)))
+    table$model <- factor(table$model, rev(unique(object$errors$model)))
+    table
+  }
+  splits <- stack(object$errors, object$training)
+  overall <- stack(test_errors(object), average_errors(object$training))
+  dodge <- ggplot2::position_dodge(0.55)
+  ggplot2::ggplot(splits, ggplot2::aes(.data$model, .data[[measure]], color = .data$set)) +
+    ggplot2::geom_point(position = dodge, alpha = 0.35, na.rm = TRUE) +
+    ggplot2::geom_point(data = overall, position = dodge, shape = 18, size = 5, na.rm = TRUE) +
+    ggplot2::scale_x_discrete(labels = shorten) +
+    ggplot2::coord_flip() +
+    scale_groups(splits$set) +
+    facet_if_several(splits[["response"]], "response", scales = "free_x") +
+    ggplot2::labs(
+      x = NULL, y = measure_label(object, measure), color = NULL,
+      subtitle = "Dots: splits. Diamonds: overall."
+    )
+}
+
+plot_validation_paired <- function(object, models = NULL, measure = NULL) {
+  measure <- check_measure(object, measure)
+  errors <- object$errors
+  known <- unique(errors$model)
+  models <- models %||% known[1:2]
+  if (length(models) != 2 || !all(models %in% known)) {
+    abort_input("{.arg models} must name two of {.val {known}}.", "argument", NULL)
+  }
+  table <- errors[errors$model == models[1], ]
+  table$other <- errors[errors$model == models[2], measure]
+  labels <- paste0(shorten(models), ": test ", measure_label(object, measure))
+  ggplot2::ggplot(table, ggplot2::aes(.data[[measure]], .data$other)) +
+    geom_guide(ggplot2::geom_abline) +
+    # The mirror image gives both axes one range, so that the line of equality is in view.
+    ggplot2::geom_blank(ggplot2::aes(.data$other, .data[[measure]])) +
+    geom_samples(nrow(table)) +
+    facet_if_several(table[["response"]], "response", scales = "free") +
+    ggplot2::labs(x = labels[1], y = labels[2], subtitle = "One point for each split")
+}
+
+plot_validation_predicted <- function(object) {
+  plot_predictions(object$predictions, object$responses) +
+    ggplot2::labs(subtitle = "Test predictions")
+}
+
+plot_validation_relative <- function(object) {
+  table <- object$predictions
+  zeros <- sum(table$observed == 0)
+  table <- table[table$observed != 0, ]
+  table$relative <- 100 * (table$predicted - table$observed) / abs(table$observed)
+  table$panel <- in_given_order(trimws(paste(table$model, table[["response"]])))
+  ggplot2::ggplot(table, ggplot2::aes(.data$relative)) +
+    ggplot2::geom_histogram(bins = 40, boundary = 0, fill = main_color, na.rm = TRUE) +
+    facet_if_several(table$panel, "panel") +
+    ggplot2::labs(
+      x = "Test error (% of the measured value)", y = "Predictions",
+      caption = if (zeros > 0) paste("Not shown:", counted(zeros, "prediction"), "of a measured 0")
+    )
+}

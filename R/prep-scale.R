@@ -1,0 +1,49 @@
+#' Put variables on a common scale
+#'
+#' Use it when variables have different units. Spectra share one unit, and scaling them mostly
+#' raises the noise.
+#'
+#' Means, standard deviations (divisor n - 1) and ranges come from the training rows, without
+#' missing cells. A constant column becomes 0, with a warning, so no model uses it. A column is
+#' constant when its values differ by no more than rounding, whatever their size.
+#'
+#' @param method String. `"auto"` centers and divides by the standard deviation, as
+#'   `scale = TRUE` does in a model. `"pareto"` divides by its square root, and so keeps some of
+#'   the weight of large signals. `"range"` divides by the range, after centering on the mean.
+#' @inherit prep_window return
+#' @references van den Berg RA, Hoefsloot HCJ, Westerhuis JA, Smilde AK, van der Werf MJ (2006).
+#'   Centering, scaling, and transformations: improving the biological information content of
+#'   metabolomics data. *BMC Genomics* 7, 142.
+#' @family preprocessing
+#' @examples
+#' head(preprocess(USArrests, prep_scale("pareto")))
+#' @export
+prep_scale <- function(method = "auto") {
+  method <- check_choice(method, c("auto", "pareto", "range"))
+  new_step("scale", method = method, learns = TRUE, spectral = FALSE)
+}
+
+#' @export
+learn_step.cuvette_prep_scale <- function(step, x, call) {
+  columns <- column_moments_cpp(x, runtime())
+  spread <- switch(step$settings$method,
+    auto = columns$sd,
+    pareto = sqrt(columns$sd),
+    range = columns$range
+  )
+  step$center <- columns$mean
+  step$factor <- ifelse(spread > 0, 1 / spread, 0)
+  warn_constant(x, step$factor == 0)
+  step
+}
+
+#' @export
+apply_step.cuvette_prep_scale <- function(step, x) {
+  standardize_cpp(x, step$center, step$factor, runtime())
+}
+
+warn_constant <- function(x, constant) {
+  if (any(constant)) {
+    warn_fit("Ignoring constant {listing('column', variable_names(x)[constant], 10)}.", "constant")
+  }
+}

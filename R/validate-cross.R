@@ -1,0 +1,159 @@
+#' Estimate and compare the errors of models
+#'
+#' Gives the error to expect of new samples. Each model is fitted again to the training rows of
+#' every split, with its preprocessing learned and its settings tuned on those rows alone, so
+#' nothing about a test row reaches the model that predicts it. Several models share the splits.
+#'
+#' Summaries pool the predictions of one repeat before computing an error, and average over
+#' repeats. The spread is the standard deviation between repeats or, with one repeat, between
+#' splits. Models are compared split by split. Training sets overlap, so the interval of a
+#' difference uses the corrected variance of Nadeau and Bengio, and is approximate.
+#'
+#' If you pick the best of many models by this error, the winner's figure is itself a little too
+#' hopeful.
+#'
+#' Under a `future::plan()`, the splits run on its workers, with the same results. PLS with a
+#' given `ncomp` fits all splits at once, and stays in this process.
+#'
+#' @param ... Models fitted to the same samples and response, named or in a list.
+#' @param folds A scheme such as [folds_loo()], or a vector of fold numbers, taken as given. The
+#'   default is 10 random folds, or [folds_time()] for a model that was tuned in time order.
+#' @param groups Optional vector that marks replicates, beside the groups of the models.
+#' @returns A list of class `cuvette_validation`:
+#' * `errors`: test errors, a row for each `model` and `split`, with the measures of
+#'   [prediction_errors()]. Several responses add a `response` column.
+#' * `training`: the training errors, likewise.
+#' * `predictions`: `model`, `split`, `repetition`, `row`, `observed` and `predicted`.
+#' * `settings`: `model`, `split`, and the settings used in that split.
+#'
+#' `summary()` gives the tables `test`, `training`, `differences`, `settings` and, for classes,
+#' `confusion`. `tidy()` returns the first, `glance()` the row of the best model, and `augment()`
+#' the predictions.
+#'
+#' Plot types: `"errors"` by model; `"paired"`, one model against another split by split (choose
+#' them with `models`); `"predicted"` against measured; a histogram of `"relative"` errors. The
+#' first two take a `measure`, such as `"mae"`.
+#' @references Nadeau C, Bengio Y (2003). Inference for the generalization error.
+#'   *Machine Learning* 52, 239-281.
+#' @examples
+#' set.seed(1)
+#' raw <- fit_pls(fat ~ spectra, meat)
+#' snv <- fit_pls(fat ~ spectra, meat, prep = prep_snv())
+#' cv <- cross_validate(raw, snv)
+#' summary(cv)
+#' plot(cv, type = "paired")
+#' @export
+cross_validate <- function(..., folds = NULL, groups = NULL) {
+  call <- rlang::current_env()
+  models <- collect_models(rlang::enquos(...), call)
+  data <- shared_data(models, groups, call)
+  folds <- as_folds(folds, data) %||% shared_default_folds(models)
+  data$groups <- join_groups(
+    c(list(data$groups), lapply(models, function(model) replicate_groups(model$data))), nrow(data$x)
+  )
+  splits <- make_splits(folds, data, call)
+  seeds <- new_seed(length(splits))
+  runs <- Map(function(model, name) {
+    # Tuning inside a split must keep the same replicates together.
+    if (!is.null(groups)) {
+      model$data$groups <- data$groups
+    }
+    run_splits(model, splits, seeds, paste("Validating", name), call)
+  }, models, names(models))
+  new_validation(runs, splits, data, folds %||% folds_random(length(splits)))
+}
+
+collect_models <- function(quosures, call) {
+  models <- list()
+  for (i in seq_along(quosures)) {
+    value <- rlang::eval_tidy(quosures[[i]])
+    if (!rlang::is_bare_list(value)) {
+      name <- names(quosures)[i]
+      expr <- rlang::quo_get_expr(quosures[[i]])
+      value <- list(value)
+      names(value) <- if (name == "" && is.name(expr)) as.character(expr) else name
+    }
+    models <- c(models, stats::setNames(value, rlang::names2(value)))
+  }
+  if (length(models) == 0) {
+    abort_input("Give at least one fitted model.", "argument", call)
+  }
+  unnamed <- names(models) == ""
+  for (i in seq_along(models)) {
+    check_model(models[[i]], if (unnamed[i]) paste0("..", i) else names(models)[i], call)
+  }
+  kinds <- vapply(models, function(model) sub("cuvette_", "", class(model)[1]), "")
+  names(models)[unnamed] <- kinds[unnamed]
+  stats::setNames(models, make.unique(names(models), "_"))
+}
+
+shared_data <- function(models, groups, call) {
+  for (name in names(models)) {
+    if (!has_response(models[[name]])) {
+      abort_input(
+        "{.arg {name}} predicts no response, so it has no error to estimate.", "type", call
+      )
+    }
+    y <- unname(training_data(models[[name]], call)$y)
+    if (!identical(y, unname(models[[1]]$data$y))) {
+      abort_input(c(
+        "{.arg {name}} and {.arg {names(models)[1]}} were fitted to different responses or rows.",
+        i = "Models share folds only if they have the same samples, in the same order."
+      ), "size", call)
+    }
+  }
+  data <- models[[1]]$data
+  n <- nrow(data$x)
+  given <- c(list(check_groups(groups, n, call)), lapply(models, function(m) m$data$groups))
+  data$groups <- join_groups(given, n)
+  data
+}
+
+# The scheme that validates a model unless told otherwise; NULL for random folds.
+default_folds <- function(model) {
+  UseMethod("default_folds")
+}
+
+#' @export
+default_folds.cuvette_model <- function(model) {
+  if (identical(model$settings$folds$scheme, "time")) model$settings$folds
+}
+
+shared_default_folds <- function(models) {
+  Find(Negate(is.null), lapply(models, default_folds))
+}
+
+new_validation <- function(runs, splits, data, folds) {
+  tests <- lapply(splits, `[[`, "test")
+  repetition <- vapply(splits, `[[`, 1L, "repetition")
+  keys <- list(
+    model = rep(names(runs), each = length(splits)),
+    split = rep(seq_along(splits), length(runs)),
+    repetition = rep(repetition, length(runs))
+  )
+  results <- unlist(runs, recursive = FALSE, use.names = FALSE)
+  predicted <- lapply(results, `[[`, "predicted")
+  tests <- rep(tests, length(runs))
+  errors <- Map(function(test, p) error_measures(take_rows(data$y, test), p), tests, predicted)
+  rows <- unlist(tests)
+  by_row <- c(lapply(keys, rep, times = lengths(tests)), list(row = data[["row"]][rows] %||% rows))
+  responses <- colnames(data$y)
+  structure(
+    list(
+      errors = error_table(errors, responses, keys),
+      training = error_table(lapply(results, `[[`, "training"), responses, keys),
+      predictions = prediction_table(take_rows(data$y, rows), do.call(rbind, predicted), by_row),
+      settings = settings_table(lapply(results, `[[`, "settings"), keys[c("model", "split")]),
+      responses = responses, samples = nrow(data$x), folds = folds
+    ),
+    class = c("cuvette_validation", "cuvette_result")
+  )
+}
+
+settings_table <- function(settings, keys) {
+  names <- unique(unlist(lapply(settings, names)))
+  columns <- lapply(stats::setNames(nm = names), function(name) {
+    unlist(lapply(settings, function(chosen) setting_as_cell(chosen[[name]] %||% NA)))
+  })
+  new_table(c(keys, columns))
+}

@@ -1,0 +1,148 @@
+#' Ways to split samples for validation
+#'
+#' Give one of these as `folds` to [cross_validate()], or to a model for its tuning. Choose the
+#' scheme that resembles how new samples will differ from the old.
+#'
+#' * `folds_random()`: k folds at random, with classes spread evenly. The usual choice.
+#' * `folds_loo()`: leave one out.
+#' * `folds_blocks()`: k runs of consecutive rows, for data that drift.
+#' * `folds_venetian()`: every k-th row, for rows sorted by the response.
+#' * `folds_split()`: repeated random splits into training and test.
+#' * `folds_holdout()`: one test set that you name.
+#' * `folds_time()`: rows in time order. Each block after the first `initial` rows is predicted
+#'   from all rows before it.
+#'
+#' No scheme separates replicates (see `groups` in [cuvette_model]). The first five deal out whole
+#' groups, so `folds_loo()` leaves out a group at a time. The last two keep their test rows and
+#' leave the replicates of those rows out of training.
+#'
+#' @param k Whole number of folds, at least 2; for `folds_time()`, the most blocks, at least 1.
+#' @param repeats,times Whole number: how often to draw anew, at most 100,000.
+#' @param test Number between 0 and 1: the share of groups to test on.
+#' @param test_rows Row numbers, or a logical vector with a value for each row.
+#' @param initial Whole number: the rows of the first training set. The default is half of them.
+#' @returns A scheme, which is applied when the data are known.
+#' @examples
+#' fit <- fit_pls(fat ~ spectra, meat, ncomp = 10)
+#' cross_validate(fit, folds = folds_random(5, repeats = 3))
+#' cross_validate(fit, folds = folds_holdout(151:193))
+#' @name folds
+NULL
+
+new_folds <- function(scheme, ...) {
+  structure(list(scheme = scheme, ...), class = "cuvette_folds")
+}
+
+#' @rdname folds
+#' @export
+folds_random <- function(k = 10, repeats = 1) {
+  k <- check_count(k, min = 2)
+  repeats <- check_count(repeats, max = 1e5)
+  new_folds("random", k = k, repeats = repeats)
+}
+
+#' @rdname folds
+#' @export
+folds_loo <- function() {
+  new_folds("loo")
+}
+
+#' @rdname folds
+#' @export
+folds_blocks <- function(k = 10) {
+  k <- check_count(k, min = 2)
+  new_folds("blocks", k = k)
+}
+
+#' @rdname folds
+#' @export
+folds_venetian <- function(k = 10) {
+  k <- check_count(k, min = 2)
+  new_folds("venetian", k = k)
+}
+
+#' @rdname folds
+#' @export
+folds_split <- function(times = 10, test = 0.2) {
+  times <- check_count(times, max = 1e5)
+  test <- check_number(test, 0, 1, open = TRUE)
+  new_folds("split", times = times, test = test)
+}
+
+#' @rdname folds
+#' @export
+folds_holdout <- function(test_rows) {
+  rows <- if (is.logical(test_rows) && !anyNA(test_rows)) which(test_rows) else test_rows
+  if (!rlang::is_integerish(rows, finite = TRUE) || length(rows) == 0 || any(rows < 1)) {
+    abort_argument(test_rows, "row numbers or a logical vector", "test_rows", rlang::current_env())
+  }
+  new_folds("holdout", rows = sort(unique(as.integer(rows))), of = if (is.logical(test_rows)) {
+    length(test_rows)
+  })
+}
+
+#' @rdname folds
+#' @export
+folds_time <- function(initial = NULL, k = 10) {
+  initial <- check_count(initial, min = 2, null = TRUE)
+  k <- check_count(k)
+  new_folds("time", initial = initial, k = k)
+}
+
+#' @export
+format.cuvette_folds <- function(x, ...) {
+  switch(x$scheme,
+    random = paste0(x$k, " random folds", if (x$repeats > 1) paste0(", ", x$repeats, " times")),
+    loo = "leave-one-out",
+    blocks = paste(x$k, "consecutive blocks"),
+    venetian = paste(x$k, "venetian blinds"),
+    split = paste0(counted(x$times, "random split"), " with ", 100 * x$test, "% for testing"),
+    holdout = paste("a test set of", counted(length(x$rows), "row")),
+    time = "blocks in time order",
+    given = paste(length(unique(x$fold)), "given folds")
+  )
+}
+
+#' @export
+print.cuvette_folds <- function(x, ...) {
+  writeLines(paste("Validation by", format(x)))
+  invisible(x)
+}
+
+# A scheme, or NULL for the default.
+as_folds <- function(folds, data, call = rlang::caller_env()) {
+  if (is.null(folds) || inherits(folds, "cuvette_folds")) {
+    return(folds)
+  }
+  n <- nrow(data$x)
+  if (!is.atomic(folds) || length(folds) != n) {
+    expected <- paste("a scheme such as folds_random(5), or a fold for each of", n, "rows")
+    abort_argument(folds, expected, "folds", call)
+  }
+  if (anyNA(folds)) {
+    abort_input("{.arg folds} is missing in {listing('row', which(is.na(folds)))}.", "folds", call)
+  }
+  fold <- as.integer(factor(folds))
+  if (max(fold) < 2) {
+    abort_input("{.arg folds} must have at least 2 different values.", "folds", call)
+  }
+  if (!is.null(data$groups) && any(fold != fold[match(data$groups, data$groups)])) {
+    warn_fit("{.arg folds} separates rows of one group; it is used as given.", "folds")
+  }
+  new_folds("given", fold = fold)
+}
+
+# The scheme for tuning on the training `rows` of an outer split, out of `n`.
+subset_folds <- function(folds, rows, n) {
+  switch(folds$scheme %||% "default",
+    given = if (length(unique(folds$fold[rows])) > 1) new_folds("given", fold = folds$fold[rows]),
+    holdout = {
+      kept <- which(rows %in% folds$rows)
+      if (length(kept) > 0 && length(kept) < length(rows) - 1) folds_holdout(kept)
+    },
+    time = folds_time(
+      if (!is.null(folds[["initial"]])) max(2, floor(folds$initial * length(rows) / n)), folds$k
+    ),
+    folds
+  )
+}

@@ -1,0 +1,166 @@
+# Summaries of a validation.
+
+is_classification <- function(validation) {
+  is.factor(validation$predictions$observed)
+}
+
+main_measure <- function(validation) {
+  if (is_classification(validation)) "accuracy" else "rmse"
+}
+
+# Applies `summarize` to the rows of each combination of those `by` columns that the table has,
+# in order of appearance. It returns a named list of single values.
+summarize_by <- function(table, by, summarize) {
+  by <- intersect(by, names(table))
+  key <- Reduce(function(key, column) {
+    key <- key * (nrow(table) + 1) + match(column, column)
+    match(key, key)
+  }, table[by], 0)
+  rows <- unname(split(seq_len(nrow(table)), key))
+  values <- lapply(rows, function(i) summarize(lapply(table, `[`, i)))
+  columns <- lapply(stats::setNames(nm = names(values[[1]])), function(name) {
+    unlist(lapply(values, `[[`, name))
+  })
+  new_table(c(lapply(table[by], `[`, vapply(rows, `[`, 1L, 1)), columns))
+}
+
+pooled_errors <- function(validation) {
+  summarize_by(validation$predictions, c("model", "response", "repetition"), function(rows) {
+    if (is.factor(rows$observed)) {
+      return(list(n = length(rows$row), accuracy = mean(rows$observed == rows$predicted)))
+    }
+    as.list(numeric_errors(rows$observed, rows$predicted))
+  })
+}
+
+# The mean of each measure by model, with the spread of the main ones among the rows of `spread`.
+average_errors <- function(errors, spread = errors) {
+  by <- c("model", "response")
+  measures <- setdiff(names(errors), c(by, "split", "repetition", "n"))
+  main <- intersect(c("rmse", "mae", "accuracy"), measures)
+  means <- summarize_by(errors, by, function(rows) lapply(rows[measures], mean))
+  spreads <- summarize_by(spread, by, function(rows) lapply(rows[main], stats::sd))
+  at <- match(row_keys(means), row_keys(spreads))
+  means[paste0(main, "_sd")] <- lapply(spreads[main], `[`, at)
+  first <- c(intersect(by, names(means)), rbind(main, paste0(main, "_sd")))
+  means[union(first, names(means))]
+}
+
+row_keys <- function(table) {
+  paste(table$model, table[["response"]], sep = "\r")
+}
+
+test_errors <- function(validation) {
+  pooled <- pooled_errors(validation)
+  average_errors(pooled, if (max(pooled$repetition) > 1) pooled else validation$errors)
+}
+
+# Every pair of a few models; of many, each against the best.
+model_pairs <- function(validation) {
+  models <- unique(validation$errors$model)
+  if (length(models) <= 4) {
+    return(if (length(models) > 1) utils::combn(models, 2, simplify = FALSE))
+  }
+  best <- glance(validation)$model
+  lapply(setdiff(models, best), c, best)
+}
+
+paired_differences <- function(validation) {
+  measure <- main_measure(validation)
+  errors <- validation$errors
+  do.call(rbind, lapply(model_pairs(validation), function(pair) {
+    table <- errors[errors$model == pair[1], ]
+    table$versus <- pair[2]
+    table$difference <- table[[measure]] - errors[errors$model == pair[2], measure]
+    table$overlap <- table$n / validation$training$n[errors$model == pair[1]]
+    summarize_by(table, c("model", "versus", "response"), function(rows) {
+      d <- rows$difference
+      se <- stats::sd(d) * sqrt(1 / length(d) + mean(rows$overlap))
+      half <- if (length(d) > 1) stats::qt(0.975, length(d) - 1) * se else NA
+      list(
+        difference = mean(d), sd = stats::sd(d), lower = mean(d) - half, upper = mean(d) + half,
+        wins = sum(if (measure == "accuracy") d > 0 else d < 0), splits = length(d)
+      )
+    })
+  }))
+}
+
+settings_ranges <- function(settings) {
+  names <- setdiff(names(settings), c("model", "split"))
+  do.call(rbind, lapply(names, function(name) {
+    used <- settings[!is.na(settings[[name]]), ]
+    used$setting <- name
+    summarize_by(used, c("model", "setting"), function(rows) {
+      values <- sort(rows[[name]])
+      at <- c(lowest = 1, median = ceiling(length(values) / 2), highest = length(values))
+      stats::setNames(as.list(format_number(values[at])), names(at))
+    })
+  }))
+}
+
+#' @export
+headline.cuvette_validation <- function(x) {
+  tuned <- "Preprocessing and tuning were repeated inside each split."
+  c(paste0("Test errors on ", counted(x$samples, "sample"), ", by ", format(x$folds)), tuned)
+}
+
+#' @export
+headline_table.cuvette_validation <- function(x) {
+  table <- test_errors(x)
+  table[setdiff(names(table), c("mae_sd", "max_error", "sep", "cor2"))]
+}
+
+#' @export
+summary.cuvette_validation <- function(object, ...) {
+  repeated <- max(object$errors$repetition) > 1
+  measure <- if (is_classification(object)) "accuracy" else "RMSE"
+  predictions <- object$predictions
+  training <- object$training[setdiff(names(object$training), c("bias", "sep", "rpd"))]
+  new_summary(
+    object,
+    test = captioned(
+      paste0("Test errors (sd: between ", if (repeated) "repeats" else "splits", ")"),
+      test_errors(object)
+    ),
+    training = captioned("Training errors (sd: between splits)", average_errors(training)),
+    differences = captioned(
+      paste("Paired differences in test", measure, "by split, with 95% intervals"),
+      paired_differences(object)
+    ),
+    settings = captioned("Settings used in the splits", settings_ranges(object$settings)),
+    confusion = if (is_classification(object)) {
+      captioned("Test predictions by observed class", confusion_table(predictions))
+    }
+  )
+}
+
+# A row for each model and observed class, and a column for each predicted class.
+confusion_table <- function(predictions) {
+  models <- in_given_order(predictions$model)
+  counts <- table(interaction(predictions$observed, as.integer(models)), predictions$predicted)
+  classes <- levels(predictions$observed)
+  new_table(c(
+    list(model = rep(levels(models), each = length(classes))),
+    list(observed = rep(classes, nlevels(models))),
+    lapply(stats::setNames(seq_along(classes), classes), function(k) as.vector(counts[, k]))
+  ))
+}
+
+#' @export
+tidy.cuvette_validation <- function(x, ...) {
+  test_errors(x)
+}
+
+#' @export
+augment.cuvette_validation <- function(x, ...) {
+  x$predictions
+}
+
+# The best model; for several responses, on the first.
+#' @export
+glance.cuvette_validation <- function(x, ...) {
+  table <- test_errors(x)
+  table <- table[(table[["response"]] %||% "") == (table[["response"]][1] %||% ""), ]
+  best <- order(table[[main_measure(x)]], decreasing = is_classification(x))[1]
+  new_table(as.list(table[best, ]))
+}

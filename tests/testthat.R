@@ -1,0 +1,4 @@
+library(testthat)
+library(cuvette)
+
+test_check("cuvette")

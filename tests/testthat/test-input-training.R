@@ -1,0 +1,88 @@
+test_that("a dot stands for 10,000 columns, and so does their sum", {
+  withr::local_seed(1)
+  x <- random_matrix(12, 10000)
+  data <- data.frame(y = rnorm(12), x)
+  expected <- fitted(fit_pls(x, data$y, 2))
+  expect_equal(predict(fit_pls(y ~ ., data, 2), rev(data)), expected)
+  written_out <- reformulate(names(data)[2:3001], "y")
+  expect_equal(fitted(fit_pls(written_out, data, 2)), fitted(fit_pls(x[, 1:3000], data$y, 2)))
+})
+
+test_that("formulas mean what they mean to lm(), also on new rows", {
+  power <- 3
+  formulas <- list(
+    mpg ~ log(wt) + I(hp^power), mpg ~ wt * qsec, log(mpg) ~ . - cyl - disp,
+    mpg ~ poly(wt, 2) + scale(hp), mpg ~ (wt + drat + am)^2 - wt:am
+  )
+  for (formula in formulas) {
+    expected <- lm(formula, mtcars[1:25, ])
+    fit <- fit_pls(formula, mtcars[1:25, ], length(coef(expected)) - 1, scale = TRUE)
+    expect_equal(predict(fit, mtcars[26:32, ]), predict(expected, mtcars[26:32, ]))
+  }
+})
+
+test_that("a variable missing from new data is never taken from the workspace", {
+  wt <- mtcars$wt
+  mpg <- mtcars$mpg
+  fit <- fit_pls(mpg ~ log(wt), ncomp = 1)
+  expect_error(predict(fit, mtcars["hp"]), "lacks column \"wt\"")
+  expect_equal(predict(fit, cbind(wt = wt)), fitted(fit))
+})
+
+test_that("the formula and the data may be named", {
+  expected <- coef(fit_pls(mpg ~ wt + hp, mtcars, 2))
+  expect_equal(coef(fit_pls(formula = mpg ~ wt + hp, data = mtcars, ncomp = 2)), expected)
+  expect_equal(coef(fit_pls(mpg ~ wt + hp, as.matrix(mtcars), 2)), expected)
+  expect_error(fit_pls(mpg ~ wt, data = mtcars, 2), "name all other")
+  expect_error(fit_pls(mtcars[-1], mtcars$mpg, data = mtcars), "goes with a formula")
+})
+
+test_that("the columns of groups and sample names are no predictors", {
+  data <- data.frame(mtcars[1:4], batch = rep(1:8, 4), sample = rownames(mtcars), row.names = NULL)
+  fits <- list(
+    fit_pls(mpg ~ ., data, 2, groups = batch), fit_pls(mpg ~ ., data, 2, groups = "batch"),
+    fit_pls(data[-1], data$mpg, 2, groups = batch)
+  )
+  for (fit in fits) {
+    expect_named(coef(fit), c("(Intercept)", "cyl", "disp", "hp"))
+    expect_named(predict(fit, data), data$sample)
+    expect_equal(fit$data$groups, data$batch)
+  }
+})
+
+test_that("integers, matrices beside columns, and repeated names are handled", {
+  x <- matrix(c(1:6, 2L, 7L, 1L, 8L, 2L, 8L), 6, dimnames = list(NULL, c("a", "a")))
+  fit <- fit_pls(x, 1:6, 2)
+  expect_equal(predict(fit, x), 1:6)
+  expect_error(predict(fit, cbind(b = 1, x)), "more than once")
+  mixed <- fit_pls(fat ~ water + spectra, meat, 3)
+  expect_equal(names(coef(mixed))[2:3], c("water", "spectra.850"))
+  expect_equal(predict(mixed, rev(meat)), fitted(mixed))
+})
+
+test_that("numbered names of unlike things are not taken for an axis", {
+  data <- linear_data()
+  fit <- fit_pls(`colnames<-`(data$x, paste0("conc_", 1:3)), data$y, 2)
+  expect_error(predict(fit, `colnames<-`(data$x, paste0("temp_", 1:3))), "conc_1")
+  fit <- fit_pls(`colnames<-`(data$x, paste(901:903, "nm")), data$y, 2)
+  expect_error(predict(fit, `colnames<-`(data$x, paste(901:903, "cm-1"))), "901 nm")
+})
+
+test_that("errors name the argument and the place", {
+  data <- linear_data()
+  expect_snapshot(error = TRUE, {
+    fit_pls(Sepal.Length ~ ., iris)
+    fit_pls(replace(data$x, c(2, 25), Inf), data$y)
+    fit_pls(data$x, replace(data$y, c(3, 8), NA))
+    fit_pls(data$x, replace(data$y, 4, "n.d."))
+    fit_pls(data$x, data$y[-1])
+    fit_pls(data$x, rep(1, 20))
+    fit_pls(data$x)
+    fit_pls(data$x, data$y, ncomp = 1.5)
+    fit_pls(data$x, data$y, sacle = TRUE)
+    fit_pls(data$x, data$y, groups = 1:3)
+    fit_pls(data$x, data$y, groups = rep(1:4, 5), folds = folds_random(5))
+    fit_pls(mpg ~ wt + colour, mtcars)
+    fit_pls(mpg ~ wt - 1, mtcars)
+  })
+})
