@@ -1,0 +1,85 @@
+# One case on one shape: a row of the results.
+run_case <- function(case, shape, scaling) {
+  d <- make_data(case$shapes[[shape]])
+  if (is.null(d)) {
+    return(NULL)
+  }
+  d <- case$setup(d)
+  ours <- lapply(case$ours, function(way) timed(function() way(d)))
+  peers <- time_peers(case, d, ours[[1]]$result)
+  # A ratio is reported only against a peer with the same answer.
+  rivals <- Filter(function(peer) !isFALSE(peer$agrees), peers)
+  best <- names(rivals)[which.min(seconds_of(rivals))]
+  rival <- if (length(best) > 0) rivals[[best]] else list(seconds = NA)
+  row <- data.frame(
+    family = case$family, work = case$name, shape = shape, seconds = ours[[1]]$seconds,
+    peer = c(best, NA)[1], peer_seconds = rival$seconds, unfinished = isTRUE(rival$unfinished),
+    ratio = rival$seconds / ours[[1]]$seconds, goal = case$goal,
+    disagree = toString(setdiff(names(peers), names(rivals))),
+    peers = format_times(seconds_of(peers)), ways = format_times(seconds_of(ours)),
+    methods = format_times(time_methods(case, ours[[1]]$result, d))
+  )
+  if (scaling) cbind(row, measure_scaling(case, shape, d, row$seconds)) else row
+}
+
+seconds_of <- function(runs) vapply(runs, `[[`, 1, "seconds")
+
+time_peers <- function(case, d, ours) {
+  installed <- vapply(sub(" .*", "", names(case$peers)), function(package) {
+    suppressMessages(requireNamespace(package, quietly = TRUE))
+  }, NA)
+  runs <- lapply(case$peers[installed], function(peer) {
+    in_child(function() timed(function() peer(d)), patience)
+  })
+  if (!is.null(case$python) && nzchar(Sys.getenv("CUVETTE_PYTHON"))) {
+    runs[["scikit-learn"]] <- timed_in_python(case$python, d, FALSE)
+    runs[["scikit-learn (Intel)"]] <- timed_in_python(case$python, d, TRUE)
+  }
+  runs <- Filter(Negate(is.null), runs)
+  Map(function(run, name) {
+    run$agrees <- if (is.null(run$unfinished)) isTRUE(case$agree(ours, run$result, d, name))
+    run
+  }, runs, names(runs))
+}
+
+time_methods <- function(case, result, d) {
+  methods <- case$methods
+  if (is.null(methods) && inherits(result, "cuvette_model")) {
+    methods <- list(
+      predict = function(fit, d) predict(fit, d$x),
+      summary = function(fit, d) summary(fit),
+      plot = function(fit, d) withr::with_pdf(NULL, plot(fit))
+    )
+  }
+  vapply(methods, function(method) timed(function() method(result, d))$seconds, 1)
+}
+
+measure_scaling <- function(case, shape, d, seconds) {
+  work <- function() case$ours[[1]](d)
+  under <- function(...) withr::with_options(list(...), timed(work)$seconds)
+  size <- case$shapes[[shape]]
+  growth <- NA
+  if (is.numeric(size) && max(size) >= 1000) {
+    size[which.max(size)] <- max(size) / 10
+    tenth <- case$setup(make_data(size))
+    growth <- seconds / timed(function() case$ours[[1]](tenth))$seconds
+  }
+  memory <- peak_memory(work)
+  data.frame(
+    memory_mb = memory / 1e6, memory_per_input = memory / (8 * length(d[["x"]])), growth = growth,
+    two_threads = seconds / under(cuvette.threads = 2),
+    avx2_seconds = under(cuvette.simd = "avx2"), baseline_seconds = under(cuvette.simd = "baseline")
+  )
+}
+
+format_times <- function(seconds) {
+  paste(sprintf("%s %.3g ms", names(seconds), 1000 * seconds), collapse = "; ")
+}
+
+print_row <- function(row) {
+  bound <- if (row$unfinished) ">" else ""
+  ratio <- sprintf("%s%.1fx %s (goal %g)", bound, row$ratio, row$peer, row$goal)
+  cat(sprintf("%s [%s]: %s\n", row$work, row$shape, if (is.na(row$peer)) "no peer" else ratio))
+  details <- Filter(function(value) !is.na(value) && nzchar(value), row[-(1:9)])
+  cat(sprintf("    %s: %s\n", names(details), vapply(details, format, "", digits = 3)), sep = "")
+}
