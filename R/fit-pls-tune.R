@@ -69,17 +69,21 @@ score_curve <- function(predicted, observed, samples) {
   y <- response_matrix(observed)
   m <- ncol(y)
   counts <- seq_len(ncol(predicted) / m)
-  scores <- vapply(counts, function(a) {
-    values <- predicted[, (a - 1) * m + seq_len(m), drop = FALSE]
-    squares <- if (m == 1) as.vector(values - y)^2 else rowMeans((values - y)^2)
-    loss <- if (is.factor(observed)) max.col(values, "first") != as.integer(observed) else squares
-    c(sqrt(mean(squares)), mean(loss), sqrt(max(0, mean(loss^2) - mean(loss)^2) / samples))
-  }, numeric(3))
-  rmse <- scores[1, ]
-  if (is.factor(observed)) {
-    return(new_table(list(ncomp = counts, rmse = rmse, error_rate = scores[2, ], se = scores[3, ])))
+  loss <- (predicted - as.vector(y))^2
+  if (m > 1) {
+    loss <- multiply(loss, diag(1 / m, length(counts))[rep(counts, each = m), , drop = FALSE])
   }
-  new_table(list(ncomp = counts, rmse = rmse, se = sqrt(rmse^2 + scores[3, ]) - rmse))
+  squares <- colMeans(loss)
+  rmse <- sqrt(squares)
+  if (!is.factor(observed)) {
+    se <- sqrt(pmax(0, colMeans(loss^2) - squares^2) / samples)
+    return(new_table(list(ncomp = counts, rmse = rmse, se = sqrt(squares + se) - rmse)))
+  }
+  rate <- vapply(counts, function(a) {
+    1 - error_measures(observed, predicted[, (a - 1) * m + seq_len(m), drop = FALSE])[, "accuracy"]
+  }, 1)
+  se <- sqrt(rate * (1 - rate) / samples)
+  new_table(list(ncomp = counts, rmse = rmse, error_rate = rate, se = se))
 }
 
 #' @export

@@ -66,7 +66,7 @@ fit_pls <- function(x, y = NULL, ncomp = NULL, max_ncomp = NULL, ..., data = NUL
   input <- training_input(x, y, data, ..., groups = rlang::enquo(groups), gaps = TRUE)
   settings <- list(
     ncomp = check_count(ncomp, null = TRUE), max_ncomp = check_count(max_ncomp, null = TRUE),
-    rule = check_choice(rule, c("min", "one_se")), gaps = !all_finite_cpp(input$data$x),
+    rule = check_choice(rule, c("min", "one_se")), gaps = input$gaps,
     prep = prep, scale = scale, folds = folds
   )
   fit_model("pls", input, settings)

@@ -1,13 +1,16 @@
 # The one way in for training data: fit_*(x, y) or fit_*(formula, data).
 #
-# Returns `data` (x, y, groups, samples) and the `blueprint` by which new data are matched.
+# Returns `data` (x, y, groups, samples), the `blueprint` by which new data are matched, and
+# whether x has `gaps`.
 #   response  "none", "numeric", "classes" or "any". `y` becomes a named matrix or a factor.
 #   gaps      whether x may have missing cells.
 #   groups    a quosure, evaluated in `data`.
-#   ...       the fitter's dots, which may hold `formula` and nothing else.
-training_input <- function(x, y = NULL, data = NULL, ..., formula = NULL, groups = NULL,
-                           response = "any", gaps = FALSE, call = rlang::caller_env()) {
+#   ...       the fitter's dots, which may hold `formula` and `seed`.
+training_input <- function(x, y = NULL, data = NULL, ..., formula = NULL, seed = NULL,
+                           groups = NULL, response = "any", gaps = FALSE,
+                           call = rlang::caller_env()) {
   check_no_dots(..., call = call)
+  seed <- check_count(seed, min = 0, null = TRUE, call = call)
   if (!is.null(formula)) {
     data <- data %||% if (!missing(x)) x
     x <- formula
@@ -25,10 +28,12 @@ training_input <- function(x, y = NULL, data = NULL, ..., formula = NULL, groups
     terms = input$terms, response = input$response, columns = colnames(input$x),
     width = ncol(input$x), mixed = input$mixed
   )
-  x <- check_predictors(with_repaired_names(input$x), gaps, call)
+  x <- with_repaired_names(input$x)
+  gaps <- check_predictors(x, gaps, call)
   y <- as_response(input$y, input$response$labels %||% "y", nrow(x), response, call)
   groups <- check_groups(input$groups, nrow(x), call)
-  list(data = list(x = x, y = y, groups = groups, samples = input$samples), blueprint = blueprint)
+  data <- list(x = x, y = y, groups = groups, samples = input$samples)
+  list(data = data, blueprint = blueprint, gaps = gaps, seed = seed)
 }
 
 matrix_input <- function(x, y, data, groups, call) {
@@ -105,14 +110,16 @@ check_groups <- function(groups, rows, call) {
   match(groups, unique(groups))
 }
 
+# Returns whether there are gaps.
 check_predictors <- function(x, gaps, call) {
   if (nrow(x) < 2 || ncol(x) < 1) {
     abort_input(
       "{.arg x} needs at least 2 rows and 1 column; it has {nrow(x)} and {ncol(x)}.", "size", call
     )
   }
-  if (check_cells(x, gaps, "x", call)) {
+  gaps <- check_cells(x, gaps, "x", call)
+  if (gaps) {
     check_observed(x, "x", call)
   }
-  x
+  gaps
 }

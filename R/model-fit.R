@@ -29,7 +29,8 @@
 #'   matrix column `spectra`, that column is used.
 #' @param y The response, one value or row for each sample; after a formula, the data frame.
 #' @param data A data frame, if `x` is a formula.
-#' @param ... Nothing but `formula`, another name for `x`. An unknown argument is an error.
+#' @param ... Only `formula`, another name for `x`; and `seed`, a whole number, to repeat a fit
+#'   whose `seed` field or report gives it. An unknown argument is an error.
 #' @param prep A step such as [prep_snv()], or a list of steps. They are learned on the training
 #'   rows and repeated on new ones.
 #' @param scale Logical: autoscale the variables after `prep`?
@@ -58,7 +59,7 @@ fit_model <- function(kind, input, settings, call = rlang::caller_env()) {
     list(format_version = format_version, settings = settings, blueprint = blueprint),
     class = c(paste0("cuvette_", kind), "cuvette_model")
   )
-  refit(model, input$data, new_seed(), call)
+  refit(model, input$data, input[["seed"]] %||% new_seed(), call)
 }
 
 refit <- function(model, data, seed, call = NULL) {

@@ -7,7 +7,6 @@
 #include "latent/incomplete.h"
 #include "latent/pls_fold.h"
 #include "latent/pls_path.h"
-#include "linalg/columns.h"
 #include "linalg/product.h"
 
 namespace cuvette {
@@ -63,9 +62,8 @@ void iterate(const IncompleteMatrix& z, const Matrix& y, Index a, PlsFit& fit, R
   fit.converged = false;
 }
 
-Index fit_incomplete(PlsData data, const PlsFold& all, PlsFit& fit, Runtime& runtime) {
-  standardize(data.x, Vector::Zero(data.x.cols()), all.factor, data.x, runtime);
-  IncompleteMatrix z(std::move(data.x));
+Index fit_incomplete(PlsData& data, const PlsFold& all, PlsFit& fit, Runtime& runtime) {
+  IncompleteMatrix z(data.x * all.factor.asDiagonal());
   const Index ncomp = fit.scores.cols();
   fit.weights = fit.loadings = fit.projection = Matrix(all.factor.size(), ncomp);
   fit.y_loadings.resize(data.y.cols(), ncomp);
@@ -101,9 +99,8 @@ PlsFit fit_pls(const MatrixIn& x, const MatrixIn& y, int ncomp, bool scale, Runt
   fit.y_center = data.y_center;
   fit.scores.resize(x.rows(), ncomp);
   fit.x_left.resize(ncomp + 1);
-  keep_components(fit, all_finite(data.x.data(), data.x.size())
-                           ? fit_complete(data, all, fit, runtime)
-                           : fit_incomplete(std::move(data), all, fit, runtime));
+  keep_components(fit, data.covariance.allFinite() ? fit_complete(data, all, fit, runtime)
+                                                   : fit_incomplete(data, all, fit, runtime));
   return fit;
 }
 

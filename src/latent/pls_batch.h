@@ -41,9 +41,9 @@ class PlsBatch {
 // once that would cost digits.
 
 // Keeps p-vectors. `gram` is X'X, and serves for PlsOutput::kCurve only.
-bool advance_by_variables(PlsBatch& batch, const Matrix& gram, Runtime& runtime);
+bool advance_by_variables(PlsBatch& batch, const MatrixIn& gram, Runtime& runtime);
 
 // Keeps n-vectors, for one response. `gram` is X X', and serves without scaling only.
-bool advance_by_samples(PlsBatch& batch, const Matrix& gram, Runtime& runtime);
+bool advance_by_samples(PlsBatch& batch, const MatrixIn& gram, Runtime& runtime);
 
 }  // namespace cuvette

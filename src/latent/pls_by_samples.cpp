@@ -59,7 +59,7 @@ class SamplePath {
 };
 
 // candidates = X diag(factor)^2 X' residuals. Returns the length below which each is rounding.
-Vector through_data(const PlsBatch& batch, const Matrix& residuals, Matrix& weights,
+Vector through_data(const PlsBatch& batch, const MatrixIn& residuals, Matrix& weights,
                     Matrix& candidates, Runtime& runtime) {
   weights.resize(batch.data.x.cols(), batch.size());
   multiply(Form::kAtB, batch.data.x, residuals, weights, runtime);
@@ -75,11 +75,12 @@ Vector through_data(const PlsBatch& batch, const Matrix& residuals, Matrix& weig
 
 }  // namespace
 
-bool advance_by_samples(PlsBatch& batch, const Matrix& gram, Runtime& runtime) {
+bool advance_by_samples(PlsBatch& batch, const MatrixIn& gram, Runtime& runtime) {
   batch.restart();
   const Index n = batch.data.x.rows();
   std::vector<SamplePath> paths;
-  Matrix residuals(n, batch.size());
+  const AlignedMatrix storage(n, batch.size());
+  AlignedMatrix::View residuals = storage.view();
   for (Index f = 0; f < batch.size(); ++f) {
     paths.emplace_back(batch.folds[f], n, batch.ncomp);
     residuals.col(f) = batch.folds[f].response(batch.data, 0);
@@ -89,11 +90,12 @@ bool advance_by_samples(PlsBatch& batch, const Matrix& gram, Runtime& runtime) {
   Matrix candidates(n, batch.size());
   Vector floors;
   for (Index a = 0; a < batch.ncomp; ++a) {
+    runtime.checkpoint();
     if (direct) {
       floors = through_data(batch, residuals, weights, candidates, runtime);
     } else {
       multiply(Form::kAtB, gram, residuals, candidates, runtime);
-      floors = kGramFloor * gram.trace() * residuals.colwise().norm();
+      floors = kGramFloor * batch.data.squares.sum() * residuals.colwise().norm();
     }
     for (Index f = 0; f < batch.size(); ++f) {
       if (paths[f].size() < a) continue;

@@ -13,7 +13,7 @@ constexpr double kGramFloor = 1e-9;
 // fold's training rows.
 class Products {
  public:
-  Products(const PlsBatch& batch, const Matrix& gram)
+  Products(const PlsBatch& batch, const MatrixIn& gram)
       : scores(batch.data.x.rows(), gram.size() > 0 ? 1 : batch.size()),
         x_scores(batch.data.x.cols(), batch.size()),
         squares(batch.size()),
@@ -73,7 +73,7 @@ class Products {
   }
 
   const PlsBatch& batch_;
-  const Matrix& gram_;
+  const MatrixIn& gram_;
   Matrix training_;
   std::vector<Matrix> excluded_;  // p x excluded rows
   std::vector<Vector> held_out_;
@@ -112,12 +112,13 @@ std::vector<PlsPath> start_paths(const PlsBatch& batch, bool few_excluded, Runti
 
 }  // namespace
 
-bool advance_by_variables(PlsBatch& batch, const Matrix& gram, Runtime& runtime) {
+bool advance_by_variables(PlsBatch& batch, const MatrixIn& gram, Runtime& runtime) {
   batch.restart();
   std::vector<PlsPath> paths = start_paths(batch, gram.size() > 0, runtime);
   Products products(batch, gram);
   Matrix directions(batch.data.x.cols(), batch.size());
   for (Index a = 0; a < batch.ncomp; ++a) {
+    runtime.checkpoint();
     directions.setZero();
     for (Index f = 0; f < batch.size(); ++f) {
       if (paths[f].stopped()) continue;

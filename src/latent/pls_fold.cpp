@@ -22,7 +22,8 @@ PlsData::PlsData(const MatrixIn& x_in, const MatrixIn& y_in, bool scale_in, Runt
     : original(x_in),
       scale(scale_in),
       y_center(column_moments(y_in, runtime).mean),
-      x(x_in.rows(), x_in.cols()),
+      storage(x_in.rows(), x_in.cols()),
+      x(storage.view()),
       y(y_in.rowwise() - y_center.transpose()) {
   const ColumnMoments columns = column_moments(x_in, runtime);
   center = columns.mean;
@@ -39,6 +40,7 @@ PlsFold::PlsFold(const PlsData& data, const Split& split_in)
       noise(data.x.cols()),
       y_mean(Vector::Zero(data.y.cols())) {
   std::vector<int> training;
+  const double root_count = std::sqrt(count);
   for (Index j = 0; j < data.x.cols(); ++j) {
     double sum = 0;
     double squares = 0;
@@ -54,10 +56,10 @@ PlsFold::PlsFold(const PlsData& data, const Split& split_in)
       const Vector kept = take_rows(data.original.col(j), training);
       squares = std::pow(moments(kept).sd, 2) * (count - 1);
     }
-    const double scaled = data.scale ? std::sqrt((count - 1) / squares) : 1.0;
-    factor(j) = squares > 0 ? scaled : 0.0;
+    factor(j) = squares > 0 ? 1 : 0;
+    if (data.scale && squares > 0) factor(j) = std::sqrt((count - 1) / squares);
     noise(j) = factor(j) * (kComputedNoise * std::sqrt(squares) +
-                            kStoredNoise * std::abs(data.center(j)) * std::sqrt(count));
+                            kStoredNoise * std::abs(data.center(j)) * root_count);
   }
   for (const int row : split->excluded) y_mean -= data.y.row(row).transpose() / count;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "linalg/matrix.h"
+#include "linalg/aligned.h"
 #include "support/runtime.h"
 #include "support/split.h"
 
@@ -16,9 +16,10 @@ struct PlsData {
   Vector center;    // p
   Vector squares;   // p, sums of squares about `center`
   Vector y_center;  // m
-  Matrix x;
+  AlignedMatrix storage;
+  AlignedMatrix::View x;
   Matrix y;
-  Matrix covariance;  // x'y
+  Matrix covariance;  // x'y, which a missing cell turns to NaN
 };
 
 // The training rows of one split.

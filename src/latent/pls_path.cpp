@@ -23,7 +23,8 @@ VectorIn PlsPath::propose(Runtime& runtime) {
     const Matrix inner = product(Form::kAtB, covariance_, covariance_, runtime);
     multiply(Form::kAB, covariance_, symmetric_eigen(inner).vectors.col(0), w, runtime);
   }
-  weights.col(size_).normalize();
+  const double length = w.norm();
+  if (length > 0) w *= 1 / length;
   projection.col(size_) = w;
   const Matrix overlap = product(Form::kAtB, loadings.leftCols(size_), w, runtime);
   multiply(Form::kAB, projection.leftCols(size_), overlap, projection.col(size_), runtime,
@@ -36,7 +37,7 @@ bool PlsPath::accept(double score_squares, const VectorIn& z_scores, const Vecto
       (weights.col(size_).cwiseAbs() + projection.col(size_).cwiseAbs()).dot(noise);
   stopped_ = !(score_squares > floor * floor);
   if (stopped_) return false;
-  loadings.col(size_) = z_scores / score_squares;
+  loadings.col(size_) = z_scores * (1 / score_squares);
   for (Index k = 0; k < covariance_.cols(); ++k) {
     y_loadings(k, size_) = covariance_.col(k).dot(projection.col(size_)) / score_squares;
     covariance_.col(k) -= y_loadings(k, size_) * z_scores;

@@ -17,9 +17,9 @@ Index predicted_rows(const Split& split, Index rows, PlsOutput output) {
 
 // The Gram matrix of the chosen route, or nothing where the data are as quick. Costs count
 // multiply-adds; one that waits on memory counts as ten.
-Matrix gram_if_cheaper(const PlsData& data, const std::vector<Split>& splits, int ncomp,
-                       bool by_samples, PlsOutput output, Runtime& runtime) {
-  if (by_samples ? data.scale : output == PlsOutput::kEveryRow) return {};
+AlignedMatrix gram_if_cheaper(const PlsData& data, const std::vector<Split>& splits, int ncomp,
+                              bool by_samples, PlsOutput output, Runtime& runtime) {
+  if (by_samples ? data.scale : output == PlsOutput::kEveryRow) return {0, 0};
   const Index n = data.x.rows();
   const Index p = data.x.cols();
   const Index side = by_samples ? n : p;
@@ -30,8 +30,10 @@ Matrix gram_if_cheaper(const PlsData& data, const std::vector<Split>& splits, in
     cost += work_of(side, side, ncomp);
     if (!by_samples) cost += 20 * work_of(static_cast<Index>(split.excluded.size()), p, ncomp);
   }
-  if (cost > 0.8 * direct) return {};
-  return gram(by_samples ? Form::kABt : Form::kAtB, data.x, runtime);
+  if (cost > 0.8 * direct) return {0, 0};
+  AlignedMatrix result(side, side);
+  result.view() = gram(by_samples ? Form::kABt : Form::kAtB, data.x, runtime);
+  return result;
 }
 
 // Even batches whose vectors take no more memory than the data, or 32 MB.
@@ -90,7 +92,7 @@ Matrix validate_pls(const MatrixIn& x, const MatrixIn& y, const std::vector<Spli
   const auto count = static_cast<Index>(splits.size());
   const bool by_samples = y.cols() == 1 && x.cols() >= x.rows();
   const auto advance = by_samples ? advance_by_samples : advance_by_variables;
-  const Matrix gram = gram_if_cheaper(data, splits, ncomp, by_samples, output, runtime);
+  const AlignedMatrix gram = gram_if_cheaper(data, splits, ncomp, by_samples, output, runtime);
 
   std::vector<Index> starts{0};
   for (const Split& split : splits) {
@@ -102,7 +104,7 @@ Matrix validate_pls(const MatrixIn& x, const MatrixIn& y, const std::vector<Spli
   const double work = work_of(x.size(), count, ncomp) / 4;
   parallel_blocks(runtime, count, size, work, [&](Index first, Index folds) {
     PlsBatch batch(data, &splits[first], folds, ncomp, output);
-    if (!advance(batch, gram, runtime)) advance(batch, Matrix(), runtime);
+    if (!advance(batch, gram.view(), runtime)) advance(batch, Matrix(), runtime);
     predictions.middleRows(starts[first], batch.predictions().rows()) = batch.predictions();
     runtime.advance(folds);
   });

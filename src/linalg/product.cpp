@@ -1,9 +1,9 @@
 #include "linalg/product.h"
 
 #include <algorithm>
-#include <memory>
 #include <stdexcept>
 
+#include "linalg/aligned.h"
 #include "support/parallel.h"
 
 namespace cuvette {
@@ -17,6 +17,9 @@ constexpr Index kBlockCols = 768;
 constexpr Index kFewCols = 18;
 // A vectorized multiply-add, in the units of parallel_for().
 constexpr double kWorkPerTerm = 0.25;
+
+// Less work than this costs about as much as looking at the clock for a checkpoint.
+constexpr double kTrifle = 1e4;
 
 // A matrix or its transpose: one of the steps is 1.
 struct Operand {
@@ -97,24 +100,24 @@ void run_packed(const Problem& p, Runtime& runtime, bool lower = false) {
     const Index rows = std::min(block_rows, p.shape.rows - i);
     const Index cols = std::min(kBlockCols, (lower ? i + rows : p.shape.cols) - j);
     if (cols <= 0) return;
-    // Room for padded rows, and for a start on a cache line.
-    const Index size = (rows + 32) * std::min(kBlockDepth, p.shape.depth) + 8;
-    const std::unique_ptr<double[]> panel(new double[size]);
-    void* start = panel.get();
-    std::size_t space = size * sizeof(double);
-    std::align(64, sizeof(double), start, space);
+    // With room for the padded rows of the last tile.
+    const AlignedMatrix panel((rows + 32) * std::min(kBlockDepth, p.shape.depth), 1);
     Target c = p.c.at(i, j);
     for (Index k = 0; k < p.shape.depth; k += 16 * kBlockDepth, c.add = true) {
       runtime.checkpoint();
       const Shape part{rows, cols, std::min(16 * kBlockDepth, p.shape.depth - k)};
       CUVETTE_DISPATCH(packed_block<kTerm>)
-      (p.a.at(i, k), p.b.at(k, j), c, part, static_cast<double*>(start));
+      (p.a.at(i, k), p.b.at(k, j), c, part, panel.view().data());
     }
   });
 }
 
 template <class Kernel>
 void run_by_rows(const Problem& p, Index block, Kernel kernel, Runtime& runtime) {
+  if (p.work() < kTrifle) {
+    kernel(p.a, p.b, p.c, p.shape);
+    return;
+  }
   parallel_blocks(runtime, p.shape.rows, block, p.work(), [&](Index i, Index rows) {
     kernel(p.a.at(i, 0), p.b, p.c.at(i, 0), Shape{rows, p.shape.cols, p.shape.depth});
   });

@@ -4,7 +4,8 @@
 #include "support/runtime.h"
 
 // Vectorized, threaded products and distances. Use them in place of Eigen's products, which are
-// built for the baseline instruction set. No result depends on the thread count.
+// built for the baseline instruction set. No result depends on the thread count. All but
+// the smallest are checkpoints.
 namespace cuvette {
 
 enum class Form { kAB, kAtB, kABt };

@@ -122,6 +122,15 @@ CUVETTE_KERNEL void streamed_block(Operand a, Operand b, Target c, Shape shape) 
       }
       for (Index j = 0, cols = 0; j < shape.cols; j += cols) {
         cols = next_cols(shape.cols - j);
+        // The first tile waits for memory and the others do not: fetch ahead while they run.
+        if (j > 0 && j + cols == shape.cols && i + Index{2} * kTileRows <= shape.rows) {
+          for (Index d = 0; d < depth; ++d) {
+            CUVETTE_UNROLL
+            for (Index line = 0; line < kTileRows; line += 8) {
+              __builtin_prefetch(left.at(kTileRows + line, d).data);
+            }
+          }
+        }
         any_tile<Term::kProduct>(cols, left.data, left.col_step, b.at(k, j), depth, c.at(i, j),
                                  rows);
       }
@@ -129,15 +138,20 @@ CUVETTE_KERNEL void streamed_block(Operand a, Operand b, Target c, Shape shape) 
   }
 }
 
-// Dot products of kRows rows of `a` with kCols columns of `b`, both contiguous in k.
+// Dot products of kRows rows of `a` with kCols columns of `b`, both contiguous in k. The rows
+// that start `ahead` are fetched meanwhile.
 template <int kRows, int kCols>
-CUVETTE_KERNEL void dot_tile(Operand a, Operand b, Index depth, Target c) {
+CUVETTE_KERNEL void dot_tile(Operand a, Operand b, Index depth, Target c, Index ahead) {
   Vec<double> sum[kCols][kRows] = {};
   Index k = 0;
   for (; k + kWidth <= depth; k += kWidth) {
     Vec<double> left[kRows];
     CUVETTE_UNROLL
     for (Index i = 0; i < kRows; ++i) left[i] = load(a.data + i * a.row_step + k);
+    if (ahead > 0) {
+      CUVETTE_UNROLL
+      for (Index i = 0; i < kRows; ++i) __builtin_prefetch(a.at(ahead + i, 0).data + k, 0, 2);
+    }
     CUVETTE_UNROLL
     for (Index j = 0; j < kCols; ++j) {
       const Vec<double> right = load(b.data + j * b.col_step + k);
@@ -159,11 +173,12 @@ CUVETTE_KERNEL void dot_tile(Operand a, Operand b, Index depth, Target c) {
 }
 
 template <int kRows, int kCols = kTileCols>
-CUVETTE_INLINE void any_dot_tile(Index cols, Operand a, Operand b, Index depth, Target c) {
+CUVETTE_INLINE void any_dot_tile(Index cols, Operand a, Operand b, Index depth, Target c,
+                                 Index ahead) {
   if (cols == kCols) {
-    dot_tile<kRows, kCols>(a, b, depth, c);
+    dot_tile<kRows, kCols>(a, b, depth, c, ahead);
   } else if constexpr (kCols > 1) {
-    any_dot_tile<kRows, kCols - 1>(cols, a, b, depth, c);
+    any_dot_tile<kRows, kCols - 1>(cols, a, b, depth, c, ahead);
   }
 }
 
@@ -177,9 +192,11 @@ CUVETTE_KERNEL void dot_block(Operand a, Operand b, Target c, Shape shape) {
       for (Index j = 0, cols = 0; j < shape.cols; j += cols) {
         cols = next_cols(shape.cols - j);
         if (rows == 1) {
-          any_dot_tile<1>(cols, a.at(i, k), b.at(k, j), depth, c.at(i, j));
+          any_dot_tile<1>(cols, a.at(i, k), b.at(k, j), depth, c.at(i, j), 0);
         } else {
-          any_dot_tile<kTileVectors>(cols, a.at(i, k), b.at(k, j), depth, c.at(i, j));
+          const bool fetch = j > 0 && j + cols == shape.cols && i + 2 * rows <= shape.rows;
+          any_dot_tile<kTileVectors>(cols, a.at(i, k), b.at(k, j), depth, c.at(i, j),
+                                     fetch ? rows : 0);
         }
       }
     }
