@@ -12,7 +12,8 @@ matrix column \code{spectra}, that column is used.}
 
 \item{data}{A data frame, if \code{x} is a formula.}
 
-\item{...}{Nothing but \code{formula}, another name for \code{x}. An unknown argument is an error.}
+\item{...}{Only \code{formula}, another name for \code{x}; and \code{seed}, a whole number, to repeat a fit
+whose \code{seed} field or report gives it. An unknown argument is an error.}
 
 \item{prep}{A step such as \code{\link[=prep_snv]{prep_snv()}}, or a list of steps. They are learned on the training
 rows and repeated on new ones.}

@@ -29,7 +29,8 @@ matrix column \code{spectra}, that column is used.}
 \item{max_ncomp}{Whole number: the most components to try. The default tries 20, or 40 and then
 80 while the best is the last, as far as the data allow.}
 
-\item{...}{Nothing but \code{formula}, another name for \code{x}. An unknown argument is an error.}
+\item{...}{Only \code{formula}, another name for \code{x}; and \code{seed}, a whole number, to repeat a fit
+whose \code{seed} field or report gives it. An unknown argument is an error.}
 
 \item{data}{A data frame, if \code{x} is a formula.}
 

@@ -1,0 +1,57 @@
+# Functions for the scripts beside this one, which run from the project's root.
+
+# The packages in some fields of DESCRIPTION, as their lowest versions.
+requirements <- function(fields) {
+  entries <- trimws(unlist(strsplit(stats::na.omit(read.dcf("DESCRIPTION", fields)[1, ]), ",")))
+  versions <- ifelse(grepl(">=", entries), gsub(".*>=|[ )]", "", entries), "0.0")
+  stats::setNames(versions, sub("[ (].*", "", entries))
+}
+
+lacking <- function(wanted) {
+  present <- mapply(function(package, version) {
+    nzchar(system.file(package = package)) && utils::packageVersion(package) >= version
+  }, names(wanted), wanted)
+  unique(names(wanted)[!present])
+}
+
+use_writable_library <- function() {
+  if (file.access(.libPaths()[1], 2) != 0) {
+    own <- strsplit(Sys.getenv("R_LIBS_USER"), .Platform$path.sep)[[1]][1]
+    dir.create(own, recursive = TRUE, showWarnings = FALSE)
+    .libPaths(c(own, .libPaths()))
+  }
+}
+
+cores <- function() {
+  max(1, parallel::detectCores(), na.rm = TRUE)
+}
+
+install_lacking <- function(wanted) {
+  use_writable_library()
+  if (length(lacking(wanted)) > 0) {
+    repos <- getOption("repos")
+    repos[repos == "@CRAN@"] <- "https://cloud.r-project.org"
+    message("Installing ", toString(lacking(wanted)))
+    utils::install.packages(lacking(wanted), repos = repos, Ncpus = cores(), quiet = TRUE)
+  }
+  if (length(lacking(wanted)) > 0) {
+    stop("Could not install ", toString(lacking(wanted)), "; install.packages() will say why.")
+  }
+}
+
+# Installs what the package needs, the suggested packages in `also`, and then the package.
+install_cuvette <- function(also = character()) {
+  install_lacking(c(requirements(c("Imports", "LinkingTo")), requirements("Suggests")[also]))
+  # make does not know which objects depend on a header.
+  objects <- list.files("src", "\\.o$", recursive = TRUE, full.names = TRUE)
+  headers <- list.files("src", "\\.h$", recursive = TRUE, full.names = TRUE)
+  unlink(objects[file.mtime(objects) < max(file.mtime(headers))])
+  Sys.setenv(MAKEFLAGS = Sys.getenv("MAKEFLAGS", paste0("-j", cores())))
+  message("Installing cuvette")
+  log <- tempfile()
+  arguments <- c("CMD", "INSTALL", "-l", shQuote(.libPaths()[1]), ".")
+  if (system2(file.path(R.home("bin"), "R"), arguments, stdout = log, stderr = log) != 0) {
+    writeLines(readLines(log))
+    stop("Could not install cuvette.")
+  }
+}
