@@ -19,6 +19,8 @@
 #' @param folds A scheme such as [folds_loo()], or a vector of fold numbers, taken as given. The
 #'   default is 10 random folds, or [folds_time()] for a model that was tuned in time order.
 #' @param groups Optional vector that marks replicates, beside the groups of the models.
+#' @param seed Optional whole number, to repeat a validation whose `seed` field or report gives it.
+#'   By default it is drawn from R's generator, so [set.seed()] fixes the result.
 #' @returns A list of class `cuvette_validation`:
 #' * `errors`: test errors, a row for each `model` and `split`, with the measures of
 #'   [prediction_errors()]. Several responses add a `response` column.
@@ -43,16 +45,20 @@
 #' summary(cv)
 #' plot(cv, type = "paired")
 #' @export
-cross_validate <- function(..., folds = NULL, groups = NULL) {
+cross_validate <- function(..., folds = NULL, groups = NULL, seed = NULL) {
   call <- rlang::current_env()
+  seed <- check_count(seed, min = 0, null = TRUE)
   models <- collect_models(rlang::enquos(...), call)
   data <- shared_data(models, groups, call)
   folds <- as_folds(folds, data) %||% shared_default_folds(models)
   data$groups <- join_groups(
     c(list(data$groups), lapply(models, function(model) replicate_groups(model$data))), nrow(data$x)
   )
-  splits <- make_splits(folds, data, call)
-  seeds <- new_seed(length(splits))
+  seed <- seed %||% new_seed()
+  seeds <- with_seed(seed, {
+    splits <- make_splits(folds, data, call)
+    new_seed(length(splits))
+  })
   runs <- Map(function(model, name) {
     # Tuning inside a split must keep the same replicates together.
     if (!is.null(groups)) {
@@ -60,7 +66,7 @@ cross_validate <- function(..., folds = NULL, groups = NULL) {
     }
     run_splits(model, splits, seeds, paste("Validating", name), call)
   }, models, names(models))
-  new_validation(runs, splits, data, folds %||% folds_random(length(splits)))
+  new_validation(runs, splits, data, folds %||% folds_random(length(splits)), seed)
 }
 
 collect_models <- function(quosures, call) {
@@ -123,7 +129,7 @@ shared_default_folds <- function(models) {
   Find(Negate(is.null), lapply(models, default_folds))
 }
 
-new_validation <- function(runs, splits, data, folds) {
+new_validation <- function(runs, splits, data, folds, seed) {
   tests <- lapply(splits, `[[`, "test")
   repetition <- vapply(splits, `[[`, 1L, "repetition")
   keys <- list(
@@ -144,7 +150,7 @@ new_validation <- function(runs, splits, data, folds) {
       training = error_table(lapply(results, `[[`, "training"), responses, keys),
       predictions = prediction_table(take_rows(data$y, rows), do.call(rbind, predicted), by_row),
       settings = settings_table(lapply(results, `[[`, "settings"), keys[c("model", "split")]),
-      responses = responses, samples = nrow(data$x), folds = folds
+      responses = responses, samples = nrow(data$x), folds = folds, seed = seed
     ),
     class = c("cuvette_validation", "cuvette_result")
   )

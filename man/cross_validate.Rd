@@ -4,7 +4,7 @@
 \alias{cross_validate}
 \title{Estimate and compare the errors of models}
 \usage{
-cross_validate(..., folds = NULL, groups = NULL)
+cross_validate(..., folds = NULL, groups = NULL, seed = NULL)
 }
 \arguments{
 \item{...}{Models fitted to the same samples and response, named or in a list.}
@@ -13,6 +13,9 @@ cross_validate(..., folds = NULL, groups = NULL)
 default is 10 random folds, or \code{\link[=folds_time]{folds_time()}} for a model that was tuned in time order.}
 
 \item{groups}{Optional vector that marks replicates, beside the groups of the models.}
+
+\item{seed}{Optional whole number, to repeat a validation whose \code{seed} field or report gives it.
+By default it is drawn from R's generator, so \code{\link[=set.seed]{set.seed()}} fixes the result.}
 }
 \value{
 A list of class \code{cuvette_validation}:

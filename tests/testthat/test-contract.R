@@ -240,7 +240,7 @@ for_each_model("refit", "validation equals a loop of refits", function(spec, dat
   fold <- rep_len(1:3, 48)
   for (prep in list(prep_snv(), list(prep_snv(), prep_savgol(5), prep_msc()))) {
     whole <- fit_with(spec, data$x, data$y, prep = prep)
-    cv <- withr::with_seed(7, cross_validate(whole, folds = fold))
+    cv <- cross_validate(whole, folds = fold, seed = 7)
     seeds <- withr::with_seed(7, new_seed(3))
     for (k in 1:3) {
       fit <- fit_with(spec, data$x[fold != k, ], data$y[fold != k], prep = prep)

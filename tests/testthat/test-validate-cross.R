@@ -19,7 +19,8 @@ test_that("all splits at once equal refits, in training and test", {
       together <- fit_pls(data$x, data$y, 4, scale = TRUE)
       refitted <- fit_pls(data$x, data$y, 4, prep = prep_scale())
       expect_equal(
-        cross_validate(m = together, folds = folds), cross_validate(m = refitted, folds = folds)
+        cross_validate(m = together, folds = folds, seed = 1),
+        cross_validate(m = refitted, folds = folds, seed = 1)
       )
     }
   }
@@ -89,6 +90,13 @@ test_that("a two-worker cluster gives the sequential result", {
   expect_identical(run(), sequential)
   used <- parallel::clusterEvalQ(cluster, isNamespaceLoaded("cuvette"))
   expect_equal(unlist(used), c(TRUE, TRUE))
+})
+
+test_that("the stored seed repeats a fit and a validation", {
+  fit <- fit_pls(fat ~ spectra, meat)
+  expect_identical(fit_pls(fat ~ spectra, meat, seed = fit$seed), fit)
+  cv <- cross_validate(fit)
+  expect_identical(cross_validate(fit, seed = cv$seed), cv)
 })
 
 test_that("models that cannot be compared are refused", {
