@@ -53,3 +53,19 @@ scatter_cpp <- function(x, reference, settings) {
     .Call(`_cuvette_scatter_cpp`, x, reference, settings)
 }
 
+svr_fit_cpp <- function(x, y, cost, epsilon, gamma, tolerance, cache_bytes, settings) {
+    .Call(`_cuvette_svr_fit_cpp`, x, y, cost, epsilon, gamma, tolerance, cache_bytes, settings)
+}
+
+svr_predict_cpp <- function(x, support, beta, bias, gamma, settings) {
+    .Call(`_cuvette_svr_predict_cpp`, x, support, beta, bias, gamma, settings)
+}
+
+svr_search_cpp <- function(x, y, splits, absolute, ranges, particles, iterations, seed, settings) {
+    .Call(`_cuvette_svr_search_cpp`, x, y, splits, absolute, ranges, particles, iterations, seed, settings)
+}
+
+nearest_distances_cpp <- function(x, centers, x_groups, center_groups, settings) {
+    .Call(`_cuvette_nearest_distances_cpp`, x, centers, x_groups, center_groups, settings)
+}
+

@@ -110,4 +110,8 @@ chemometrics. \emph{Chemometrics and Intelligent Laboratory Systems} 58, 109-130
 
 Dayal BS, MacGregor JF (1997). Improved PLS algorithms. \emph{Journal of Chemometrics} 11, 73-85.
 }
+\seealso{
+Other predictive models: 
+\code{\link{fit_svr}()}
+}
 \concept{predictive models}

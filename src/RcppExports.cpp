@@ -174,6 +174,70 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// svr_fit_cpp
+Rcpp::List svr_fit_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& y, double cost, double epsilon, double gamma, double tolerance, double cache_bytes, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_svr_fit_cpp(SEXP xSEXP, SEXP ySEXP, SEXP costSEXP, SEXP epsilonSEXP, SEXP gammaSEXP, SEXP toleranceSEXP, SEXP cache_bytesSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< double >::type cost(costSEXP);
+    Rcpp::traits::input_parameter< double >::type epsilon(epsilonSEXP);
+    Rcpp::traits::input_parameter< double >::type gamma(gammaSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    Rcpp::traits::input_parameter< double >::type cache_bytes(cache_bytesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(svr_fit_cpp(x, y, cost, epsilon, gamma, tolerance, cache_bytes, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// svr_predict_cpp
+Rcpp::NumericVector svr_predict_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& support, const Rcpp::NumericVector& beta, double bias, double gamma, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_svr_predict_cpp(SEXP xSEXP, SEXP supportSEXP, SEXP betaSEXP, SEXP biasSEXP, SEXP gammaSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type support(supportSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type beta(betaSEXP);
+    Rcpp::traits::input_parameter< double >::type bias(biasSEXP);
+    Rcpp::traits::input_parameter< double >::type gamma(gammaSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(svr_predict_cpp(x, support, beta, bias, gamma, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// svr_search_cpp
+Rcpp::List svr_search_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& y, const Rcpp::List& splits, bool absolute, const Rcpp::NumericMatrix& ranges, int particles, int iterations, int seed, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_svr_search_cpp(SEXP xSEXP, SEXP ySEXP, SEXP splitsSEXP, SEXP absoluteSEXP, SEXP rangesSEXP, SEXP particlesSEXP, SEXP iterationsSEXP, SEXP seedSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type splits(splitsSEXP);
+    Rcpp::traits::input_parameter< bool >::type absolute(absoluteSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type ranges(rangesSEXP);
+    Rcpp::traits::input_parameter< int >::type particles(particlesSEXP);
+    Rcpp::traits::input_parameter< int >::type iterations(iterationsSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(svr_search_cpp(x, y, splits, absolute, ranges, particles, iterations, seed, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// nearest_distances_cpp
+Rcpp::NumericVector nearest_distances_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& centers, const Rcpp::IntegerVector& x_groups, const Rcpp::IntegerVector& center_groups, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_nearest_distances_cpp(SEXP xSEXP, SEXP centersSEXP, SEXP x_groupsSEXP, SEXP center_groupsSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type centers(centersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type x_groups(x_groupsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type center_groups(center_groupsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(nearest_distances_cpp(x, centers, x_groups, center_groups, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 
 static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_best_simd_level_cpp", (DL_FUNC) &_cuvette_best_simd_level_cpp, 0},
@@ -189,6 +253,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_residual_squares_cpp", (DL_FUNC) &_cuvette_residual_squares_cpp, 6},
     {"_cuvette_savgol_cpp", (DL_FUNC) &_cuvette_savgol_cpp, 6},
     {"_cuvette_scatter_cpp", (DL_FUNC) &_cuvette_scatter_cpp, 3},
+    {"_cuvette_svr_fit_cpp", (DL_FUNC) &_cuvette_svr_fit_cpp, 8},
+    {"_cuvette_svr_predict_cpp", (DL_FUNC) &_cuvette_svr_predict_cpp, 6},
+    {"_cuvette_svr_search_cpp", (DL_FUNC) &_cuvette_svr_search_cpp, 9},
+    {"_cuvette_nearest_distances_cpp", (DL_FUNC) &_cuvette_nearest_distances_cpp, 5},
     {NULL, NULL, 0}
 };
 

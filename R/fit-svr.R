@@ -1,0 +1,139 @@
+#' Calibrate by support vector regression
+#'
+#' SVR follows curved relations that [fit_pls()] cannot, and a few wrong reference values disturb
+#' it little. It does not extrapolate: far from the training data it predicts a constant.
+#'
+#' The model is epsilon-SVR with the kernel `exp(-gamma * sum((u - v)^2))` between preprocessed
+#' samples. The response is always standardized, so `cost`, `epsilon` and `gamma` mean what they do
+#' in `e1071::svm()` with its default scaling. Those left `NULL` are chosen together by a
+#' [swarm()]. Its folds share the preprocessing and scaling, and the best of many scores is too
+#' hopeful, so take the error to expect from [cross_validate()].
+#'
+#' The solver alternates sequential minimal optimization with an active-set method, which a high
+#' cost does not slow. It meets the optimality conditions to 0.001 standard deviations of the
+#' response, and almost exactly for up to 1,000 samples. The kernel matrix of a large set is never
+#' held whole: beyond the data, a fit needs at most 1.5 GB.
+#'
+#' A sample is an `.extrapolation` when its `.distance` to the nearest support vector is beyond
+#' the `level` quantile of that distance among the training samples, whose own replicates are not
+#' counted.
+#'
+#' @inheritParams cuvette_model
+#' @param y The response, one number for each sample; after a formula, the data frame.
+#' @param cost Positive number, at most 1e8: the weight of errors against smoothness. `NULL` tunes
+#'   it.
+#' @param epsilon Number, 0 or more: errors up to this many standard deviations of the response
+#'   cost nothing. `NULL` tunes it.
+#' @param gamma Positive number: the higher, the more local the model. `NULL` tunes it.
+#' @param search A [swarm()]: the size and the ranges of the search.
+#' @param metric String: the error that the search minimizes. `"mae"` heeds outliers less than
+#'   `"rmse"`.
+#' @param scale Logical: autoscale the predictors after `prep`? Without it, the variables that vary
+#'   most decide the distances.
+#' @returns A [model][cuvette_model] of class `cuvette_svr`:
+#' * `cost`, `epsilon` and `gamma`.
+#' * `search`, if any was tuned: a row for each candidate, with `cost`, `epsilon`, `gamma`, `score`,
+#'   `iteration` and `particle`. The score is the cross-validated `metric` in the units of the
+#'   response, or `NA` for a candidate that was dropped early. `search_ranges` has the limits, and
+#'   `search_rows` the number of rows used.
+#' * `support`: the row numbers of the support vectors; `support_vectors`: those rows after
+#'   preprocessing; and their coefficients `beta`. A prediction is
+#'   `y_center + y_scale * (bias + sum(beta * kernel))`.
+#'
+#' `tidy()` tells how the prediction changes with each preprocessed variable, per standard
+#' deviation of it, among the support vectors: `effect` is the mean change and `importance` its
+#' root mean square. `augment()` adds `.distance` and `.distance_limit`.
+#'
+#' Plot types: `"predicted"`, `"importance"` and, after a search, `"convergence"` and
+#' `"candidates"`.
+#' @references Smola AJ, Schoelkopf B (2004). A tutorial on support vector regression. *Statistics
+#'   and Computing* 14, 199-222.
+#'
+#'   Fan RE, Chen PH, Lin CJ (2005). Working set selection using second order information for
+#'   training support vector machines. *Journal of Machine Learning Research* 6, 1889-1918.
+#' @family predictive models
+#' @examples
+#' set.seed(1)
+#' fit <- fit_svr(fat ~ spectra, meat[1:150, ], prep = prep_snv())
+#' fit
+#' plot(fit, type = "convergence")
+#' predict(fit, meat[151:153, ], interval = "prediction")
+#' @export
+fit_svr <- function(x, y = NULL, cost = NULL, epsilon = NULL, gamma = NULL, search = swarm(), ...,
+                    data = NULL, metric = "rmse", prep = NULL, scale = TRUE, groups = NULL,
+                    folds = NULL) {
+  input <- training_input(x, y, data, ..., groups = rlang::enquo(groups), response = "numeric")
+  if (ncol(input$data$y) > 1) {
+    abort_input(
+      "SVR predicts one response, but {.arg y} has {ncol(input$data$y)}; fit each by itself.",
+      "response"
+    )
+  }
+  if (!inherits(search, "cuvette_swarm")) {
+    abort_argument(search, "the result of swarm()", "search", rlang::current_env())
+  }
+  check_number(cost, max = max_svr_cost, null = TRUE)
+  settings <- list(
+    cost = check_number(cost, 0, open = TRUE, null = TRUE),
+    epsilon = check_number(epsilon, 0, null = TRUE),
+    gamma = check_number(gamma, 0, open = TRUE, null = TRUE),
+    search = search, metric = check_choice(metric, c("rmse", "mae")),
+    prep = prep, scale = scale, folds = folds
+  )
+  fit_model("svr", input, settings)
+}
+
+svr_settings <- c("cost", "epsilon", "gamma")
+
+# Above this, rounding in sums of coefficients times kernel values nears the solver's tolerance.
+max_svr_cost <- 1e8
+
+#' @export
+train_model.cuvette_svr <- function(model, data, call) {
+  learned <- learn_model_prep(model, data$x, call)
+  x <- learned$x
+  check_some_variation(x, call)
+  moments <- column_moments_cpp(data$y, runtime())
+  y_scale <- if (moments$sd > 0) moments$sd else 1
+  y <- (as.vector(data$y) - moments$mean) / y_scale
+  fit <- model$settings[svr_settings]
+  if (length(tuned_svr_settings(model)) > 0) {
+    fit <- tune_svr(model, data, x, y, y_scale, call)
+  }
+  c(fit, solve_svr(x, y, fit), list(y_center = moments$mean, y_scale = y_scale, prep = learned$steps))
+}
+
+tuned_svr_settings <- function(model) {
+  svr_settings[vapply(model$settings[svr_settings], is.null, NA)]
+}
+
+# A fold with nothing to learn predicts a constant.
+check_some_variation <- function(x, call) {
+  if (!isTRUE(session$in_fold) && all(column_moments_cpp(x, runtime())$sd == 0)) {
+    abort_input("Every predictor is constant.", "constant", call)
+  }
+}
+
+# `y` is standardized, and `values` has cost, epsilon and gamma.
+solve_svr <- function(x, y, values, cache_bytes = 7e8) {
+  enough <- 1e-3
+  # A small problem is solved directly, where the last digits come almost free.
+  tolerance <- if (nrow(x) <= 1000) max(1e-9, 1e-13 * values$cost) else enough
+  fit <- svr_fit_cpp(
+    x, y, values$cost, values$epsilon, values$gamma, tolerance, cache_bytes, runtime("Fitting SVR")
+  )
+  if (fit$gap > enough) {
+    warn_fit("The SVR solver did not converge; try a lower {.arg cost}.", "convergence")
+  }
+  support <- which(fit$beta != 0)
+  if (length(support) == 0) {
+    warn_fit(c(
+      "The model is a constant: every sample lies within {.arg epsilon} of it.",
+      i = "{.arg epsilon} is {format_number(values$epsilon)} standard deviations of the response."
+    ), "constant")
+  }
+  list(
+    support = support, support_vectors = x[support, , drop = FALSE], beta = fit$beta[support],
+    bias = fit$bias
+  )
+}

@@ -1,0 +1,71 @@
+#' Set up the search for SVR's settings
+#'
+#' [fit_svr()] chooses its cost, epsilon and gamma by a particle swarm. Use `swarm()` to make that
+#' search quicker or more thorough, or to move a range when the choice lies at its edge.
+#'
+#' Each particle is a candidate, scored by cross-validation on the same folds as all the others.
+#' The particles start on a Latin hypercube over the logarithms of the ranges, and move by
+#' `v <- w * v + 2 * r1 * (own_best - x) + 2 * r2 * (swarm_best - x)`, with r1 and r2 uniform
+#' between 0 and 1. The inertia w falls from 0.7 to 0.4. A move spans at most a quarter of a
+#' range, and a particle that meets a limit stops there and turns back at half speed.
+#'
+#' A candidate is dropped as soon as its errors on some folds exceed those of its particle's best
+#' on all of them. That saves time and never changes the result.
+#'
+#' @param particles Whole number of candidates in each iteration.
+#' @param iterations Whole number of iterations, of which the first scores the starting points.
+#' @param cost,epsilon Two positive numbers: the range to search. Both apply to the standardized
+#'   response, so the defaults suit any units. Precise spectra need the high costs.
+#' @param gamma Two positive numbers, or `NULL` to take the range from the data. With m the mean
+#'   squared distance between samples, it then starts at `0.001 / m`, where the model is nearly
+#'   linear. It ends where the kernel reaches little beyond a sample's nearest neighbor, between
+#'   `10 / m` and `10000 / m`.
+#' @param max_rows Whole number, up to 20,000. Of more rows than this the search uses a random
+#'   subsample, and says so; the final model always uses all. Replicates are sampled as whole
+#'   groups, unless one holds over a twentieth of `max_rows`, and never part in a fold. The time
+#'   grows with at least the square of this number.
+#' @returns A list of class `cuvette_swarm`, for the `search` argument of [fit_svr()].
+#' @references Kennedy J, Eberhart R (1995). Particle swarm optimization. *Proceedings of the IEEE
+#'   International Conference on Neural Networks* 4, 1942-1948.
+#' @examples
+#' quick <- swarm(particles = 10, iterations = 10, cost = c(1, 1e6))
+#' quick
+#' set.seed(1)
+#' fit_svr(fat ~ spectra, meat, prep = prep_snv(), search = quick)
+#' @export
+swarm <- function(particles = 20, iterations = 50, cost = c(0.01, 1e5), epsilon = c(0.001, 1),
+                  gamma = NULL, max_rows = 1000) {
+  search <- list(
+    particles = check_count(particles, max = 1000), iterations = check_count(iterations, max = 1e4),
+    cost = check_search_range(cost, max_svr_cost), epsilon = check_search_range(epsilon),
+    gamma = if (!is.null(gamma)) check_search_range(gamma),
+    max_rows = check_count(max_rows, min = 20, max = 20000)
+  )
+  structure(search, class = "cuvette_swarm")
+}
+
+check_search_range <- function(x, max = Inf, arg = rlang::caller_arg(x),
+                               call = rlang::caller_env()) {
+  if (is.numeric(x) && length(x) == 2 && all(is.finite(x), x > 0, x <= max, x[1] < x[2])) {
+    return(as.double(x))
+  }
+  expected <- paste0("two positive numbers in rising order", describe_range(-Inf, max))
+  abort_argument(x, expected, arg, call)
+}
+
+#' @export
+format.cuvette_swarm <- function(x, ...) {
+  paste("a swarm of", counted(x$particles, "particle"), "in", counted(x$iterations, "iteration"))
+}
+
+#' @export
+print.cuvette_swarm <- function(x, ...) {
+  ranges <- vapply(x[svr_settings], function(range) {
+    if (is.null(range)) "from the data" else paste(format_number(range), collapse = " to ")
+  }, "")
+  write_text(c(
+    paste0("Search by ", format(x), ", on at most ", counted(x$max_rows, "row")),
+    paste0(svr_settings, ": ", ranges)
+  ))
+  invisible(x)
+}

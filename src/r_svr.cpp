@@ -1,0 +1,60 @@
+#include "r_convert.h"
+#include "svr/fit.h"
+#include "svr/kernel.h"
+#include "svr/search.h"
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List svr_fit_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& y, double cost,
+                       double epsilon, double gamma, double tolerance, double cache_bytes,
+                       const Rcpp::List& settings) {
+  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  const cuvette::svr::Fit fit =
+      cuvette::svr::fit(cuvette::view(x), cuvette::view(y),
+                        {{cost, epsilon}, gamma, tolerance, cache_bytes}, runtime);
+  return Rcpp::List::create(Rcpp::Named("beta") = cuvette::to_r(fit.beta),
+                            Rcpp::Named("bias") = fit.bias, Rcpp::Named("gap") = fit.gap);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector svr_predict_cpp(const Rcpp::NumericMatrix& x,
+                                    const Rcpp::NumericMatrix& support,
+                                    const Rcpp::NumericVector& beta, double bias, double gamma,
+                                    const Rcpp::List& settings) {
+  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  return cuvette::to_r(cuvette::svr::predict(cuvette::view(x), cuvette::view(support),
+                                             cuvette::view(beta), bias, gamma, runtime));
+}
+
+// `ranges` is 3 x 2: the logarithms of the limits of cost, epsilon and gamma.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List svr_search_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& y,
+                          const Rcpp::List& splits, bool absolute,
+                          const Rcpp::NumericMatrix& ranges, int particles, int iterations,
+                          int seed, const Rcpp::List& settings) {
+  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  cuvette::SwarmSettings swarm;
+  swarm.lower = cuvette::view(ranges).leftCols<1>();
+  swarm.upper = cuvette::view(ranges).rightCols<1>();
+  swarm.particles = particles;
+  swarm.iterations = iterations;
+  swarm.seed = seed;
+  const cuvette::SwarmResult result = cuvette::svr::search(
+      cuvette::view(x), cuvette::view(y), cuvette::as_splits(splits, x.nrow()),
+      absolute ? cuvette::svr::Metric::kMae : cuvette::svr::Metric::kRmse, swarm, runtime);
+  return Rcpp::List::create(Rcpp::Named("positions") = cuvette::to_r(result.positions),
+                            Rcpp::Named("scores") = cuvette::to_r(result.values));
+}
+
+// The groups may be empty.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector nearest_distances_cpp(const Rcpp::NumericMatrix& x,
+                                          const Rcpp::NumericMatrix& centers,
+                                          const Rcpp::IntegerVector& x_groups,
+                                          const Rcpp::IntegerVector& center_groups,
+                                          const Rcpp::List& settings) {
+  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  const bool grouped = x_groups.size() == x.nrow() && center_groups.size() == centers.nrow();
+  return cuvette::to_r(cuvette::svr::nearest_distances(cuvette::view(x), cuvette::view(centers),
+                                                       grouped ? INTEGER(x_groups) : nullptr,
+                                                       INTEGER(center_groups), runtime));
+}

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <vector>
+
+#include "svr/buffer.h"
+
+// Vectorized work on columns of kernel values. Every `size` is a multiple of kLine.
+namespace cuvette::svr {
+
+struct Term {
+  const double* column;
+  double weight;
+};
+
+// kernel[i] = exp(-gamma squared_distance[i]); the two may be the same array.
+void rbf(const double* squared_distance, double gamma, Index size, double* kernel);
+
+// sum[i] += the total of weight * column[first + i] over the terms.
+void add_columns(const std::vector<Term>& terms, Index first, Index size, double* sum);
+
+}  // namespace cuvette::svr

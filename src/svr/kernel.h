@@ -1,0 +1,27 @@
+#pragma once
+
+#include <vector>
+
+#include "linalg/matrix.h"
+#include "support/runtime.h"
+#include "svr/buffer.h"
+
+// The radial basis function kernel K(a, b) = exp(-gamma |a - b|^2) between rows of matrices.
+namespace cuvette::svr {
+
+Matrix take_rows(const MatrixIn& x, const std::vector<int>& rows);
+
+// All squared distances between the n rows of x, as a padded(n) x n matrix.
+void pairwise_distances(const MatrixIn& x, Buffer& distances, Runtime& runtime);
+
+// sum[i] += the total over j of weights[j] K(x_i, centers_j), without holding the matrix. `sum`
+// has padded(n) entries. Column j of the kernel is saved to keep[j], if `keep` has a pointer there.
+void add_expansion(const MatrixIn& x, const MatrixIn& centers, const double* weights, double gamma,
+                   double* sum, Runtime& runtime, const std::vector<double*>& keep = {});
+
+// For each row of x, the distance to the nearest row of `centers`; infinite if there is none. If
+// the rows of both have groups, copies of a row and members of its group do not count.
+Vector nearest_distances(const MatrixIn& x, const MatrixIn& centers, const int* x_groups,
+                         const int* center_groups, Runtime& runtime);
+
+}  // namespace cuvette::svr

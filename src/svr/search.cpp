@@ -1,0 +1,274 @@
+#include "svr/search.h"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <cmath>
+#include <limits>
+#include <memory>
+#include <mutex>
+#include <numeric>
+#include <stdexcept>
+#include <utility>
+
+#include "svr/kernel.h"
+#include "svr/solver.h"
+
+namespace cuvette::svr {
+namespace {
+
+constexpr double kTolerance = 1e-3;
+constexpr double kHistoryBytes = 128e6;
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+
+// What a candidate found on one split.
+struct Solution {
+  std::vector<float> share;  // beta / cost; empty if the split was not reached
+  double loss = 0;
+};
+
+struct Candidate {
+  std::array<double, 3> position{};
+  std::vector<Solution> solutions;  // by split
+  double seconds = 0;               // only ever decides the order of work
+};
+
+struct Neighbor {
+  const Candidate* candidate = nullptr;
+  double distance = kInfinity;
+};
+
+// The candidates of recent iterations, whose solutions are the starts of new ones. A trial writes
+// its own entry and reads only those of earlier iterations, so threads cannot affect the result.
+class History {
+ public:
+  History(const SwarmSettings& swarm, Index splits, Index rows) : particles_(swarm.particles) {
+    const double fitting = kHistoryBytes / sizeof(float) / work_of(particles_, splits, rows);
+    depth_ = static_cast<Index>(std::clamp(fitting, 2.0, 50.0));
+    candidates_.resize(depth_ * particles_);
+  }
+
+  Candidate& entry(const Trial& trial) {
+    return candidates_[trial.iteration % depth_ * particles_ + trial.particle];
+  }
+
+  // For each split, the nearest candidate that solved it.
+  std::vector<Neighbor> neighbors(const Trial& trial, std::size_t splits) const {
+    std::vector<Neighbor> nearest(splits);
+    for_each(trial, [&](const Neighbor& other) {
+      for (std::size_t s = 0; s < splits; ++s) {
+        if (other.distance >= nearest[s].distance) continue;
+        if (!other.candidate->solutions[s].share.empty()) nearest[s] = other;
+      }
+    });
+    return nearest;
+  }
+
+  double expected_seconds(const Trial& trial) const {
+    Neighbor nearest;
+    for_each(trial, [&](const Neighbor& other) {
+      if (other.distance < nearest.distance) nearest = other;
+    });
+    return nearest.candidate == nullptr ? 0 : nearest.candidate->seconds * (0.2 + nearest.distance);
+  }
+
+ private:
+  template <class Visit>
+  void for_each(const Trial& trial, const Visit& visit) const {
+    for (Index past = trial.iteration - 1; past >= 0 && past > trial.iteration - depth_; --past) {
+      for (Index particle = 0; particle < particles_; ++particle) {
+        const Candidate& other = candidates_[past % depth_ * particles_ + particle];
+        visit(Neighbor{&other, distance(other.position.data(), trial.position.data())});
+      }
+    }
+  }
+
+  // Roughly in proportion to the share of coefficients that differ in being zero, free or bound.
+  static double distance(const double* a, const double* b) {
+    const double cost = a[0] - b[0];
+    const double gamma = a[2] - b[2];
+    const double epsilon = 2 * (std::exp(a[1] / 2) - std::exp(b[1] / 2));
+    const double flexibility = cost + 1.5 * gamma;
+    return std::sqrt(flexibility * flexibility + 0.25 * gamma * gamma + 9 * epsilon * epsilon);
+  }
+
+  Index particles_;
+  Index depth_;
+  std::vector<Candidate> candidates_;
+};
+
+// The memory that one thread needs.
+struct Workspace {
+  Buffer kernel;
+  Dual dual;
+  ActiveSet active_set;
+};
+
+// Makes the coefficients of these rows sum to zero, through the free ones if they have the room.
+void balance(Dual& dual, const std::vector<int>& rows) {
+  double excess = 0;
+  for (const int i : rows) excess += dual.beta[i];
+  const Loss& loss = dual.loss;
+  const auto room = [&](double beta) {
+    if (!loss.is_free(beta)) return 0.0;
+    return (excess > 0 ? loss.floor(beta) : loss.ceiling(beta)) - beta;
+  };
+  double total = 0;
+  for (const int i : rows) total += room(dual.beta[i]);
+  if (std::abs(total) > std::abs(excess)) {
+    const double share = -excess / total;
+    for (const int i : rows) dual.set(i, dual.beta[i] + share * room(dual.beta[i]));
+    return;
+  }
+  for (const int i : rows) {
+    if (dual.beta[i] * excess <= 0) continue;
+    const double cut = std::clamp(dual.beta[i], -std::abs(excess), std::abs(excess));
+    dual.set(i, dual.beta[i] - cut);
+    excess -= cut;
+  }
+}
+
+class Scorer {
+ public:
+  Scorer(const MatrixIn& x, const VectorIn& y, const std::vector<Split>& splits, Metric metric,
+         const SwarmSettings& swarm, Runtime& runtime)
+      : y_(y),
+        n_(y.size()),
+        splits_(splits),
+        metric_(metric),
+        runtime_(runtime),
+        history_(swarm, static_cast<Index>(splits.size()), n_) {
+    pairwise_distances(x, distances_, runtime);
+    for (const Split& split : splits) {
+      training_.push_back(split.training(n_));
+      tested_ += static_cast<double>(split.test.size());
+      if (training_.back().empty()) throw std::invalid_argument("svr::search: an empty fold");
+    }
+  }
+
+  double expected_seconds(const Trial& trial) const { return history_.expected_seconds(trial); }
+
+  double score(const Trial& trial) {
+    const auto start = std::chrono::steady_clock::now();
+    Candidate& candidate = history_.entry(trial);
+    std::copy_n(trial.position.data(), 3, candidate.position.begin());
+    candidate.solutions.resize(splits_.size());
+    for (Solution& solution : candidate.solutions) solution.share.clear();
+    std::unique_ptr<Workspace> workspace = borrow();
+    const double error = validate(trial, candidate, *workspace);
+    give_back(std::move(workspace));
+    candidate.seconds =
+        std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+    return error;
+  }
+
+ private:
+  double validate(const Trial& trial, Candidate& candidate, Workspace& workspace) const {
+    const Loss loss{std::exp(trial.position[0]), std::exp(trial.position[1])};
+    workspace.kernel.reserve(padded(n_) * n_);
+    rbf(distances_.data(), std::exp(trial.position[2]), padded(n_) * n_, workspace.kernel.data());
+    const std::vector<Neighbor> neighbors = history_.neighbors(trial, splits_.size());
+    const Solution* previous = nullptr;
+    double total = 0;
+    for (const std::size_t s : worst_first(neighbors)) {
+      if (error_of(total) > trial.best) return std::numeric_limits<double>::quiet_NaN();
+      // Two splits differ the more, the more rows they leave out.
+      const double reach = 4 * std::sqrt(work_of(splits_[s].excluded.size(), 1) / n_);
+      const bool borrowed = neighbors[s].distance < (previous == nullptr ? kInfinity : reach);
+      workspace.dual.reset(workspace.kernel.data(), n_, loss);
+      start_from(borrowed ? &neighbors[s].candidate->solutions[s] : previous, s, workspace.dual);
+      if (!solve(workspace.dual, workspace.active_set, kTolerance, runtime_)) {
+        return std::numeric_limits<double>::quiet_NaN();
+      }
+      record(workspace.dual, s, candidate.solutions[s]);
+      previous = &candidate.solutions[s];
+      total += previous->loss;
+    }
+    return error_of(total);
+  }
+
+  // The splits with the largest errors come first, so that a poor candidate is dropped soon.
+  static std::vector<std::size_t> worst_first(const std::vector<Neighbor>& neighbors) {
+    std::vector<std::pair<double, std::size_t>> ranked;
+    for (std::size_t s = 0; s < neighbors.size(); ++s) {
+      const Candidate* const other = neighbors[s].candidate;
+      ranked.emplace_back(other == nullptr ? 0 : -other->solutions[s].loss, s);
+    }
+    std::sort(ranked.begin(), ranked.end());
+    std::vector<std::size_t> order;
+    for (const auto& [loss, s] : ranked) order.push_back(s);
+    return order;
+  }
+
+  void start_from(const Solution* start, std::size_t s, Dual& dual) const {
+    for (const int i : training_[s])
+      dual.set(i, start == nullptr ? 0 : start->share[i] * dual.loss.cost);
+    balance(dual, training_[s]);
+    std::vector<Term> terms;
+    terms.reserve(n_);
+    for (const int i : training_[s]) {
+      if (dual.beta[i] != 0) terms.push_back({dual.column(i), -dual.beta[i]});
+    }
+    std::copy_n(y_.data(), n_, dual.residual.data());
+    dual.add_to_residual(terms);
+  }
+
+  // The residuals of the rows left out were kept up to date with the rest.
+  void record(const Dual& dual, std::size_t s, Solution& solution) const {
+    const double bias = dual.gap().bias();
+    solution.loss = 0;
+    for (const int i : splits_[s].test) {
+      const double error = dual.residual[i] - bias;
+      solution.loss += metric_ == Metric::kRmse ? error * error : std::abs(error);
+    }
+    solution.share.resize(n_);
+    for (Index i = 0; i < n_; ++i)
+      solution.share[i] = static_cast<float>(dual.beta[i] / dual.loss.cost);
+  }
+
+  double error_of(double total) const {
+    return metric_ == Metric::kRmse ? std::sqrt(total / tested_) : total / tested_;
+  }
+
+  std::unique_ptr<Workspace> borrow() {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    if (idle_.empty()) return std::make_unique<Workspace>();
+    std::unique_ptr<Workspace> workspace = std::move(idle_.back());
+    idle_.pop_back();
+    return workspace;
+  }
+
+  void give_back(std::unique_ptr<Workspace> workspace) {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    idle_.push_back(std::move(workspace));
+  }
+
+  const VectorIn& y_;
+  Index n_;
+  const std::vector<Split>& splits_;
+  Metric metric_;
+  Runtime& runtime_;
+  History history_;
+  Buffer distances_;
+  std::vector<std::vector<int>> training_;  // by split
+  double tested_ = 0;
+  std::mutex mutex_;
+  std::vector<std::unique_ptr<Workspace>> idle_;
+};
+
+}  // namespace
+
+SwarmResult search(const MatrixIn& x, const VectorIn& y, const std::vector<Split>& splits,
+                   Metric metric, SwarmSettings swarm, Runtime& runtime) {
+  if (x.rows() != y.size() || splits.empty() || swarm.lower.size() != 3) {
+    throw std::invalid_argument("svr::search: need a response for each row, splits and 3 ranges");
+  }
+  Scorer scorer(x, y, splits, metric, swarm, runtime);
+  swarm.work = 10 * work_of(x.rows(), x.rows(), static_cast<Index>(splits.size()));
+  if (runtime.threads() > 1) {
+    swarm.effort = [&](const Trial& trial) { return scorer.expected_seconds(trial); };
+  }
+  return minimize_by_swarm([&](const Trial& trial) { return scorer.score(trial); }, swarm, runtime);
+}
+
+}  // namespace cuvette::svr

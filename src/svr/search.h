@@ -1,0 +1,20 @@
+#pragma once
+
+#include <vector>
+
+#include "linalg/matrix.h"
+#include "optim/swarm.h"
+#include "support/runtime.h"
+#include "support/split.h"
+
+namespace cuvette::svr {
+
+enum class Metric { kRmse, kMae };
+
+// Minimizes the cross-validated error, pooled over the splits, by a swarm whose coordinates are
+// the logarithms of cost, epsilon and gamma. A candidate's value is NaN if it was dropped, once its
+// errors so far exceeded all those of its particle's best; that never changes the swarm's path.
+SwarmResult search(const MatrixIn& x, const VectorIn& y, const std::vector<Split>& splits,
+                   Metric metric, SwarmSettings swarm, Runtime& runtime);
+
+}  // namespace cuvette::svr
