@@ -1,5 +1,7 @@
 #pragma once
 
+#include <vector>
+
 #include "linalg/matrix.h"
 #include "support/runtime.h"
 
@@ -16,15 +18,16 @@ class IncompleteMatrix {
   Vector regress_rows(const VectorIn& weights, Runtime& runtime) const;
   Vector regress_columns(const VectorIn& scores, Runtime& runtime) const;
 
-  // Subtracts scores loadings' from the observed cells.
-  void deflate(const VectorIn& scores, const VectorIn& loadings);
+  // Subtracts scores loadings' from the observed cells, and returns the sum of squares of that.
+  double deflate(const VectorIn& scores, const VectorIn& loadings);
 
   // Missing cells are 0.
   const Matrix& values() const { return values_; }
 
  private:
   Matrix values_;
-  Matrix observed_;  // 1 or 0
+  std::vector<std::vector<int>> row_gaps_;     // the missing columns of each row
+  std::vector<std::vector<int>> column_gaps_;  // the missing rows of each column
 };
 
 // Scores (n x ncomp) of centered rows with gaps, one component at a time, as in training.

@@ -1,0 +1,80 @@
+# The decomposition behind fit_pca() and prep_pca().
+
+# At most `ncomp` components of a double matrix, fewer if its rank is lower: list(center, factor,
+# column_variance, loadings, scores, variance, runs), without names. `method` is "svd" or "nipals".
+pca_components <- function(x, ncomp, scale = FALSE, center = TRUE, method = pca_method(x),
+                           max_iterations = 5000L, trace = FALSE, call = NULL) {
+  ncomp <- min(ncomp, nrow(x) - center, ncol(x))
+  kept <- (2 + if (trace) 2 * max_iterations else 0) * ncomp * sum(dim(x))
+  check_memory(8 * (2 * length(x) + kept), if (trace) "The trace" else "PCA", call = call)
+  fit <- if (ncomp > 0 && nrow(x) > 1) {
+    pca_fit_cpp(
+      x, ncomp, center, scale, method == "nipals", max_iterations, trace, runtime("Fitting PCA")
+    )
+  }
+  if (!is.finite(sum(fit$column_variance))) {
+    abort_input("The values are too large to square: change their units.", "infinite", call)
+  }
+  if (length(fit$variance) == 0) {
+    abort_input("There is no component: no variable varies among the samples.", "constant", call)
+  }
+  if (method == "nipals" && !all_finite_cpp(x)) with_gaps_scored(fit, x) else fit
+}
+
+pca_method <- function(x) {
+  if (all_finite_cpp(x)) "svd" else "nipals"
+}
+
+# Training rows with gaps are scored as new ones will be.
+with_gaps_scored <- function(fit, x, keep = order(-fit$variance)) {
+  fit <- take_components(fit, keep)
+  fit$scores <- pca_scores(fit, x)
+  fit
+}
+
+take_components <- function(fit, keep) {
+  fit$loadings <- fit$loadings[, keep, drop = FALSE]
+  fit$scores <- fit$scores[, keep, drop = FALSE]
+  fit$variance <- fit$variance[keep]
+  fit$runs <- if (length(fit$runs) > 0) fit$runs[keep]
+  fit
+}
+
+pca_scores <- function(fit, x) {
+  scores <- project_cpp(x, fit$center, fit$factor, fit$loadings, runtime())
+  rows <- which(is.na(scores[, 1]))
+  if (length(rows) > 0) {
+    scores[rows, ] <- multiply(pca_standardized(fit, x[rows, , drop = FALSE]), fit$loadings)
+  }
+  scores
+}
+
+# The centered and scaled rows, with estimates in their gaps.
+pca_standardized <- function(fit, x) {
+  z <- standardize_cpp(x, fit$center, fit$factor, runtime())
+  if (all_finite_cpp(z)) {
+    return(z)
+  }
+  left <- sum(fit$column_variance > 0) - length(fit$variance)
+  noise <- max(0, sum(fit$column_variance) - sum(fit$variance)) / max(1, left)
+  fill_gaps_cpp(z, fit$loadings, fit$variance, noise, runtime())
+}
+
+component_names <- function(ncomp) {
+  paste0("PC", seq_len(ncomp))
+}
+
+# `asked` is the number of components that the user gave, or NULL.
+report_pca_fit <- function(fit, asked) {
+  found <- length(fit$variance)
+  if (found < (asked %||% 0)) {
+    warn_fit("{.arg ncomp} is {asked}, but the data hold only {found} component{?s}.", "rank")
+  }
+  stuck <- which(!vapply(fit$runs, `[[`, NA, "converged"))
+  if (length(stuck) > 0) {
+    warn_fit(c(
+      "NIPALS did not converge for {listing('component', stuck)}.",
+      i = "Ask for fewer components, or raise {.arg max_iterations} of {.fn fit_pca}."
+    ), "convergence")
+  }
+}

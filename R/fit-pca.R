@@ -1,0 +1,191 @@
+#' Explore a table by principal components
+#'
+#' Principal component analysis (PCA) sums up many correlated variables in a few scores. Use it to
+#' see which samples are alike, which are odd, and which variables go together.
+#'
+#' The model is `Z = T P' + E`, where Z holds the centered and scaled data, T the scores and P the
+#' loadings. Each loading vector has length 1, and its largest entry is positive. Variances have
+#' the divisor n - 1, and shares are of the total variance, not of the components kept. Asking for
+#' more components than the data hold gives those there are, with a warning.
+#'
+#' # Algorithms
+#' `"svd"` finds only the components asked for: by Lanczos iteration if they are few beside the
+#' size of the data, and else from the cross products of the shorter side. Large components are
+#' taken out before much smaller ones are computed, so these keep their digits.
+#'
+#' `"nipals"` finds one component at a time by alternating regressions, which skip missing cells.
+#' It keeps the loadings orthogonal, and stops when a step moves them by less than 1e-10.
+#'
+#' # Missing cells
+#' Means and standard deviations come from the observed cells, and a component's variance from the
+#' share of those cells that it explains. A missing cell is estimated by its expected value, given
+#' the rest of its row, the components and the residual variance. The row is then scored like any
+#' other. This holds for new rows too, whichever the method; a row with no values gives `NA`.
+#'
+#' # Wold's criterion
+#' To test component a, a seventh of the cells of the residuals of a - 1 components is left out at
+#' a time, along diagonals, and predicted by one component of the rest. PRESS(a) is the sum of the
+#' squared errors, and RSS(a - 1) that of the residuals. Components are kept until PRESS(a) /
+#' RSS(a - 1) is above 0.95. The test needs several variables for each component, and tends to keep
+#' too few if there are not.
+#'
+#' # Limits
+#' T2 and Q have the limits described in [fit_pls()].
+#'
+#' @inheritParams cuvette_model
+#' @param ncomp Whole number of components. The default is 10, or as many as the data hold, unless
+#'   `variance` or `criterion` is given.
+#' @param method String: `"svd"`, `"nipals"`, or `"auto"`, which takes NIPALS if cells are missing
+#'   or a trace is wanted.
+#' @param variance Number above 0 and at most 1: keep the fewest components that explain this
+#'   share of the variance.
+#' @param criterion `"wold"` to choose the number of components by cross-validation, or `NULL`.
+#' @param center Logical: subtract the column means? Without that, variances are mean squares
+#'   about zero. `scale` divides by the standard deviation either way.
+#' @param scale Logical: autoscale the variables after `prep`? Use it when they have different
+#'   units; spectra are better left as they are.
+#' @param trace Logical: keep each step of NIPALS? The steps are then those of the textbook, from
+#'   the first column of largest variance, unless that start leads to a lesser component.
+#' @param max_iterations Whole number: the most steps of NIPALS for one component. Reaching it
+#'   gives a warning.
+#' @returns A [model][cuvette_model] of class `cuvette_pca`, with A = `ncomp`:
+#' * `scores` (samples x A), `loadings` (variables x A), `variance` (A) and `total_variance`.
+#' * `eigenvalues`: a table of `component`, `eigenvalue`, `share` and `cumulative`.
+#' * `communality`: the share of each variable's variance that the components explain.
+#' * `center` and `factor`: Z is the preprocessed data less `center`, times `factor`.
+#' * `ncomp`, `method`, and for NIPALS the `iterations` of each component.
+#' * `imputed`, if cells were missing: their `row`, `variable` and `estimate`, in the units of the
+#'   data after `prep`.
+#' * `validation`, for Wold's criterion: `ncomp`, `press`, `rss` and `ratio`.
+#' * `trace`, on request: a row for each `component` and `step`, with its `loadings`, its `scores`
+#'   and their `change`, `sum((t - t_before)^2) / sum(t^2)`.
+#'
+#' `predict()` gives scores, and `tidy()` the loadings and communalities. `augment()` gives the
+#' scores, and `.t2` and `.q` with their limits; high T2 is an `.extrapolation` and high Q an
+#' `.outlier`. [variable_contributions()] splits both among the variables.
+#'
+#' Plot types:
+#' * `"scores"` takes `components`, `color` (a value for each sample), `ellipse`, `level`,
+#'   `labels` (`TRUE`, `FALSE` or a text for each sample) and `newdata`. Ellipses cover `level` of
+#'   each group, or of all samples if there are no groups.
+#' * `"scree"`, and `"validation"` for Wold's criterion.
+#' * `"loadings"` takes `components`, and `"biplot"` also `color` and `labels`.
+#' * `"influence"` takes `newdata` and `level`.
+#' * `"contributions"` takes `sample` (a name or row number; by default the oddest) and `newdata`.
+#' @references Wold S, Esbensen K, Geladi P (1987). Principal component analysis. *Chemometrics
+#'   and Intelligent Laboratory Systems* 2, 37-52.
+#'
+#'   Wold S (1978). Cross-validatory estimation of the number of components in factor and principal
+#'   components models. *Technometrics* 20, 397-405.
+#' @family exploratory methods
+#' @examples
+#' fit <- fit_pca(iris[1:4], ncomp = 2, scale = TRUE)
+#' fit
+#' plot(fit, color = iris$Species)
+#' predict(fit, iris[c(1, 51), ])
+#'
+#' spectra <- fit_pca(meat, variance = 0.99, prep = prep_snv())
+#' plot(spectra, type = "loadings")
+#' @export
+fit_pca <- function(x, ncomp = NULL, method = "auto", variance = NULL, criterion = NULL, ...,
+                    data = NULL, prep = NULL, center = TRUE, scale = FALSE, trace = FALSE,
+                    max_iterations = 5000) {
+  # As in fit_pca(~ a + b, table).
+  if (is.data.frame(ncomp) && is.null(data)) {
+    data <- ncomp
+    ncomp <- NULL
+  }
+  input <- training_input(x, NULL, data, ..., response = "none", gaps = TRUE)
+  settings <- list(
+    ncomp = check_count(ncomp, null = TRUE), variance = check_share(variance),
+    criterion = if (!is.null(criterion)) check_choice(criterion, "wold"),
+    method = check_choice(method, c("auto", "svd", "nipals")), center = check_flag(center),
+    trace = check_flag(trace), max_iterations = check_count(max_iterations), gaps = TRUE,
+    prep = prep, scale = scale
+  )
+  if (length(c(ncomp, variance, criterion)) > 1) {
+    abort_input("Give only one of {.arg ncomp}, {.arg variance} and {.arg criterion}.", "argument")
+  }
+  if (trace && method == "svd") {
+    abort_input("Only NIPALS has a {.arg trace}, but {.arg method} is \"svd\".", "argument")
+  }
+  fit_model("pca", input, settings)
+}
+
+check_share <- function(x, arg = rlang::caller_arg(x), call = rlang::caller_env()) {
+  if (!is.null(x) && !(is_number(x) && x > 0 && x <= 1)) {
+    abort_argument(x, "a share above 0 and at most 1, such as 0.95", arg, call)
+  }
+  x
+}
+
+#' @export
+train_model.cuvette_pca <- function(model, data, call) {
+  settings <- model$settings
+  prepared <- learn_prep(settings$prep, data$x, call)
+  x <- prepared$x
+  gaps <- !all_finite_cpp(x)
+  if (gaps && settings$method == "svd") {
+    abort_input(c(
+      "The SVD needs every cell, but values are missing in {describe_cells(is.na(x))}.",
+      i = "Use {.code method = \"nipals\"}."
+    ), "missing", call)
+  }
+  if (gaps && length(settings$prep) > 0) {
+    check_observed(x, "prep", call)
+  }
+  if (settings$method == "auto") {
+    settings$method <- if (gaps || settings$trace) "nipals" else "svd"
+  }
+  fit <- choose_components(x, settings, call)
+  if (settings$scale) {
+    warn_constant(x, fit$factor == 0)
+  }
+  report_pca_fit(fit, settings$ncomp)
+  c(describe_pca(fit, x, data$samples, gaps), list(method = settings$method, prep = prepared$steps))
+}
+
+describe_pca <- function(fit, x, samples, gaps) {
+  ncomp <- length(fit$variance)
+  components <- component_names(ncomp)
+  variables <- variable_names(x)
+  dimnames(fit$loadings) <- list(variables, components)
+  dimnames(fit$scores) <- list(samples, components)
+  total <- sum(fit$column_variance)
+  explained <- as.vector(multiply(fit$loadings^2, matrix(fit$variance)))
+  communality <- replace(pmin(1, explained / fit$column_variance), fit$column_variance == 0, NA)
+  c(fit[names(fit) != "runs"], list(
+    ncomp = ncomp, total_variance = total, communality = stats::setNames(communality, variables),
+    eigenvalues = new_table(list(
+      component = components, eigenvalue = fit$variance, share = fit$variance / total,
+      cumulative = pmin(1, cumsum(fit$variance) / total)
+    )),
+    spread = latent_spread(fit$scores, latent_q(fit, x, fit$scores), total * (nrow(x) - 1)),
+    imputed = if (gaps) imputed_cells(fit, x),
+    iterations = unlist(lapply(fit$runs, `[[`, "iterations")),
+    trace = trace_table(fit$runs, variables, samples)
+  ))
+}
+
+imputed_cells <- function(fit, x) {
+  cells <- which(is.na(x), arr.ind = TRUE, useNames = FALSE)
+  column <- cells[, 2]
+  spread <- ifelse(fit$factor > 0, 1 / fit$factor, 0)
+  new_table(list(
+    row = cells[, 1], variable = variable_names(x)[column],
+    estimate = fit$center[column] + spread[column] * pca_standardized(fit, x)[cells]
+  ))
+}
+
+trace_table <- function(runs, variables, samples) {
+  change <- lapply(runs, `[[`, "change")
+  if (sum(lengths(change)) == 0) {
+    return(NULL)
+  }
+  stack <- function(part, names) `colnames<-`(do.call(rbind, lapply(runs, `[[`, part)), names)
+  new_table(list(
+    component = rep(seq_along(runs), lengths(change)), step = sequence(lengths(change)),
+    change = unlist(change), loadings = stack("loadings", variables),
+    scores = stack("scores", samples)
+  ))
+}

@@ -1,0 +1,130 @@
+#' @export
+plot_types.cuvette_pca <- function(object) {
+  Filter(Negate(is.null), list(
+    scores = plot_pca_scores,
+    scree = plot_scree,
+    validation = if (!is.null(object[["validation"]])) plot_wold,
+    loadings = plot_loadings,
+    biplot = if (object$ncomp > 1) plot_biplot,
+    influence = plot_influence,
+    contributions = plot_contributions
+  ))
+}
+
+plot_scree <- function(object) {
+  shares <- object$eigenvalues
+  kinds <- c("Each component", "Cumulative")
+  table <- new_table(list(
+    ncomp = rep(seq_len(object$ncomp), 2), share = 100 * c(shares$share, shares$cumulative),
+    kind = rep(in_given_order(kinds), each = object$ncomp)
+  ))
+  ggplot2::ggplot(table, ggplot2::aes(.data$ncomp, .data$share, color = .data$kind)) +
+    (if (object$ncomp > 1) ggplot2::geom_line()) +
+    ggplot2::geom_point() +
+    scale_groups(table$kind) +
+    scale_x_counts() +
+    ggplot2::expand_limits(y = c(0, 100)) +
+    ggplot2::labs(x = "Component", y = "Share of the total variance (%)", color = NULL)
+}
+
+plot_wold <- function(object) {
+  ggplot2::ggplot(object$validation, ggplot2::aes(.data$ncomp, .data$ratio)) +
+    geom_guide(ggplot2::geom_hline, yintercept = wold_limit) +
+    (if (nrow(object$validation) > 1) ggplot2::geom_line(color = main_color)) +
+    ggplot2::geom_point(color = main_color) +
+    scale_x_counts() +
+    ggplot2::labs(
+      x = "Component", y = "PRESS(a) / RSS(a - 1)",
+      subtitle = "The first component above the dashed line is rejected."
+    )
+}
+
+# "PC1 (47.2%)"
+component_labels <- function(object, components) {
+  shares <- object$eigenvalues[components, ]
+  paste0(shares$component, " (", format_percent(shares$share), ")")
+}
+
+plot_loadings <- function(object, components = NULL) {
+  components <- components %||% seq_len(min(4, object$ncomp))
+  if (!is.numeric(components) || length(components) == 0 || !all(components %in% 1:object$ncomp)) {
+    abort_argument(components, paste("numbers from 1 to", object$ncomp), "components", NULL)
+  }
+  loadings <- object$loadings[, components, drop = FALSE]
+  colnames(loadings) <- component_labels(object, components)
+  label <- if (length(components) == 1) paste("Loading on", colnames(loadings)) else "Loading"
+  plot_by_variable(loadings, label)
+}
+
+plot_pca_scores <- function(object, components = NULL, color = NULL, ellipse = TRUE, level = 0.95,
+                            labels = NULL, newdata = NULL) {
+  training_data(object, NULL)
+  components <- check_components(components, object$ncomp)
+  level <- check_number(level, 0, 1, open = TRUE, call = NULL)
+  scores <- object$scores[, components, drop = FALSE]
+  colnames(scores) <- component_labels(object, components)
+  plot <- plot_score_pair(scores, check_color(color, nrow(scores)))
+  if (check_flag(ellipse, call = NULL) && length(components) == 2) {
+    plot <- plot + layer_ellipses(plot$data, level)
+  }
+  if (!is.null(newdata)) {
+    plot <- plot + layer_new_scores(predict(object, newdata)[, components, drop = FALSE], scores)
+  }
+  plot + layer_sample_labels(plot$data, labels, rownames(scores))
+}
+
+layer_new_scores <- function(new, scores) {
+  if (ncol(new) == 1) {
+    new <- cbind(nrow(scores) + seq_len(nrow(new)), new)
+  }
+  table <- new_table(list(x = new[, 1], y = new[, 2]))
+  list(
+    ggplot2::geom_point(ggplot2::aes(shape = "New"), table, size = 2, na.rm = TRUE),
+    ggplot2::scale_shape_manual(NULL, values = 4)
+  )
+}
+
+plot_biplot <- function(object, components = NULL, color = NULL, labels = FALSE) {
+  components <- check_components(components, object$ncomp)
+  if (length(components) != 2) {
+    abort_argument(components, "two numbers", "components", NULL)
+  }
+  plot <- plot_pca_scores(object, components, color, ellipse = FALSE, labels = labels)
+  loadings <- object$loadings[, components, drop = FALSE]
+  shown <- utils::head(order(-rowSums(loadings^2)), 15)
+  # One stretch for both axes keeps the directions of the arrows.
+  reach <- apply(abs(object$scores[, components]), 2, max) / apply(abs(loadings), 2, max)
+  tips <- 0.9 * min(reach) * loadings[shown, , drop = FALSE]
+  arrows <- new_table(list(x = tips[, 1], y = tips[, 2], label = shorten(rownames(tips))))
+  plot +
+    ggplot2::geom_segment(
+      ggplot2::aes(x = 0, y = 0, xend = .data$x, yend = .data$y), arrows,
+      color = guide_color, arrow = ggplot2::arrow(length = ggplot2::unit(0.15, "cm"))
+    ) +
+    geom_labels(ggplot2::aes(label = .data$label), arrows) +
+    ggplot2::labs(subtitle = paste0(
+      "Arrows: ", if (nrow(loadings) > 15) "the 15 largest ", "loadings, stretched to fit"
+    ))
+}
+
+plot_contributions <- function(object, sample = NULL, newdata = NULL) {
+  table <- augment(object, newdata)
+  row <- if (is.null(sample)) {
+    order(-limit_excess(table), -table$.t2)[1]
+  } else if (length(sample) == 1) {
+    match(sample, if (is.numeric(sample)) seq_len(nrow(table)) else table$sample)
+  }
+  if (length(row) == 0 || is.na(row)) {
+    abort_argument(sample, "the name or row number of one sample", "sample", NULL)
+  }
+  x <- prepared_input(object, newdata, NULL)$x[row, , drop = FALSE]
+  values <- t(rbind(pca_contributions(object, x, "t2"), pca_contributions(object, x, "q")))
+  totals <- paste(c("T2 =", "Q ="), format_number(zapsmall(colSums(values), 12), 3))
+  dimnames(values) <- list(rownames(object$loadings), totals)
+  # With all components kept, Q is rounding.
+  shown <- c(TRUE, isTRUE(table$.q[row] > object$spread$q_rounding))
+  plot_by_variable(values[, shown, drop = FALSE], "Contribution") +
+    ggplot2::labs(subtitle = paste0(
+      "Sample ", shorten(table$sample[row], 50), if (!all(shown)) paste(":", totals[1])
+    ))
+}

@@ -1,0 +1,52 @@
+# Layers for plot_score_pair(). `table` is the data of that plot: x, y and perhaps color.
+
+# One ellipse for each group of three or more, or one for all samples.
+layer_ellipses <- function(table, level) {
+  grouped <- !is.null(table[["color"]]) && !is.numeric(table$color)
+  rows <- split(seq_len(nrow(table)), if (grouped) table$color else 1)
+  rings <- lapply(rows[lengths(rows) >= 3], function(i) {
+    ring <- ellipse_points(cbind(table$x[i], table$y[i]), level)
+    ring$color <- if (grouped) table$color[i[1]]
+    ring
+  })
+  if (length(rings) == 0) {
+    return(NULL)
+  }
+  rings <- do.call(rbind, unname(rings))
+  layer <- if (grouped) {
+    ggplot2::geom_path(ggplot2::aes(color = .data$color), rings, alpha = 0.6, show.legend = FALSE)
+  } else {
+    geom_guide(ggplot2::geom_path, data = rings)
+  }
+  whose <- if (grouped) "Ellipses: %s%% of each group" else "Ellipse: %s%% of the samples"
+  list(layer, ggplot2::labs(subtitle = sprintf(whose, 100 * level)))
+}
+
+# The contour that holds `level` of a normal distribution with the points' mean and covariance.
+ellipse_points <- function(points, level) {
+  angle <- seq(0, 2 * pi, length.out = 91)
+  shape <- eigen(stats::cov(points), symmetric = TRUE)
+  radii <- sqrt(pmax(shape$values, 0) * stats::qchisq(level, 2))
+  ring <- shape$vectors %*% (radii * rbind(cos(angle), sin(angle))) + colMeans(points)
+  new_table(list(x = ring[1, ], y = ring[2, ]))
+}
+
+# By default, samples are labeled if they have names and are few.
+layer_sample_labels <- function(table, labels, names) {
+  labels <- labels %||% (!is.null(names) && nrow(table) <= 30)
+  if (isFALSE(labels)) {
+    return(NULL)
+  }
+  if (isTRUE(labels)) {
+    labels <- names %||% seq_len(nrow(table))
+  }
+  if (!is.atomic(labels) || length(labels) != nrow(table)) {
+    expected <- paste("TRUE, FALSE or a text for each of", nrow(table), "samples")
+    abort_argument(labels, expected, "labels", NULL)
+  }
+  table$label <- shorten(labels)
+  table <- table[!is.na(table$label) & nzchar(table$label), ]
+  # Of a crowd, only the samples furthest out have room for a label.
+  distance <- rowSums(scale(cbind(table$x, table$y))^2, na.rm = TRUE)
+  geom_labels(ggplot2::aes(label = .data$label), table[utils::head(order(-distance), 60), ])
+}

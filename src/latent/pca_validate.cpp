@@ -1,0 +1,54 @@
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "latent/pca.h"
+
+namespace cuvette {
+namespace {
+
+constexpr Index kGroups = 7;
+
+// Leaves out every seventh diagonal, so that each row and column loses an even share.
+double group_press(const Matrix& residual, const VectorIn& start, Index group, Runtime& runtime) {
+  const auto for_cells = [&](const auto& visit) {
+    for (Index j = 0; j < residual.cols(); ++j) {
+      for (Index i = (group + j) % kGroups; i < residual.rows(); i += kGroups) visit(i, j);
+    }
+  };
+  Matrix rest = residual;
+  for_cells([&](Index i, Index j) { rest(i, j) = std::numeric_limits<double>::quiet_NaN(); });
+  const NipalsComponent fit = refine_component(IncompleteMatrix(std::move(rest)),
+                                               Matrix(start.size(), 0), start, 1e-5, 300, runtime);
+  double press = 0;
+  for_cells([&](Index i, Index j) {
+    const double error = residual(i, j) - fit.scores(i) * fit.loadings(j);
+    if (!std::isnan(error)) press += error * error;
+  });
+  return press;
+}
+
+}  // namespace
+
+WoldCurve validate_components(Matrix z, const MatrixIn& loadings, double limit, Runtime& runtime) {
+  WoldCurve curve;
+  IncompleteMatrix observed(z);
+  curve.rss.push_back(observed.values().squaredNorm());
+  runtime.expect(kGroups * loadings.cols());
+  for (Index a = 0; a < loadings.cols(); ++a) {
+    double press = 0;
+    for (Index group = 0; group < kGroups; ++group) {
+      press += group_press(z, loadings.col(a), group, runtime);
+      runtime.advance();
+    }
+    const Vector scores = observed.regress_rows(loadings.col(a), runtime);
+    observed.deflate(scores, loadings.col(a));
+    for (Index j = 0; j < z.cols(); ++j) z.col(j) -= loadings(j, a) * scores;
+    curve.press.push_back(press);
+    curve.rss.push_back(observed.values().squaredNorm());
+    if (press > limit * curve.rss[a]) break;
+  }
+  return curve;
+}
+
+}  // namespace cuvette

@@ -1,0 +1,98 @@
+// Block Lanczos with full reorthogonalization (Golub and Van Loan 2013, section 10.3). With an
+// orthonormal basis Q, A Q = Q H + W E', where W is the part of the last product outside Q. So an
+// eigenvector y of H gives the vector Q y, whose residual is W times the end of y.
+#include "linalg/lanczos.h"
+
+#include <algorithm>
+
+#include "linalg/leading_eigen.h"
+#include "linalg/product.h"
+#include "support/random.h"
+
+namespace cuvette {
+namespace {
+
+// A product with this many columns takes little longer than one with a single column.
+constexpr Index kBlock = 4;
+constexpr double kTolerance = 1e-9;
+
+void randomize(Eigen::Ref<Vector> column, Random& random) {
+  for (Index i = 0; i < column.size(); ++i) column(i) = random.uniform(-1, 1);
+}
+
+// Gram-Schmidt within the block. Returns whether a column shrank enough to need another round.
+bool normalize(Matrix& block, Random& random) {
+  bool shrank = false;
+  for (Index j = 0; j < block.cols(); ++j) {
+    for (Index i = 0; i < j; ++i) block.col(j) -= block.col(i).dot(block.col(j)) * block.col(i);
+    const double norm = block.col(j).norm();
+    shrank = shrank || norm < 0.5;
+    if (norm < 1e-150) randomize(block.col(j), random);
+    block.col(j).normalize();
+  }
+  return shrank;
+}
+
+void orthonormalize(const MatrixIn& basis, Matrix& block, Random& random, Runtime& runtime) {
+  normalize(block, random);
+  do {
+    project_out(basis, block, runtime);
+  } while (normalize(block, random));
+}
+
+bool has_converged(const SymmetricEigen& ritz, const Matrix& outside, double floor,
+                   Runtime& runtime) {
+  const Matrix residuals = product(Form::kAB, outside, ritz.vectors.bottomRows(kBlock), runtime);
+  for (Index j = 0; j < residuals.cols() && ritz.values(j) >= floor * ritz.values(0); ++j) {
+    if (residuals.col(j).norm() > kTolerance * ritz.values(j)) return false;
+  }
+  return true;
+}
+
+// A block finds no more copies of an eigenvalue than it has columns, so there may be others.
+bool may_hide_ties(const Vector& values, double floor) {
+  for (Index j = kBlock - 1; j < values.size() && values(j) >= floor * values(0); ++j) {
+    if (values(j) > (1 - 1e-6) * values(j - kBlock + 1)) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+Matrix project_out(const MatrixIn& basis, MatrixOut block, Runtime& runtime) {
+  Matrix along = product(Form::kAtB, basis, block, runtime);
+  multiply(Form::kAB, basis, along, block, runtime, Update::kSubtract);
+  return along;
+}
+
+std::optional<SymmetricEigen> lanczos(const std::function<Matrix(const MatrixIn&)>& product,
+                                      Index size, Index count, double floor, Runtime& runtime) {
+  Random random(1);
+  Matrix block(size, kBlock);
+  for (Index j = 0; j < kBlock; ++j) randomize(block.col(j), random);
+  Matrix basis(size, 0);
+  Matrix projected;
+  Index next_check = count + 4 * kBlock;
+  for (Index used = kBlock; used <= size / 2; used += kBlock) {
+    if (used > basis.cols()) {
+      const Index room = std::min(size, 2 * std::max(used, next_check));
+      basis.conservativeResize(size, room);
+      projected.conservativeResizeLike(Matrix::Zero(room, room));
+    }
+    orthonormalize(basis.leftCols(used - kBlock), block, random, runtime);
+    basis.middleCols(used - kBlock, kBlock) = block;
+    block = product(block);
+    projected.block(used - kBlock, 0, kBlock, used) =
+        project_out(basis.leftCols(used), block, runtime).transpose();
+    if (used < next_check) continue;
+    next_check = used + used / 12;
+    SymmetricEigen ritz = leading_eigen(projected.topLeftCorner(used, used), count, runtime);
+    if (!has_converged(ritz, block, floor, runtime)) continue;
+    if (may_hide_ties(ritz.values, floor)) break;
+    ritz.vectors = cuvette::product(Form::kAB, basis.leftCols(used), ritz.vectors, runtime);
+    return ritz;
+  }
+  return std::nullopt;
+}
+
+}  // namespace cuvette

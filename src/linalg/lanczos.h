@@ -1,0 +1,21 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "linalg/symmetric_eigen.h"
+#include "support/runtime.h"
+
+namespace cuvette {
+
+// Takes from each column of `block` its part along the orthonormal columns of `basis`, and
+// returns the coefficients.
+Matrix project_out(const MatrixIn& basis, MatrixOut block, Runtime& runtime);
+
+// The `count` leading eigenpairs of a positive semidefinite matrix with `size` rows, which is
+// known by its `product` with a few columns. Pairs below `floor` times the first eigenvalue are
+// not waited for. Gives nothing if a dense method is the quicker or the safer way.
+std::optional<SymmetricEigen> lanczos(const std::function<Matrix(const MatrixIn&)>& product,
+                                      Index size, Index count, double floor, Runtime& runtime);
+
+}  // namespace cuvette

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "linalg/symmetric_eigen.h"
+#include "support/runtime.h"
+
+namespace cuvette {
+
+// The `count` largest eigenvalues of a symmetric matrix, with their vectors. Reads the lower
+// triangle. Unlike symmetric_eigen() it suits large matrices, and can be interrupted.
+SymmetricEigen leading_eigen(Matrix a, Index count, Runtime& runtime);
+
+}  // namespace cuvette

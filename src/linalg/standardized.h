@@ -1,0 +1,33 @@
+#pragma once
+
+#include "linalg/matrix.h"
+#include "support/runtime.h"
+
+namespace cuvette {
+
+// Z = (x - center) * factor, by columns. A copy of x costs as much as several products with it,
+// so Z is formed only when it has to be. x must outlive this object.
+class Standardized {
+ public:
+  Standardized(const MatrixIn& x, Vector center, Vector factor);
+
+  Index rows() const { return x_.rows(); }
+  Index cols() const { return x_.cols(); }
+
+  // Z b, or Z' b.
+  Matrix times(const MatrixIn& b, bool transposed, Runtime& runtime) const;
+
+  // Z' Z, or Z Z'.
+  Matrix gram(bool transposed, Runtime& runtime) const;
+
+  // Z itself. From the first call on, the products are those of this matrix, changes included.
+  Matrix& formed(Runtime& runtime);
+
+ private:
+  Eigen::Map<const Matrix, 0, Eigen::OuterStride<>> x_;
+  Vector center_;
+  Vector factor_;
+  Matrix formed_;
+};
+
+}  // namespace cuvette
