@@ -90,10 +90,8 @@
 fit_pca <- function(x, ncomp = NULL, method = "auto", variance = NULL, criterion = NULL, ...,
                     data = NULL, prep = NULL, center = TRUE, scale = FALSE, trace = FALSE,
                     max_iterations = 5000) {
-  # As in fit_pca(~ a + b, table).
-  if (is.data.frame(ncomp) && is.null(data)) {
-    data <- ncomp
-    ncomp <- NULL
+  if (is.null(data)) {
+    data <- positional_data()
   }
   input <- training_input(x, NULL, data, ..., response = "none", gaps = TRUE)
   settings <- list(

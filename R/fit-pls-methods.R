@@ -6,10 +6,6 @@ pls_scores <- function(model, x) {
   project_incomplete_cpp(z, model$weights, model$loadings, runtime())
 }
 
-pls_q <- function(model, x, scores) {
-  residual_squares_cpp(x, model$center, model$factor, scores, model$loadings, runtime())
-}
-
 # The intercept and the slopes of the preprocessed variables, a column for each response.
 pls_coefficients <- function(model) {
   slopes <- model$factor * multiply(model$projection, model$y_loadings, "ab'")
@@ -34,7 +30,7 @@ chosen_settings.cuvette_pls <- function(model) {
 #' @export
 diagnose_rows.cuvette_pls <- function(model, x, training, level) {
   scores <- pls_scores(model, x)
-  latent_measures(scores, pls_q(model, x, scores), model$spread, training, level)
+  latent_measures(scores, latent_q(model, x, scores), model$spread, training, level)
 }
 
 #' @export

@@ -149,6 +149,6 @@ describe_pls <- function(fit, x, y, samples) {
   ))
   importance <- multiply(fit$weights^2, matrix(y_explained / sum(y_explained)))
   fit$vip <- stats::setNames(sqrt(sum(fit$factor > 0) * as.vector(importance)), variables)
-  fit$spread <- latent_spread(fit$scores, pls_q(fit, x, fit$scores), fit$x_left[1])
+  fit$spread <- latent_spread(fit$scores, latent_q(fit, x, fit$scores), fit$x_left[1])
   fit[setdiff(names(fit), c("x_left", "converged"))]
 }

@@ -36,6 +36,20 @@ training_input <- function(x, y = NULL, data = NULL, ..., formula = NULL, seed =
   list(data = data, blueprint = blueprint, gaps = gaps, seed = seed)
 }
 
+# A fitter without `y` gets the table of fit_*(~ a + b, table) in whichever argument comes first
+# of those not named. Returns that table, and gives the argument its default back.
+positional_data <- function(frame = parent.frame(), fitter = sys.function(sys.parent())) {
+  defaults <- formals(fitter)
+  for (name in names(defaults)[seq_len(match("...", names(defaults)) - 1)][-1]) {
+    table <- frame[[name]]
+    if (is.data.frame(table) && inherits(frame$x, "formula")) {
+      frame[[name]] <- eval(defaults[[name]], frame)
+      return(table)
+    }
+  }
+  NULL
+}
+
 matrix_input <- function(x, y, data, groups, call) {
   if (!is.null(data)) {
     abort_input("{.arg data} goes with a formula, but {.arg x} is not one.", "argument", call)

@@ -39,6 +39,10 @@ hotelling_t2 <- function(scores, spread) {
   as.vector(multiply(scores^2, matrix(1 / spread$variance)))
 }
 
+latent_q <- function(model, x, scores) {
+  residual_squares_cpp(x, model$center, model$factor, scores, model$loadings, runtime())
+}
+
 # The columns of augment().
 latent_measures <- function(scores, q, spread, training, level) {
   t2 <- hotelling_t2(scores, spread)
@@ -47,4 +51,15 @@ latent_measures <- function(scores, q, spread, training, level) {
     .t2 = t2, .t2_limit = rep(limits$t2, length(q)), .q = q, .q_limit = rep(limits$q, length(q)),
     .outlier = q > limits$q, .extrapolation = t2 > limits$t2
   )
+}
+
+# For a table from augment(): the larger of T2 and Q, each over its limit.
+limit_excess <- function(table) {
+  pmax(table$.t2 / table$.t2_limit, table$.q / table$.q_limit, na.rm = TRUE)
+}
+
+# Its ten rows furthest beyond a limit.
+beyond_limits <- function(table) {
+  excess <- limit_excess(table)
+  table[utils::head(intersect(order(-excess), which(excess > 1)), 10), ]
 }

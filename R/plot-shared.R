@@ -101,13 +101,11 @@ plot_score_pair <- function(scores, color = NULL, color_label = NULL) {
 plot_influence <- function(object, newdata = NULL, level = 0.99) {
   table <- augment(object, newdata, level = level)
   limits <- c(.t2 = table$.t2_limit[1], .q = table$.q_limit[1])
-  excess <- pmax(table$.t2 / limits[[".t2"]], table$.q / limits[[".q"]], na.rm = TRUE)
-  worst <- table[utils::head(intersect(order(-excess), which(excess > 1)), 10), ]
   ggplot2::ggplot(table, ggplot2::aes(.data$.t2, .data$.q)) +
     geom_guide(ggplot2::geom_vline, xintercept = limits[[".t2"]], na.rm = TRUE) +
     geom_guide(ggplot2::geom_hline, yintercept = limits[[".q"]], na.rm = TRUE) +
     geom_samples(nrow(table)) +
-    geom_labels(ggplot2::aes(label = shorten(.data$sample)), worst) +
+    geom_labels(ggplot2::aes(label = shorten(.data$sample)), beyond_limits(table)) +
     ggplot2::labs(
       x = "Hotelling's T2 (distance within the model)", y = "Q (distance from the model)",
       subtitle = paste0("Dashed: ", 100 * level, "% limits")

@@ -11,6 +11,64 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// pca_fit_cpp
+Rcpp::List pca_fit_cpp(const Rcpp::NumericMatrix& x, int ncomp, bool center, bool scale, bool by_nipals, int max_iterations, bool trace, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_pca_fit_cpp(SEXP xSEXP, SEXP ncompSEXP, SEXP centerSEXP, SEXP scaleSEXP, SEXP by_nipalsSEXP, SEXP max_iterationsSEXP, SEXP traceSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type ncomp(ncompSEXP);
+    Rcpp::traits::input_parameter< bool >::type center(centerSEXP);
+    Rcpp::traits::input_parameter< bool >::type scale(scaleSEXP);
+    Rcpp::traits::input_parameter< bool >::type by_nipals(by_nipalsSEXP);
+    Rcpp::traits::input_parameter< int >::type max_iterations(max_iterationsSEXP);
+    Rcpp::traits::input_parameter< bool >::type trace(traceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(pca_fit_cpp(x, ncomp, center, scale, by_nipals, max_iterations, trace, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// fill_gaps_cpp
+Rcpp::NumericMatrix fill_gaps_cpp(const Rcpp::NumericMatrix& z, const Rcpp::NumericMatrix& loadings, const Rcpp::NumericVector& variance, double noise, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_fill_gaps_cpp(SEXP zSEXP, SEXP loadingsSEXP, SEXP varianceSEXP, SEXP noiseSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type z(zSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type loadings(loadingsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type variance(varianceSEXP);
+    Rcpp::traits::input_parameter< double >::type noise(noiseSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(fill_gaps_cpp(z, loadings, variance, noise, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// pca_validate_cpp
+Rcpp::List pca_validate_cpp(const Rcpp::NumericMatrix& z, const Rcpp::NumericMatrix& loadings, double limit, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_pca_validate_cpp(SEXP zSEXP, SEXP loadingsSEXP, SEXP limitSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type z(zSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type loadings(loadingsSEXP);
+    Rcpp::traits::input_parameter< double >::type limit(limitSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(pca_validate_cpp(z, loadings, limit, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// project_cpp
+Rcpp::NumericMatrix project_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center, const Rcpp::NumericVector& factor, const Rcpp::NumericMatrix& weights, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_project_cpp(SEXP xSEXP, SEXP centerSEXP, SEXP factorSEXP, SEXP weightsSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type center(centerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type factor(factorSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(project_cpp(x, center, factor, weights, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // best_simd_level_cpp
 int best_simd_level_cpp();
 RcppExport SEXP _cuvette_best_simd_level_cpp() {
@@ -240,6 +298,10 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_cuvette_pca_fit_cpp", (DL_FUNC) &_cuvette_pca_fit_cpp, 8},
+    {"_cuvette_fill_gaps_cpp", (DL_FUNC) &_cuvette_fill_gaps_cpp, 5},
+    {"_cuvette_pca_validate_cpp", (DL_FUNC) &_cuvette_pca_validate_cpp, 4},
+    {"_cuvette_project_cpp", (DL_FUNC) &_cuvette_project_cpp, 5},
     {"_cuvette_best_simd_level_cpp", (DL_FUNC) &_cuvette_best_simd_level_cpp, 0},
     {"_cuvette_product_cpp", (DL_FUNC) &_cuvette_product_cpp, 4},
     {"_cuvette_column_moments_cpp", (DL_FUNC) &_cuvette_column_moments_cpp, 2},
