@@ -1,0 +1,61 @@
+# From SMILES strings to a table, and the warning about those that were refused.
+
+group_codes <- c(paste0("E", 1:18), paste0("M", 1:24), paste0("R", 1:13), paste0("A", 1:10))
+
+descriptor_names <- c(
+  "atoms", "carbon", "hydrogen", "nitrogen", "oxygen", "sulfur", "silicon", "fluorine",
+  "heavy_halogens", "rings", "ring_atoms", "aromatic_atoms", "rotatable", "conjugated", "donors",
+  "acceptors", "internal_h_bonds", "diameter", "polarity", "wiener", "harary", "balaban", "chi0",
+  "chi1", "chi2", "valence_chi1", "exposed_oh", "exposed_nh", "exposed_acceptors"
+)
+
+check_smiles <- function(smiles, call = rlang::caller_env()) {
+  # A column of nothing but NA is read from a file as logical.
+  if (is.factor(smiles) || (is.logical(smiles) && all(is.na(smiles)))) {
+    smiles <- stats::setNames(as.character(smiles), names(smiles))
+  }
+  if (!is.character(smiles) || length(smiles) != NROW(smiles)) {
+    abort_argument(smiles, "a character vector of SMILES strings", "smiles", call)
+  }
+  smiles
+}
+
+molecule_table <- function(smiles, groups, descriptors, call = rlang::caller_env()) {
+  bytes <- 24 + 4 * groups * length(group_codes) + 8 * descriptors * length(descriptor_names)
+  check_memory(bytes * length(smiles), "The table of molecules", call = call)
+  read <- molecules_cpp(smiles, groups, descriptors, runtime("Reading molecules"))
+  columns <- c(
+    if (groups) c(stats::setNames(read$groups, group_codes), list(mw = read$weight)),
+    if (descriptors) stats::setNames(read$descriptors, descriptor_names)
+  )
+  table <- new_table(columns, names(smiles))
+  if (length(read$problems$row) > 0) {
+    attr(table, "problems") <- problem_table(read$problems, smiles)
+    warn_refused(attr(table, "problems"), length(smiles))
+  }
+  table
+}
+
+problem_table <- function(found, smiles) {
+  smiles <- as.vector(smiles[found$row])
+  new_table(list(
+    row = found$row, smiles = smiles, outcome = ifelse(found$invalid, "invalid", "not covered"),
+    reason = ifelse(is.na(smiles), "the string is missing", found$reason),
+    position = found$position
+  ))
+}
+
+warn_refused <- function(problems, total, most = 10) {
+  shown <- utils::head(problems, most)
+  place <- ifelse(is.na(shown$position), "", paste(" at character", shown$position))
+  lines <- paste0("Row ", shown$row, " is ", shown$outcome, place, ": ", shown$reason, ".")
+  # A reason can quote a brace of the user's, so the lines go in as values.
+  bullets <- rlang::set_names(sprintf("{lines[%d]}", seq_along(lines)), "x")
+  rest <- problems$row[-seq_len(most)]
+  warn_fit(c(
+    "{nrow(problems)} of {counted(total, 'SMILES string')} gave {.code NA}.", bullets,
+    i = if (length(rest) > 0) {
+      "So did {listing('row', rest, 30)}; the attribute {.val problems} has every reason."
+    }
+  ), "smiles")
+}
