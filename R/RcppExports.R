@@ -45,6 +45,10 @@ merge_groups_cpp <- function(labelings, rows) {
     .Call(`_cuvette_merge_groups_cpp`, labelings, rows)
 }
 
+molecules_cpp <- function(smiles, groups, descriptors, settings) {
+    .Call(`_cuvette_molecules_cpp`, smiles, groups, descriptors, settings)
+}
+
 pls_fit_cpp <- function(x, y, ncomp, scale, settings) {
     .Call(`_cuvette_pls_fit_cpp`, x, y, ncomp, scale, settings)
 }

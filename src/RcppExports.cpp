@@ -147,6 +147,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// molecules_cpp
+Rcpp::List molecules_cpp(const Rcpp::CharacterVector& smiles, bool groups, bool descriptors, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_molecules_cpp(SEXP smilesSEXP, SEXP groupsSEXP, SEXP descriptorsSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type smiles(smilesSEXP);
+    Rcpp::traits::input_parameter< bool >::type groups(groupsSEXP);
+    Rcpp::traits::input_parameter< bool >::type descriptors(descriptorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(molecules_cpp(smiles, groups, descriptors, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // pls_fit_cpp
 Rcpp::List pls_fit_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, int ncomp, bool scale, const Rcpp::List& settings);
 RcppExport SEXP _cuvette_pls_fit_cpp(SEXP xSEXP, SEXP ySEXP, SEXP ncompSEXP, SEXP scaleSEXP, SEXP settingsSEXP) {
@@ -309,6 +322,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_all_finite_cpp", (DL_FUNC) &_cuvette_all_finite_cpp, 1},
     {"_cuvette_first_copies_cpp", (DL_FUNC) &_cuvette_first_copies_cpp, 2},
     {"_cuvette_merge_groups_cpp", (DL_FUNC) &_cuvette_merge_groups_cpp, 2},
+    {"_cuvette_molecules_cpp", (DL_FUNC) &_cuvette_molecules_cpp, 4},
     {"_cuvette_pls_fit_cpp", (DL_FUNC) &_cuvette_pls_fit_cpp, 5},
     {"_cuvette_pls_validate_cpp", (DL_FUNC) &_cuvette_pls_validate_cpp, 7},
     {"_cuvette_project_incomplete_cpp", (DL_FUNC) &_cuvette_project_incomplete_cpp, 4},

@@ -83,7 +83,9 @@ void add_exposure(const Molecule& molecule, const Atom& atom, const std::vector<
     if (bonds >= 1 && bonds <= 3) crowding += 1.0 / (1 << (bonds - 1));
     partner = partner || ((bonds == 3 || bonds == 4) && is_acceptor(molecule.atoms[other]));
   }
-  d[atom.hydrogens == 0 ? ExposedAcceptors : atom.is(Element::O) ? ExposedOH : ExposedNH] += 1 / crowding;
+  d[atom.hydrogens == 0   ? ExposedAcceptors
+    : atom.is(Element::O) ? ExposedOH
+                          : ExposedNH] += 1 / crowding;
   if (partner && is_donor(atom)) ++d[InternalHBonds];
 }
 
@@ -105,7 +107,8 @@ void add_distance_terms(const Molecule& molecule, Runtime& runtime, Descriptors&
     const Atom& atom = molecule.atoms[from];
     if (is_acceptor(atom)) add_exposure(molecule, atom, distance, d);
   }
-  for (const Bond& bond : molecule.bonds) d[Balaban] += 1 / std::sqrt(sums[bond.from] * sums[bond.to]);
+  for (const Bond& bond : molecule.bonds)
+    d[Balaban] += 1 / std::sqrt(sums[bond.from] * sums[bond.to]);
   d[Balaban] *= static_cast<double>(molecule.bonds.size()) / (d[Rings] + 1);
 }
 

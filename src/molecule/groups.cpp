@@ -120,8 +120,9 @@ class GroupCounter {
   }
 
   [[noreturn]] static void refuse(const Atom& a) {
-    not_covered("there is no group for " + std::string(element_symbol(a.element)) +
-                    " with these bonds", a.position);
+    not_covered(
+        "there is no group for " + std::string(element_symbol(a.element)) + " with these bonds",
+        a.position);
   }
 
   // clang-format off

@@ -16,7 +16,8 @@ namespace {
 std::string symbol(const Atom& atom) { return std::string(element_symbol(atom.element)); }
 
 [[noreturn]] void refuse_valence(const Atom& atom, int valence, bool is_invalid) {
-  throw Refusal(is_invalid, symbol(atom) + " has a valence of " + std::to_string(valence), atom.position);
+  throw Refusal(is_invalid, symbol(atom) + " has a valence of " + std::to_string(valence),
+                atom.position);
 }
 
 // An atom without brackets takes hydrogens up to its next normal valence.

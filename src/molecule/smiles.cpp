@@ -17,7 +17,9 @@ bool is_digit(char c) { return c >= '0' && c <= '9'; }
 bool is_lower(char c) { return c >= 'a' && c <= 'z'; }
 bool is_upper(char c) { return c >= 'A' && c <= 'Z'; }
 
-int bond_order(char symbol) { return symbol == '=' ? 2 : symbol == '#' ? 3 : symbol == '$' ? 4 : 1; }
+int bond_order(char symbol) {
+  return symbol == '=' ? 2 : symbol == '#' ? 3 : symbol == '$' ? 4 : 1;
+}
 
 // A loop over tokens with a stack of open branches, so that nesting costs no call stack.
 class Parser {
@@ -69,7 +71,8 @@ class Parser {
 
   [[noreturn]] void unexpected() const {
     const char c = peek();
-    if (kWhiteSpace.find(c) != std::string_view::npos) invalid("unexpected white space", position());
+    if (kWhiteSpace.find(c) != std::string_view::npos)
+      invalid("unexpected white space", position());
     if (c < '!' || c > '~') invalid("unexpected character", position());
     invalid(std::string("unexpected \"") + c + "\"", position());
   }
@@ -235,7 +238,8 @@ class Parser {
       std::string_view name;
       int arrangements;
     };
-    constexpr std::array<Shape, 5> kShapes = {{{"TH", 2}, {"AL", 2}, {"SP", 3}, {"TB", 20}, {"OH", 30}}};
+    constexpr std::array<Shape, 5> kShapes = {
+        {{"TH", 2}, {"AL", 2}, {"SP", 3}, {"TB", 20}, {"OH", 30}}};
     if (!take('@') || take('@')) return;
     for (const Shape& shape : kShapes) {
       if (text_.substr(next_, 2) != shape.name) continue;

@@ -35,7 +35,8 @@ std::vector<RefusedRow> tabulate_molecules(const std::vector<std::string_view>& 
         read_molecule(smiles[row], molecule);
         fill_row(molecule, columns, row, runtime);
       } catch (const Refusal& refusal) {
-        by_block[begin / kBlock].push_back({row, refusal.invalid, refusal.what(), refusal.position});
+        by_block[begin / kBlock].push_back(
+            {row, refusal.invalid, refusal.what(), refusal.position});
       }
     }
     runtime.advance(size);
