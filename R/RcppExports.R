@@ -17,6 +17,26 @@ project_cpp <- function(x, center, factor, weights, settings) {
     .Call(`_cuvette_project_cpp`, x, center, factor, weights, settings)
 }
 
+cross_products_cpp <- function(x, center, factor, settings) {
+    .Call(`_cuvette_cross_products_cpp`, x, center, factor, settings)
+}
+
+leading_eigen_cpp <- function(a, count, settings) {
+    .Call(`_cuvette_leading_eigen_cpp`, a, count, settings)
+}
+
+factors_fit_cpp <- function(correlation, count, method, start, lowest, settings) {
+    .Call(`_cuvette_factors_fit_cpp`, correlation, count, method, start, lowest, settings)
+}
+
+select_variables_cpp <- function(loadings, variance, share, forced, settings) {
+    .Call(`_cuvette_select_variables_cpp`, loadings, variance, share, forced, settings)
+}
+
+normalize_cpp <- function(x, size, settings) {
+    .Call(`_cuvette_normalize_cpp`, x, size, settings)
+}
+
 best_simd_level_cpp <- function() {
     .Call(`_cuvette_best_simd_level_cpp`)
 }

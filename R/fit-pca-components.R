@@ -41,7 +41,7 @@ take_components <- function(fit, keep) {
 }
 
 pca_scores <- function(fit, x) {
-  scores <- project_cpp(x, fit$center, fit$factor, fit$loadings, runtime())
+  scores <- latent_scores(fit, x)
   rows <- which(is.na(scores[, 1]))
   if (length(rows) > 0) {
     scores[rows, ] <- multiply(pca_standardized(fit, x[rows, , drop = FALSE]), fit$loadings)
@@ -55,9 +55,7 @@ pca_standardized <- function(fit, x) {
   if (all_finite_cpp(z)) {
     return(z)
   }
-  left <- sum(fit$column_variance > 0) - length(fit$variance)
-  noise <- max(0, sum(fit$column_variance) - sum(fit$variance)) / max(1, left)
-  fill_gaps_cpp(z, fit$loadings, fit$variance, noise, runtime())
+  fill_gaps_cpp(z, fit$loadings, fit$variance, fit$column_variance, runtime())
 }
 
 component_names <- function(ncomp) {

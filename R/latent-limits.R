@@ -39,6 +39,10 @@ hotelling_t2 <- function(scores, spread) {
   as.vector(multiply(scores^2, matrix(1 / spread$variance)))
 }
 
+latent_scores <- function(model, x, weights = model$loadings) {
+  project_cpp(x, model$center, model$factor, weights, runtime())
+}
+
 latent_q <- function(model, x, scores) {
   residual_squares_cpp(x, model$center, model$factor, scores, model$loadings, runtime())
 }

@@ -1,7 +1,7 @@
 #' @export
 plot_types.cuvette_pca <- function(object) {
   Filter(Negate(is.null), list(
-    scores = plot_pca_scores,
+    scores = plot_latent_scores,
     scree = plot_scree,
     validation = if (!is.null(object[["validation"]])) plot_wold,
     loadings = plot_loadings,
@@ -39,12 +39,6 @@ plot_wold <- function(object) {
     )
 }
 
-# "PC1 (47.2%)"
-component_labels <- function(object, components) {
-  shares <- object$eigenvalues[components, ]
-  paste0(shares$component, " (", format_percent(shares$share), ")")
-}
-
 plot_loadings <- function(object, components = NULL) {
   components <- components %||% seq_len(min(4, object$ncomp))
   if (!is.numeric(components) || length(components) == 0 || !all(components %in% 1:object$ncomp)) {
@@ -56,40 +50,12 @@ plot_loadings <- function(object, components = NULL) {
   plot_by_variable(loadings, label)
 }
 
-plot_pca_scores <- function(object, components = NULL, color = NULL, ellipse = TRUE, level = 0.95,
-                            labels = NULL, newdata = NULL) {
-  training_data(object, NULL)
-  components <- check_components(components, object$ncomp)
-  level <- check_number(level, 0, 1, open = TRUE, call = NULL)
-  scores <- object$scores[, components, drop = FALSE]
-  colnames(scores) <- component_labels(object, components)
-  plot <- plot_score_pair(scores, check_color(color, nrow(scores)))
-  if (check_flag(ellipse, call = NULL) && length(components) == 2) {
-    plot <- plot + layer_ellipses(plot$data, level)
-  }
-  if (!is.null(newdata)) {
-    plot <- plot + layer_new_scores(predict(object, newdata)[, components, drop = FALSE], scores)
-  }
-  plot + layer_sample_labels(plot$data, labels, rownames(scores))
-}
-
-layer_new_scores <- function(new, scores) {
-  if (ncol(new) == 1) {
-    new <- cbind(nrow(scores) + seq_len(nrow(new)), new)
-  }
-  table <- new_table(list(x = new[, 1], y = new[, 2]))
-  list(
-    ggplot2::geom_point(ggplot2::aes(shape = "New"), table, size = 2, na.rm = TRUE),
-    ggplot2::scale_shape_manual(NULL, values = 4)
-  )
-}
-
 plot_biplot <- function(object, components = NULL, color = NULL, labels = FALSE) {
   components <- check_components(components, object$ncomp)
   if (length(components) != 2) {
     abort_argument(components, "two numbers", "components", NULL)
   }
-  plot <- plot_pca_scores(object, components, color, ellipse = FALSE, labels = labels)
+  plot <- plot_latent_scores(object, components, color, ellipse = FALSE, labels = labels)
   loadings <- object$loadings[, components, drop = FALSE]
   shown <- utils::head(order(-rowSums(loadings^2)), 15)
   # One stretch for both axes keeps the directions of the arrows.

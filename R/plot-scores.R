@@ -1,3 +1,39 @@
+# The score plot of principal components and of factors.
+
+# "PC1 (47.2%)"
+component_labels <- function(object, components) {
+  shares <- object$variance[components] / object$total_variance
+  paste0(colnames(object$loadings)[components], " (", format_percent(shares), ")")
+}
+
+plot_latent_scores <- function(object, components = NULL, color = NULL, ellipse = TRUE,
+                               level = 0.95, labels = NULL, newdata = NULL) {
+  training_data(object, NULL)
+  components <- check_components(components, ncol(object$loadings))
+  level <- check_number(level, 0, 1, open = TRUE, call = NULL)
+  scores <- object$scores[, components, drop = FALSE]
+  colnames(scores) <- component_labels(object, components)
+  plot <- plot_score_pair(scores, check_color(color, nrow(scores)))
+  if (check_flag(ellipse, call = NULL) && length(components) == 2) {
+    plot <- plot + layer_ellipses(plot$data, level)
+  }
+  if (!is.null(newdata)) {
+    plot <- plot + layer_new_scores(predict(object, newdata)[, components, drop = FALSE], scores)
+  }
+  plot + layer_sample_labels(plot$data, labels, rownames(scores))
+}
+
+layer_new_scores <- function(new, scores) {
+  if (ncol(new) == 1) {
+    new <- cbind(nrow(scores) + seq_len(nrow(new)), new)
+  }
+  table <- new_table(list(x = new[, 1], y = new[, 2]))
+  list(
+    ggplot2::geom_point(ggplot2::aes(shape = "New"), table, size = 2, na.rm = TRUE),
+    ggplot2::scale_shape_manual(NULL, values = 4)
+  )
+}
+
 # Layers for plot_score_pair(). `table` is the data of that plot: x, y and perhaps color.
 
 # One ellipse for each group of three or more, or one for all samples.

@@ -140,6 +140,10 @@ components models. \emph{Technometrics} 20, 397-405.
 }
 \seealso{
 Other exploratory methods: 
+\code{\link{fit_cca}()},
+\code{\link{fit_factors}()},
+\code{\link{partial_correlations}()},
+\code{\link{select_variables}()},
 \code{\link{variable_contributions}()}
 }
 \concept{exploratory methods}

@@ -37,6 +37,7 @@ least squares procedures. \emph{Analytical Chemistry} 36, 1627-1639.
 }
 \seealso{
 Other preprocessing: 
+\code{\link{prep_normalize}()},
 \code{\link{prep_pca}()},
 \code{\link{prep_scale}()},
 \code{\link{prep_snv}()},

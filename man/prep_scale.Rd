@@ -33,6 +33,7 @@ metabolomics data. \emph{BMC Genomics} 7, 142.
 }
 \seealso{
 Other preprocessing: 
+\code{\link{prep_normalize}()},
 \code{\link{prep_pca}()},
 \code{\link{prep_savgol}()},
 \code{\link{prep_snv}()},

@@ -37,6 +37,7 @@ near-infrared reflectance spectra of meat. \emph{Applied Spectroscopy} 39, 491-5
 }
 \seealso{
 Other preprocessing: 
+\code{\link{prep_normalize}()},
 \code{\link{prep_pca}()},
 \code{\link{prep_savgol}()},
 \code{\link{prep_scale}()},

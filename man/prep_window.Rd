@@ -21,6 +21,7 @@ dim(preprocess(meat, prep_window(900, 1000)))
 }
 \seealso{
 Other preprocessing: 
+\code{\link{prep_normalize}()},
 \code{\link{prep_pca}()},
 \code{\link{prep_savgol}()},
 \code{\link{prep_scale}()},

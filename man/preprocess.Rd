@@ -33,6 +33,7 @@ processed[1:3, 1:4]
 }
 \seealso{
 Other preprocessing: 
+\code{\link{prep_normalize}()},
 \code{\link{prep_pca}()},
 \code{\link{prep_savgol}()},
 \code{\link{prep_scale}()},

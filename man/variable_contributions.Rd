@@ -33,6 +33,10 @@ plot(fit, type = "contributions", sample = "Alaska")
 }
 \seealso{
 Other exploratory methods: 
-\code{\link{fit_pca}()}
+\code{\link{fit_cca}()},
+\code{\link{fit_factors}()},
+\code{\link{fit_pca}()},
+\code{\link{partial_correlations}()},
+\code{\link{select_variables}()}
 }
 \concept{exploratory methods}

@@ -69,6 +69,72 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cross_products_cpp
+Rcpp::NumericMatrix cross_products_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center, const Rcpp::NumericVector& factor, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_cross_products_cpp(SEXP xSEXP, SEXP centerSEXP, SEXP factorSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type center(centerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type factor(factorSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cross_products_cpp(x, center, factor, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// leading_eigen_cpp
+Rcpp::List leading_eigen_cpp(const Rcpp::NumericMatrix& a, int count, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_leading_eigen_cpp(SEXP aSEXP, SEXP countSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type a(aSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(leading_eigen_cpp(a, count, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// factors_fit_cpp
+Rcpp::List factors_fit_cpp(const Rcpp::NumericMatrix& correlation, int count, int method, const Rcpp::NumericVector& start, double lowest, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_factors_fit_cpp(SEXP correlationSEXP, SEXP countSEXP, SEXP methodSEXP, SEXP startSEXP, SEXP lowestSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type correlation(correlationSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< int >::type method(methodSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< double >::type lowest(lowestSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(factors_fit_cpp(correlation, count, method, start, lowest, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// select_variables_cpp
+Rcpp::List select_variables_cpp(const Rcpp::NumericMatrix& loadings, const Rcpp::NumericVector& variance, double share, SEXP forced, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_select_variables_cpp(SEXP loadingsSEXP, SEXP varianceSEXP, SEXP shareSEXP, SEXP forcedSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type loadings(loadingsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type variance(varianceSEXP);
+    Rcpp::traits::input_parameter< double >::type share(shareSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type forced(forcedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(select_variables_cpp(loadings, variance, share, forced, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// normalize_cpp
+Rcpp::List normalize_cpp(const Rcpp::NumericMatrix& x, int size, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_normalize_cpp(SEXP xSEXP, SEXP sizeSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(normalize_cpp(x, size, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // best_simd_level_cpp
 int best_simd_level_cpp();
 RcppExport SEXP _cuvette_best_simd_level_cpp() {
@@ -315,6 +381,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_fill_gaps_cpp", (DL_FUNC) &_cuvette_fill_gaps_cpp, 5},
     {"_cuvette_pca_validate_cpp", (DL_FUNC) &_cuvette_pca_validate_cpp, 4},
     {"_cuvette_project_cpp", (DL_FUNC) &_cuvette_project_cpp, 5},
+    {"_cuvette_cross_products_cpp", (DL_FUNC) &_cuvette_cross_products_cpp, 4},
+    {"_cuvette_leading_eigen_cpp", (DL_FUNC) &_cuvette_leading_eigen_cpp, 3},
+    {"_cuvette_factors_fit_cpp", (DL_FUNC) &_cuvette_factors_fit_cpp, 6},
+    {"_cuvette_select_variables_cpp", (DL_FUNC) &_cuvette_select_variables_cpp, 5},
+    {"_cuvette_normalize_cpp", (DL_FUNC) &_cuvette_normalize_cpp, 3},
     {"_cuvette_best_simd_level_cpp", (DL_FUNC) &_cuvette_best_simd_level_cpp, 0},
     {"_cuvette_product_cpp", (DL_FUNC) &_cuvette_product_cpp, 4},
     {"_cuvette_column_moments_cpp", (DL_FUNC) &_cuvette_column_moments_cpp, 2},

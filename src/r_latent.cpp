@@ -1,6 +1,11 @@
+#include "latent/factors.h"
 #include "latent/pca.h"
 #include "latent/residuals.h"
+#include "latent/variable_subset.h"
+#include "linalg/leading_eigen.h"
+#include "linalg/standardized.h"
 #include "r_convert.h"
+#include "signal/normalize.h"
 
 using cuvette::as_runtime;
 using cuvette::Index;
@@ -45,12 +50,14 @@ Rcpp::List pca_fit_cpp(const Rcpp::NumericMatrix& x, int ncomp, bool center, boo
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix fill_gaps_cpp(const Rcpp::NumericMatrix& z, const Rcpp::NumericMatrix& loadings,
-                                  const Rcpp::NumericVector& variance, double noise,
+                                  const Rcpp::NumericVector& variance,
+                                  const Rcpp::NumericVector& column_variance,
                                   const Rcpp::List& settings) {
   cuvette::Runtime runtime = as_runtime(settings);
   Rcpp::NumericMatrix filled = cuvette::new_matrix_like(z);
   cuvette::writable(filled) = view(z);
-  cuvette::fill_gaps(cuvette::writable(filled), view(loadings), view(variance), noise, runtime);
+  cuvette::fill_gaps(cuvette::writable(filled), view(loadings), view(variance),
+                     view(column_variance), runtime);
   return filled;
 }
 
@@ -73,4 +80,57 @@ Rcpp::NumericMatrix project_cpp(const Rcpp::NumericMatrix& x, const Rcpp::Numeri
   cuvette::project_rows(view(x), view(center), view(factor), view(weights),
                         cuvette::writable(scores), runtime);
   return scores;
+}
+
+// Z' Z for Z = (x - center) * factor.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cross_products_cpp(const Rcpp::NumericMatrix& x,
+                                       const Rcpp::NumericVector& center,
+                                       const Rcpp::NumericVector& factor,
+                                       const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  return to_r(cuvette::Standardized(view(x), view(center), view(factor)).gram(false, runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List leading_eigen_cpp(const Rcpp::NumericMatrix& a, int count, const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  const cuvette::SymmetricEigen eigen = cuvette::leading_eigen(view(a), count, runtime);
+  return Rcpp::List::create(Named("values") = to_r(eigen.values),
+                            Named("vectors") = to_r(eigen.vectors));
+}
+
+// `method` is 0 for maximum likelihood and 1 for principal axes.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List factors_fit_cpp(const Rcpp::NumericMatrix& correlation, int count, int method,
+                           const Rcpp::NumericVector& start, double lowest,
+                           const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  const cuvette::FactorFit fit =
+      cuvette::fit_factors(view(correlation), count, static_cast<cuvette::FactorMethod>(method),
+                           view(start), lowest, runtime);
+  return Rcpp::List::create(Named("loadings") = to_r(fit.loadings),
+                            Named("uniqueness") = to_r(fit.uniqueness),
+                            Named("objective") = fit.objective, Named("converged") = fit.converged);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List select_variables_cpp(const Rcpp::NumericMatrix& loadings,
+                                const Rcpp::NumericVector& variance, double share, SEXP forced,
+                                const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  const cuvette::VariableSubset subset = cuvette::select_variables(
+      view(loadings), view(variance), share, cuvette::as_rows(forced, loadings.nrow()), runtime);
+  return Rcpp::List::create(Named("chosen") = cuvette::to_r_rows(subset.chosen),
+                            Named("share") = subset.share, Named("exact") = subset.exact);
+}
+
+// `size` is 0 for the sum, 1 for the maximum and 2 for the length.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List normalize_cpp(const Rcpp::NumericMatrix& x, int size, const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  Rcpp::NumericMatrix out = cuvette::new_matrix_like(x);
+  const std::vector<int> failed = cuvette::normalize_rows(
+      view(x), static_cast<cuvette::RowSize>(size), cuvette::writable(out), runtime);
+  return Rcpp::List::create(Named("x") = out, Named("failed") = cuvette::to_r_rows(failed));
 }

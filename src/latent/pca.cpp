@@ -45,7 +45,7 @@ void decompose_by_nipals(Matrix z, const PcaOptions& options, double offset, Pca
         nipals_component(residual, fit.loadings.leftCols(a), options.nipals, runtime);
     const double explained = residual.deflate(run.scores, run.loadings);
     if (!(explained > negligible * negligible)) break;
-    fit.variance(a) = fit.column_variance.sum() * explained / total;
+    fit.variance(a) = explained / total * fit.column_variance.sum();
     fit.loadings.col(a) = run.loadings;
     fit.scores.col(a) = fix_signs(fit.loadings.col(a))(0) * run.scores;
     fit.runs.push_back(std::move(run));

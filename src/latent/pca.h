@@ -28,9 +28,10 @@ struct PcaFit {
 PcaFit fit_pca(const MatrixIn& x, const PcaOptions& options, Runtime& runtime);
 
 // Replaces each NaN of z (n x p) by its expected value given the rest of its row, if rows have
-// the covariance loadings diag(variance) loadings' + noise I.
-void fill_gaps(MatrixOut z, const MatrixIn& loadings, const VectorIn& variance, double noise,
-               Runtime& runtime);
+// the covariance loadings diag(variance) loadings' + noise I. The noise is the mean variance of the
+// dimensions that the components leave.
+void fill_gaps(MatrixOut z, const MatrixIn& loadings, const VectorIn& variance,
+               const VectorIn& column_variance, Runtime& runtime);
 
 struct WoldCurve {
   std::vector<double> press;  // of component a

@@ -72,6 +72,7 @@ std::optional<SymmetricEigen> lanczos(const std::function<Matrix(const MatrixIn&
   for (Index j = 0; j < kBlock; ++j) randomize(block.col(j), random);
   Matrix basis(size, 0);
   Matrix projected;
+  double unit = 1;
   Index next_check = count + 4 * kBlock;
   for (Index used = kBlock; used <= size / 2; used += kBlock) {
     if (used > basis.cols()) {
@@ -82,6 +83,9 @@ std::optional<SymmetricEigen> lanczos(const std::function<Matrix(const MatrixIn&
     orthonormalize(basis.leftCols(used - kBlock), block, random, runtime);
     basis.middleCols(used - kBlock, kBlock) = block;
     block = product(block);
+    // Lengths are sums of squares, which extreme units would overflow.
+    if (used == kBlock) unit = std::max(block.cwiseAbs().maxCoeff(), 1e-300);
+    block /= unit;
     projected.block(used - kBlock, 0, kBlock, used) =
         project_out(basis.leftCols(used), block, runtime).transpose();
     if (used < next_check) continue;
@@ -90,6 +94,7 @@ std::optional<SymmetricEigen> lanczos(const std::function<Matrix(const MatrixIn&
     if (!has_converged(ritz, block, floor, runtime)) continue;
     if (may_hide_ties(ritz.values, floor)) break;
     ritz.vectors = cuvette::product(Form::kAB, basis.leftCols(used), ritz.vectors, runtime);
+    ritz.values *= unit;
     return ritz;
   }
   return std::nullopt;

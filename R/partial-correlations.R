@@ -1,0 +1,113 @@
+#' Correlations with the other variables held fixed
+#'
+#' Two analytes may correlate only because both follow a third. The partial correlation of a pair
+#' is the correlation left after both are regressed on all other variables, so it shows the direct
+#' links.
+#'
+#' With C the inverse of the correlation matrix, it is `-C[i, j] / sqrt(C[i, i] * C[j, j])`. The
+#' p-values are from t tests on n - p degrees of freedom, for independent samples, and are not
+#' adjusted for their number. A constant column is left out, with a warning.
+#'
+#' @inheritParams cuvette_model
+#' @param ridge Number, at least 0, to add to the diagonal of the correlation matrix. A value such
+#'   as 0.1 makes do with few samples or collinear variables, at the price of some bias and of
+#'   the p-values.
+#' @returns A symmetric matrix of class `cuvette_partial_correlations`, with ones on the diagonal.
+#'   `as.matrix()` gives the plain matrix. `tidy()` gives a row for each pair, the strongest first:
+#'   `variable`, `other`, `partial`, the ordinary `correlation` and `p_value`.
+#'
+#'   Plot types: `"heatmap"`, and `"comparison"`, which has the ordinary correlations above the
+#'   diagonal.
+#' @family exploratory methods
+#' @examples
+#' links <- partial_correlations(USArrests)
+#' links
+#' links["Murder", "Rape"]
+#' plot(links, type = "comparison")
+#' @export
+partial_correlations <- function(x, data = NULL, ..., ridge = 0) {
+  call <- rlang::current_env()
+  x <- training_input(x, NULL, data, ..., response = "none")$data$x
+  ridge <- check_number(ridge, 0)
+  remedy <- "Leave variables out, or set {.arg ridge}."
+  if (ridge == 0) {
+    varying <- sum(column_moments_cpp(x, runtime())$sd > 0)
+    check_more_samples(nrow(x), varying, "Partial correlations need", remedy, call)
+  }
+  ordinary <- correlation_of(x, call)$correlation
+  if (nrow(ordinary) < 2) {
+    abort_input("{.arg x} needs at least 2 columns that vary; it has {nrow(ordinary)}.", "size")
+  }
+  eigen <- all_eigen(ordinary)
+  eigen$values <- eigen$values + ridge
+  check_invertible(eigen, rownames(ordinary), remedy, call)
+  root <- eigen$vectors / rep(sqrt(eigen$values), each = nrow(ordinary))
+  root <- root / sqrt(rowSums(root^2))
+  partial <- -multiply(root, root, "ab'")
+  diag(partial) <- 1
+  structure(
+    partial,
+    dimnames = dimnames(ordinary), ordinary = ordinary, samples = nrow(x), ridge = ridge,
+    class = c("cuvette_partial_correlations", "cuvette_result", "matrix", "array")
+  )
+}
+
+#' @export
+as.matrix.cuvette_partial_correlations <- function(x, ...) {
+  x[, , drop = FALSE]
+}
+
+#' @export
+tidy.cuvette_partial_correlations <- function(x, ...) {
+  strongest_pairs(x, Inf)
+}
+
+strongest_pairs <- function(x, most) {
+  cells <- which(lower.tri(x))
+  cells <- utils::head(cells[order(-abs(x[cells]))], most)
+  at <- arrayInd(cells, dim(x))
+  partial <- x[cells]
+  df <- if (attr(x, "ridge") == 0) attr(x, "samples") - nrow(x) else NA
+  new_table(list(
+    variable = rownames(x)[at[, 2]], other = rownames(x)[at[, 1]], partial = partial,
+    correlation = attr(x, "ordinary")[cells],
+    p_value = stats::pbeta(partial^2, 1 / 2, df / 2, lower.tail = FALSE)
+  ))
+}
+
+#' @export
+headline.cuvette_partial_correlations <- function(x) {
+  paste0(
+    "Partial correlations of ", counted(nrow(x), "variable"), " in ",
+    counted(attr(x, "samples"), "sample"),
+    if (attr(x, "ridge") > 0) paste(", with ridge", format_number(attr(x, "ridge"))),
+    if (nrow(x) > 8) ": the strongest pairs"
+  )
+}
+
+#' @export
+headline_table.cuvette_partial_correlations <- function(x) {
+  if (nrow(x) > 8) strongest_pairs(x, 10) else round(as.matrix(x), 3)
+}
+
+#' @export
+summary.cuvette_partial_correlations <- function(object, ...) {
+  new_summary(object, pairs = captioned("Strongest pairs", strongest_pairs(object, 30)))
+}
+
+#' @export
+plot_types.cuvette_partial_correlations <- function(object) {
+  list(
+    heatmap = function(object) plot_correlation_map(as.matrix(object), "Partial\ncorrelation"),
+    comparison = function(object) {
+      both <- ifelse(upper.tri(object), attr(object, "ordinary"), object)
+      plot_correlation_map(`dimnames<-`(both, dimnames(object)), "Correlation") +
+        ggplot2::labs(subtitle = "Below the diagonal: partial. Above it: ordinary.")
+    }
+  )
+}
+
+plot_correlation_map <- function(values, label) {
+  diag(values) <- NA
+  plot_heat_map(values, label)
+}

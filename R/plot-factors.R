@@ -1,0 +1,38 @@
+#' @export
+plot_types.cuvette_factors <- function(object) {
+  c(
+    list(
+      loadings = plot_factor_loadings, scree = plot_factor_scree,
+      communality = function(object) {
+        plot_by_variable(as.matrix(object$communality), "Communality", guide = 1)
+      }
+    ),
+    if (!object$settings$covariance) list(scores = plot_latent_scores, influence = plot_influence)
+  )
+}
+
+plot_factor_loadings <- function(object) {
+  loadings <- object$loadings
+  colnames(loadings) <- component_labels(object, seq_len(object$nfactors))
+  if (nrow(loadings) > 40) {
+    return(plot_by_variable(loadings, "Loading"))
+  }
+  # Variables of one factor stand together.
+  main <- max.col(abs(loadings), "first")
+  rows <- order(main, -abs(loadings[cbind(seq_along(main), main)]))
+  plot_heat_map(loadings[rows, , drop = FALSE], "Loading")
+}
+
+plot_factor_scree <- function(object) {
+  table <- utils::head(object$eigenvalues, max(20, object$nfactors + 5))
+  table$number <- seq_len(nrow(table))
+  ggplot2::ggplot(table, ggplot2::aes(.data$number, .data$eigenvalue)) +
+    geom_guide(ggplot2::geom_line, mapping = ggplot2::aes(y = .data$reference)) +
+    ggplot2::geom_line(color = main_color) +
+    ggplot2::geom_point(color = main_color) +
+    scale_x_counts() +
+    ggplot2::labs(
+      x = "Number", y = "Eigenvalue of the correlation matrix",
+      subtitle = "Dashed: the value that a factor must exceed"
+    )
+}

@@ -1,0 +1,32 @@
+# A matrix of values from -1 to 1, such as correlations or factor loadings. NA is left blank.
+plot_heat_map <- function(values, label) {
+  table <- new_table(list(
+    x = as.vector(col(values)), y = as.vector(row(values)), value = as.vector(values)
+  ))
+  limit <- max(1, abs(values), na.rm = TRUE)
+  numbers <- if (ncol(values) <= 14 && nrow(values) <= 25) {
+    ggplot2::geom_text(
+      ggplot2::aes(label = sprintf("%.2f", round(.data$value, 2) + 0)),
+      table[!is.na(table$value), ],
+      size = if (ncol(values) > 9) 2.3 else 3
+    )
+  }
+  ggplot2::ggplot(table, ggplot2::aes(.data$x, .data$y)) +
+    (if (length(values) > 2500) ggplot2::geom_raster else ggplot2::geom_tile)(
+      ggplot2::aes(fill = .data$value)
+    ) +
+    numbers +
+    ggplot2::scale_fill_gradient2(
+      label,
+      low = "#3D9BD6", high = "#EE7733", limits = c(-limit, limit), na.value = "grey90"
+    ) +
+    scale_cells(ggplot2::scale_x_continuous, colnames(values)) +
+    scale_cells(ggplot2::scale_y_reverse, rownames(values)) +
+    ggplot2::guides(x = ggplot2::guide_axis(angle = if (ncol(values) > 3) 45 else 0))
+}
+
+# At most 25 names along an axis.
+scale_cells <- function(scale, names) {
+  at <- seq(1, length(names), by = ceiling(length(names) / 25))
+  scale(NULL, breaks = at, labels = shorten(names[at], 20), expand = c(0, 0))
+}
