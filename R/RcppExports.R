@@ -5,8 +5,8 @@ pca_fit_cpp <- function(x, ncomp, center, scale, by_nipals, max_iterations, trac
     .Call(`_cuvette_pca_fit_cpp`, x, ncomp, center, scale, by_nipals, max_iterations, trace, settings)
 }
 
-fill_gaps_cpp <- function(z, loadings, variance, noise, settings) {
-    .Call(`_cuvette_fill_gaps_cpp`, z, loadings, variance, noise, settings)
+fill_gaps_cpp <- function(z, loadings, variance, column_variance, settings) {
+    .Call(`_cuvette_fill_gaps_cpp`, z, loadings, variance, column_variance, settings)
 }
 
 pca_validate_cpp <- function(z, loadings, limit, settings) {

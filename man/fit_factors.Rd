@@ -82,6 +82,8 @@ and signed so that their loadings add up to a positive number.
 
 A uniqueness that ends on \code{min_uniqueness} is a Heywood case, and gives a warning: the factors
 seem to explain a variable entirely, which mostly means too many factors or too few samples.
+Such problems often have several optima, so more starts are tried, and the result may differ
+from that of \code{\link[=factanal]{factanal()}}.
 
 The suggested number of factors is from the empirical Kaiser criterion: the leading eigenvalues
 of the correlation matrix that are above 1 and above what noise would give at this sample size.

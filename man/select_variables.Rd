@@ -7,9 +7,9 @@
 select_variables(
   x,
   variance = 0.9,
+  keep = NULL,
   ...,
   data = NULL,
-  keep = NULL,
   scale = TRUE
 )
 }
@@ -19,12 +19,12 @@ matrix column \code{spectra}, that column is used.}
 
 \item{variance}{Number above 0 and at most 1: the share of the total variance to keep.}
 
+\item{keep}{Names of columns to keep in any case, such as those that a permit demands.}
+
 \item{...}{Only \code{formula}, another name for \code{x}; and \code{seed}, a whole number, to repeat a fit
 whose \code{seed} field or report gives it. An unknown argument is an error.}
 
 \item{data}{A data frame, if \code{x} is a formula.}
-
-\item{keep}{Names of columns to keep in any case, such as those that a permit demands.}
 
 \item{scale}{Logical: autoscale the columns, so that each counts alike whatever its unit?}
 }

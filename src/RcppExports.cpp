@@ -29,16 +29,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // fill_gaps_cpp
-Rcpp::NumericMatrix fill_gaps_cpp(const Rcpp::NumericMatrix& z, const Rcpp::NumericMatrix& loadings, const Rcpp::NumericVector& variance, double noise, const Rcpp::List& settings);
-RcppExport SEXP _cuvette_fill_gaps_cpp(SEXP zSEXP, SEXP loadingsSEXP, SEXP varianceSEXP, SEXP noiseSEXP, SEXP settingsSEXP) {
+Rcpp::NumericMatrix fill_gaps_cpp(const Rcpp::NumericMatrix& z, const Rcpp::NumericMatrix& loadings, const Rcpp::NumericVector& variance, const Rcpp::NumericVector& column_variance, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_fill_gaps_cpp(SEXP zSEXP, SEXP loadingsSEXP, SEXP varianceSEXP, SEXP column_varianceSEXP, SEXP settingsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type z(zSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type loadings(loadingsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type variance(varianceSEXP);
-    Rcpp::traits::input_parameter< double >::type noise(noiseSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type column_variance(column_varianceSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(fill_gaps_cpp(z, loadings, variance, noise, settings));
+    rcpp_result_gen = Rcpp::wrap(fill_gaps_cpp(z, loadings, variance, column_variance, settings));
     return rcpp_result_gen;
 END_RCPP
 }
