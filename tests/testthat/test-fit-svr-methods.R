@@ -1,0 +1,21 @@
+test_that("tidy() recovers the slopes of a linear response, per standard deviation", {
+  d <- linear_data(60)
+  fit <- fit_svr(d$x, d$y, 1e5, 0, 1e-3)
+  expected <- c(2, -1, 3) * apply(d$x[fit$support, ], 2, stats::sd)
+  expect_equal(tidy(fit)$term, c("a", "b", "c"))
+  expect_close(tidy(fit)$effect, expected, 1e-3)
+  expect_close(tidy(fit)$importance, abs(expected), 1e-3)
+})
+
+test_that("the distance is to the nearest support vector, and replicates do not shrink its limit", {
+  withr::local_seed(1)
+  d <- curved_data(100)
+  group <- rep(1:100, 3)
+  x <- d$x[group, ] + 1e-3 * random_matrix(300, 4)
+  fit <- fit_svr(x, d$y[group], 1, 0.01, 0.3, groups = group, scale = FALSE)
+  new <- rbind(random_matrix(200, 4), 6)
+  flags <- augment(fit, new)
+  expect_close(flags$.distance[1], sqrt(min(colSums((t(x[fit$support, ]) - new[1, ])^2))))
+  expect_lt(mean(flags$.extrapolation), 0.06)
+  expect_true(flags$.extrapolation[201])
+})

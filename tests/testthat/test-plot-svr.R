@@ -1,0 +1,11 @@
+test_that("the plots of a search show its best score and every candidate", {
+  withr::local_seed(1)
+  d <- curved_data(50)
+  fit <- quick_svr(d$x, d$y, epsilon = 0.1)
+  best <- ggplot2::layer_data(autoplot(fit, "convergence"))
+  expect_equal(10^min(best$y), min(fit$search$score, na.rm = TRUE))
+  candidates <- autoplot(fit, "candidates")
+  shown <- nrow(ggplot2::layer_data(candidates, 2)) + nrow(ggplot2::layer_data(candidates, 3))
+  expect_equal(shown, 2 * 64)
+  expect_plots(quick_svr(d$x, d$y, search = swarm(1, 1)))
+})
