@@ -1,7 +1,8 @@
 # A peer is given up after this many seconds, and is then known only to take longer.
 patience <- as.numeric(Sys.getenv("CUVETTE_PATIENCE", "30"))
 
-# The shortest of up to 20 runs, within a second or so; a long run is timed once.
+# The shortest of up to 20 runs, within a second or so; a long run is timed once. Work that is
+# scaled up from a sample gives its own time, as the attribute `seconds`.
 timed <- function(action) {
   times <- numeric()
   invisible(gc())
@@ -11,7 +12,7 @@ timed <- function(action) {
     result <- suppressWarnings(suppressMessages(action()))
     times <- c(times, as.numeric(Sys.time() - start, units = "secs"))
   }
-  list(seconds = min(times), result = result)
+  list(seconds = c(attr(result, "seconds", exact = TRUE), min(times))[1], result = result)
 }
 
 # In a child process, which can be stopped, and whose memory is its own.
