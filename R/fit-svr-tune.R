@@ -15,7 +15,7 @@ tune_svr <- function(model, data, x, y, y_scale, call) {
     runtime("Tuning SVR")
   )
   if (all(is.na(found$scores))) {
-    abort_input("The SVR solver converged for no candidate; lower {.arg cost}.", "convergence", call)
+    abort_input("No candidate could be solved; lower {.arg cost}.", "convergence", call)
   }
   # Rounding must neither move a given value nor leave a range.
   values <- pmin(pmax(exp(found$positions) / units, ranges[, 1]), ranges[, 2])
@@ -68,7 +68,8 @@ unitless_space <- function(x) {
   columns <- column_moments_cpp(x, runtime())
   unit <- sqrt(2 * sum(columns$sd^2))
   unit <- if (unit > 0) unit else 1
-  list(x = on_grid(standardize_cpp(x, columns$mean, rep(1 / unit, ncol(x)), runtime())), unit = unit)
+  x <- standardize_cpp(x, columns$mean, rep(1 / unit, ncol(x)), runtime())
+  list(x = on_grid(x), unit = unit)
 }
 
 # A swarm turns the least difference into another path. Without their last digits, data in other

@@ -100,7 +100,8 @@ train_model.cuvette_svr <- function(model, data, call) {
   if (length(tuned_svr_settings(model)) > 0) {
     fit <- tune_svr(model, data, x, y, y_scale, call)
   }
-  c(fit, solve_svr(x, y, fit), list(y_center = moments$mean, y_scale = y_scale, prep = learned$steps))
+  units <- list(y_center = moments$mean, y_scale = y_scale)
+  c(fit, solve_svr(x, y, fit), units, list(prep = learned$steps))
 }
 
 tuned_svr_settings <- function(model) {

@@ -15,7 +15,8 @@
 #' @param particles Whole number of candidates in each iteration.
 #' @param iterations Whole number of iterations, of which the first scores the starting points.
 #' @param cost,epsilon Two positive numbers: the range to search. Both apply to the standardized
-#'   response, so the defaults suit any units. Precise spectra need the high costs.
+#'   response, so the defaults suit any units. A higher cost or a lower epsilon helps data with
+#'   almost no noise, but makes the model less steady on unusual samples.
 #' @param gamma Two positive numbers, or `NULL` to take the range from the data. With m the mean
 #'   squared distance between samples, it then starts at `0.001 / m`, where the model is nearly
 #'   linear. It ends where the kernel reaches little beyond a sample's nearest neighbor, between
@@ -33,7 +34,7 @@
 #' set.seed(1)
 #' fit_svr(fat ~ spectra, meat, prep = prep_snv(), search = quick)
 #' @export
-swarm <- function(particles = 20, iterations = 50, cost = c(0.01, 1e5), epsilon = c(0.001, 1),
+swarm <- function(particles = 20, iterations = 50, cost = c(0.01, 1e4), epsilon = c(0.01, 1),
                   gamma = NULL, max_rows = 1000) {
   search <- list(
     particles = check_count(particles, max = 1000), iterations = check_count(iterations, max = 1e4),

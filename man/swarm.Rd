@@ -7,8 +7,8 @@
 swarm(
   particles = 20,
   iterations = 50,
-  cost = c(0.01, 1e+05),
-  epsilon = c(0.001, 1),
+  cost = c(0.01, 10000),
+  epsilon = c(0.01, 1),
   gamma = NULL,
   max_rows = 1000
 )
@@ -19,7 +19,8 @@ swarm(
 \item{iterations}{Whole number of iterations, of which the first scores the starting points.}
 
 \item{cost, epsilon}{Two positive numbers: the range to search. Both apply to the standardized
-response, so the defaults suit any units. Precise spectra need the high costs.}
+response, so the defaults suit any units. A higher cost or a lower epsilon helps data with
+almost no noise, but makes the model less steady on unusual samples.}
 
 \item{gamma}{Two positive numbers, or \code{NULL} to take the range from the data. With m the mean
 squared distance between samples, it then starts at \code{0.001 / m}, where the model is nearly

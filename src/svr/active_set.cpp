@@ -47,7 +47,7 @@ void ActiveSet::refactor(const Dual& dual, Runtime& runtime) {
 
 // Frees the coefficients at a bound or at zero that most want to move.
 void ActiveSet::admit_violators(const Dual& dual, double tolerance, Runtime& runtime) {
-  const auto most = static_cast<Index>(8 + count_ * 0.1);
+  const Index most = kLine + count_ / 10;
   if (factor_.spare() < most) refactor(dual, runtime);
   std::vector<char> inside(dual.size, 0);
   double total = 0;
@@ -67,14 +67,19 @@ void ActiveSet::admit_violators(const Dual& dual, double tolerance, Runtime& run
   }
   std::sort(violators.begin(), violators.end());
   violators.resize(std::min<std::size_t>(violators.size(), most));
+  std::vector<int> admitted;
   for (const auto& [order, i] : violators) {
-    if (count_ >= 256) runtime.checkpoint();
     const double beta = dual.beta[i];
     members_.push_back(rise(i) > 0 ? Member{beta, beta, dual.loss.ceiling(beta)}
                                    : Member{beta, dual.loss.floor(beta), beta});
-    factor_.add(i);
-    ++count_;
+    admitted.push_back(i);
   }
+  const auto count = static_cast<Index>(admitted.size());
+  for (Index first = 0; first < count; first += Factor::kBatch) {
+    runtime.checkpoint();
+    factor_.add(admitted.data() + first, std::min(Factor::kBatch, count - first));
+  }
+  count_ += count;
 }
 
 double ActiveSet::slope(const Dual& dual, Index slot) const {
@@ -125,13 +130,26 @@ bool ActiveSet::step(Dual& dual) {
         std::min(std::max(member.value + share * direction[slot], member.low), member.high);
   }
   if (blocker < 0) return true;
-  Member& member = members_[blocker];
-  member.value = direction[blocker] > 0 ? member.high : member.low;
-  commit(dual, blocker);
   factor_.advance(share);
-  factor_.remove(blocker);
-  --count_;
+  drop_blocked(dual, direction, blocker);
   return false;
+}
+
+// Besides the blocker, several newcomers may be pressed against the limits that they came from.
+void ActiveSet::drop_blocked(Dual& dual, const double* direction, Index blocker) {
+  const auto limit = [&](Index slot) {
+    return direction[slot] > 0 ? members_[slot].high : members_[slot].low;
+  };
+  members_[blocker].value = limit(blocker);
+  leaving_.clear();
+  for (Index slot = factor_.slots() - 1; slot >= 0; --slot) {
+    if (direction[slot] != 0 && members_[slot].value == limit(slot)) leaving_.push_back(slot);
+  }
+  for (const Index slot : leaving_) {
+    commit(dual, slot);
+    factor_.remove(slot);
+    --count_;
+  }
 }
 
 void ActiveSet::commit(Dual& dual, Index slot) {

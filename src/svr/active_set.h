@@ -29,6 +29,7 @@ class ActiveSet {
   double slope(const Dual& dual, Index slot) const;
   void descend(Dual& dual, Runtime& runtime);
   bool step(Dual& dual);
+  void drop_blocked(Dual& dual, const double* direction, Index blocker);
   void commit(Dual& dual, Index slot);
 
   Factor factor_;
@@ -37,6 +38,7 @@ class ActiveSet {
   double ridge_ = 0;
   double bias_ = 0;
   std::vector<double> target_;
+  std::vector<Index> leaving_;
   std::vector<Term> changes_;  // not yet in the residuals
 };
 

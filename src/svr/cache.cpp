@@ -15,7 +15,9 @@ KernelCache::KernelCache(const MatrixIn& x, double gamma, double bytes)
     : x_(x),
       gamma_(gamma),
       capacity_(static_cast<std::size_t>(bytes / work_of(padded(x.rows()), sizeof(double)))),
-      uses_before_keeping_(x.cols() > 100 ? 0 : 2),
+      uses_before_keeping_(x.cols() > 100  ? 0
+                           : x.cols() > 20 ? 1
+                                           : 2),
       columns_(x.rows()),
       uses_(x.rows(), 0),
       last_round_(x.rows(), 0) {}

@@ -22,7 +22,7 @@ void Factor::reset(const double* kernel, Index kernel_step, double ridge,
   capacity_ = padded(slots() + spare);
   step_ = capacity_ | kLine;  // An odd number of lines spreads a row over the cache's sets.
   lower_.reserve(step_ * capacity_);
-  scratch_.reserve(kLine * capacity_);
+  scratch_.reserve(kBatch * step_);
   for (Buffer* buffer : {&pivot_, &target_, &ones_}) {
     buffer->reserve(capacity_);
     std::fill_n(buffer->data(), capacity_, 0.0);
@@ -46,27 +46,43 @@ void Factor::reset(const double* kernel, Index kernel_step, double ridge,
   solve_lower(ones_.data());
 }
 
-void Factor::solve_lower(double* x) const {
-  CUVETTE_DISPATCH(solve_forward)(lower_.data(), step_, size(), x);
-  for (Index i = 0; i < size(); ++i) x[i] = pivot_[i] > 0 ? x[i] / pivot_[i] : 0;
+// x <- inverse(L D) x
+void Factor::solve_lower(double* x, Index count) const {
+  CUVETTE_DISPATCH(solve_forward)(lower_.data(), step_, size(), x, count);
+  for (Index k = 0; k < count; ++k) CUVETTE_DISPATCH(divide)(x + k * step_, pivot_.data(), size());
 }
 
-void Factor::open_block(Index first) {
-  for (Index j = 0; j < first + kLine; ++j) std::fill_n(column(j) + first, kLine, 0.0);
+void Factor::add(const int* samples, Index count) {
+  const Index known = slots();
+  for (Index k = 0; k < count; ++k) {
+    const double* const from = kernel_ + samples[k] * kernel_step_;
+    double* const row = scratch_.data() + k * step_;
+    for (Index i = 0; i < known; ++i) row[i] = from[std::max(samples_[i], 0)];
+    std::fill(row + known, row + padded(known + count), 0.0);
+  }
+  solve_lower(scratch_.data(), count);
+  const auto dot = CUVETTE_DISPATCH(weighted_dot);
+  for (Index k = 0; k < count; ++k) {
+    const double* const from = kernel_ + samples[k] * kernel_step_;
+    double* const row = scratch_.data() + k * step_;
+    for (Index j = known; j < slots(); ++j) {
+      const double* const other = scratch_.data() + (j - known) * step_;
+      row[j] = (from[samples_[j]] - dot(row, other, pivot_.data(), size())) / pivot_[j];
+    }
+    append(samples[k], row);
+  }
 }
 
-void Factor::add(int sample) {
+// `row` is the sample's row of L.
+void Factor::append(int sample, const double* row) {
   const Index slot = slots();
-  const double* const from = kernel_ + sample * kernel_step_;
-  double* const row = scratch_.data();
-  for (Index i = 0; i < slot; ++i) row[i] = samples_[i] == kEmpty ? 0 : from[samples_[i]];
-  std::fill(row + slot, row + size(), 0.0);
-  solve_lower(row);
   const auto dot = CUVETTE_DISPATCH(weighted_dot);
   const double pivot = std::max(1 - dot(row, row, pivot_.data(), size()), 0.0) + ridge_;
   ones_[slot] = (1 - dot(row, ones_.data(), pivot_.data(), size())) / pivot;
   pivot_[slot] = pivot;
-  if (slot % kLine == 0) open_block(slot);
+  if (slot % kLine == 0) {
+    for (Index j = 0; j < slot + kLine; ++j) std::fill_n(column(j) + slot, kLine, 0.0);
+  }
   for (Index j = 0; j < slot; ++j) column(j)[slot] = row[j];
   samples_.push_back(sample);
 }

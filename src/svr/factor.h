@@ -16,6 +16,7 @@ namespace cuvette::svr {
 class Factor {
  public:
   static constexpr int kEmpty = -1;
+  static constexpr Index kBatch = 2 * kLine;
 
   // Starts afresh. `kernel` has columns `kernel_step` apart; `spare` slots are kept for add().
   void reset(const double* kernel, Index kernel_step, double ridge, const std::vector<int>& samples,
@@ -26,13 +27,14 @@ class Factor {
   Index slots() const { return static_cast<Index>(samples_.size()); }
   Index spare() const { return capacity_ - slots(); }
 
-  void add(int sample);
+  // At most kBatch at a time.
+  void add(const int* samples, Index count);
   void remove(Index slot);
 
   // Sets e, by slot. Needed after reset() and add(); remove() and advance() keep it current.
   void set_target(const std::vector<double>& e);
 
-  // d, by slot, valid until the next call of any method; zero in empty slots.
+  // d, by slot, valid until the slots change; zero in empty slots.
   double* direction();
 
   // Takes this share of the last direction off e.
@@ -41,8 +43,8 @@ class Factor {
  private:
   double* column(Index slot) const { return lower_.data() + slot * step_; }
   Index size() const { return padded(slots()); }
-  void solve_lower(double* x) const;
-  void open_block(Index first);
+  void solve_lower(double* x, Index count = 1) const;
+  void append(int sample, const double* row);
 
   const double* kernel_ = nullptr;
   Index kernel_step_ = 0;

@@ -79,23 +79,36 @@ CUVETTE_KERNEL void factor_block(double* l, Index step, Index size, Index first,
   for (; row < size; row += kWidth) eliminate<1>(l, step, row, first, scaled, inverse);
 }
 
-// x <- inverse(L) x
-CUVETTE_KERNEL void solve_forward(const double* l, Index step, Index size, double* x) {
-  for (Index first = 0; first < size; first += kLine, l += kLine * step) {
-    double known[kLine];
+// The part of x <- inverse(L) x that needs the kLine columns from `first`, which are at `l`.
+CUVETTE_INLINE void forward_block(const double* l, Index step, Index first, Index size, double* x) {
+  double known[kLine];
+  CUVETTE_UNROLL
+  for (Index j = 0; j < kLine; ++j) {
+    known[j] = x[first + j];
     CUVETTE_UNROLL
-    for (Index j = 0; j < kLine; ++j) {
-      known[j] = x[first + j];
-      CUVETTE_UNROLL
-      for (Index k = 0; k < j; ++k) known[j] -= l[k * step + first + j] * known[k];
-      x[first + j] = known[j];
-    }
-    for (Index i = first + kLine; i < size; i += kWidth) {
-      Vec<double> value = load(x + i);
-      CUVETTE_UNROLL
-      for (Index j = 0; j < kLine; ++j) value -= load(l + j * step + i) * known[j];
-      store(x + i, value);
-    }
+    for (Index k = 0; k < j; ++k) known[j] -= l[k * step + first + j] * known[k];
+    x[first + j] = known[j];
+  }
+  for (Index i = first + kLine; i < size; i += kWidth) {
+    Vec<double> value = load(x + i);
+    CUVETTE_UNROLL
+    for (Index j = 0; j < kLine; ++j) value -= load(l + j * step + i) * known[j];
+    store(x + i, value);
+  }
+}
+
+// x <- inverse(L) x, for `count` columns of x, `step` apart, in one pass over L.
+CUVETTE_KERNEL void solve_forward(const double* l, Index step, Index size, double* x, Index count) {
+  for (Index first = 0; first < size; first += kLine, l += kLine * step) {
+    for (Index k = 0; k < count; ++k) forward_block(l, step, first, size, x + k * step);
+  }
+}
+
+// x <- x / pivot, and zero where the pivot is.
+CUVETTE_KERNEL void divide(double* x, const double* pivot, Index size) {
+  for (Index i = 0; i < size; i += kWidth) {
+    const Vec<double> by = load(pivot + i);
+    store(x + i, by > 0 ? load(x + i) / by : Vec<double>{});
   }
 }
 

@@ -35,19 +35,19 @@ class Decomposition {
   Fit run() {
     Index size = n_ <= kSolvedWhole ? n_ : kFirstWorkingSet;
     Index visited = 0;
-    Index next_review = n_ * 2;
+    Index next_review = 2 * n_;
     Gap gap = find_gap();
     double reviewed_gap = gap.width();
     while (gap.width() > settings_.tolerance && visited < kMostPasses * n_) {
       if (size >= n_) return solve_whole();
-      improve(working_set(size), std::max(settings_.tolerance / 2, gap.width() * 0.1));
+      improve(working_set(size), std::max(settings_.tolerance / 2, gap.width() / 10));
       gap = find_gap();
       visited += size;
       if (visited < next_review) continue;
       // Slow progress means that the coefficients are coupled more widely than the set reaches.
-      if (gap.width() > reviewed_gap * 0.25) size = std::min(2 * size, kLargestWorkingSet);
+      if (gap.width() > reviewed_gap / 4) size = std::min(2 * size, kLargestWorkingSet);
       reviewed_gap = gap.width();
-      next_review = visited + n_ * 1;
+      next_review = visited + n_;
     }
     return result();
   }

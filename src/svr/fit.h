@@ -17,7 +17,7 @@ struct FitSettings {
   Loss loss;
   double gamma;
   double tolerance;    // on the gap in the KKT conditions, in the units of y
-  double cache_bytes;  // for columns of the kernel; the rest needs at most 0.9 GB
+  double cache_bytes;  // for columns of the kernel; the rest needs at most 0.6 GB
 };
 
 // Epsilon-SVR. A large problem is shrunk to a working set of the free coefficients and the worst

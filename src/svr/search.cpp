@@ -1,16 +1,15 @@
 #include "svr/search.h"
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <cmath>
 #include <limits>
 #include <memory>
 #include <mutex>
-#include <numeric>
 #include <stdexcept>
 #include <utility>
 
+#include "svr/history.h"
 #include "svr/kernel.h"
 #include "svr/solver.h"
 
@@ -18,84 +17,7 @@ namespace cuvette::svr {
 namespace {
 
 constexpr double kTolerance = 1e-3;
-constexpr double kHistoryBytes = 128e6;
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
-// What a candidate found on one split.
-struct Solution {
-  std::vector<float> share;  // beta / cost; empty if the split was not reached
-  double loss = 0;
-};
-
-struct Candidate {
-  std::array<double, 3> position{};
-  std::vector<Solution> solutions;  // by split
-  double seconds = 0;               // only ever decides the order of work
-};
-
-struct Neighbor {
-  const Candidate* candidate = nullptr;
-  double distance = kInfinity;
-};
-
-// The candidates of recent iterations, whose solutions are the starts of new ones. A trial writes
-// its own entry and reads only those of earlier iterations, so threads cannot affect the result.
-class History {
- public:
-  History(const SwarmSettings& swarm, Index splits, Index rows) : particles_(swarm.particles) {
-    const double fitting = kHistoryBytes / sizeof(float) / work_of(particles_, splits, rows);
-    depth_ = static_cast<Index>(std::clamp(fitting, 2.0, 50.0));
-    candidates_.resize(depth_ * particles_);
-  }
-
-  Candidate& entry(const Trial& trial) {
-    return candidates_[trial.iteration % depth_ * particles_ + trial.particle];
-  }
-
-  // For each split, the nearest candidate that solved it.
-  std::vector<Neighbor> neighbors(const Trial& trial, std::size_t splits) const {
-    std::vector<Neighbor> nearest(splits);
-    for_each(trial, [&](const Neighbor& other) {
-      for (std::size_t s = 0; s < splits; ++s) {
-        if (other.distance >= nearest[s].distance) continue;
-        if (!other.candidate->solutions[s].share.empty()) nearest[s] = other;
-      }
-    });
-    return nearest;
-  }
-
-  double expected_seconds(const Trial& trial) const {
-    Neighbor nearest;
-    for_each(trial, [&](const Neighbor& other) {
-      if (other.distance < nearest.distance) nearest = other;
-    });
-    return nearest.candidate == nullptr ? 0 : nearest.candidate->seconds * (0.2 + nearest.distance);
-  }
-
- private:
-  template <class Visit>
-  void for_each(const Trial& trial, const Visit& visit) const {
-    for (Index past = trial.iteration - 1; past >= 0 && past > trial.iteration - depth_; --past) {
-      for (Index particle = 0; particle < particles_; ++particle) {
-        const Candidate& other = candidates_[past % depth_ * particles_ + particle];
-        visit(Neighbor{&other, distance(other.position.data(), trial.position.data())});
-      }
-    }
-  }
-
-  // Roughly in proportion to the share of coefficients that differ in being zero, free or bound.
-  static double distance(const double* a, const double* b) {
-    const double cost = a[0] - b[0];
-    const double gamma = a[2] - b[2];
-    const double epsilon = 2 * (std::exp(a[1] / 2) - std::exp(b[1] / 2));
-    const double flexibility = cost + 1.5 * gamma;
-    return std::sqrt(flexibility * flexibility + 0.25 * gamma * gamma + 9 * epsilon * epsilon);
-  }
-
-  Index particles_;
-  Index depth_;
-  std::vector<Candidate> candidates_;
-};
 
 // The memory that one thread needs.
 struct Workspace {
@@ -196,6 +118,7 @@ class Scorer {
     }
     std::sort(ranked.begin(), ranked.end());
     std::vector<std::size_t> order;
+    order.reserve(ranked.size());
     for (const auto& [loss, s] : ranked) order.push_back(s);
     return order;
   }

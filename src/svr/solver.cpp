@@ -1,6 +1,5 @@
 #include "svr/solver.h"
 
-#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -8,6 +7,8 @@ namespace cuvette::svr {
 namespace {
 
 constexpr int kAttempts = 4;
+// Even on a well-conditioned kernel, SMO takes about this many steps for each free coefficient.
+constexpr double kFewestStepsEach = 5;
 
 // About what the active-set method costs with this many free coefficients, in SMO steps.
 double direct_cost(double free, double size) { return free * (2 + 0.03 * free * free / size); }
@@ -20,16 +21,16 @@ void run_smo_while_it_pays(Dual& dual, double tolerance, Runtime& runtime) {
   while (gap > tolerance) {
     const auto free = static_cast<double>(dual.free_samples().size());
     const double budget = direct_cost(free, size);
-    if (free > 0 && budget < 5 * free) return;
-    const double steps = 16 + (free > 0 ? 0.5 * free : size / 4);
+    if (budget < kFewestStepsEach * free) return;
+    const double steps = 16 + (free > 0 ? free / 2 : size / 4);
     runtime.checkpoint();
     dual.run_smo(tolerance, static_cast<Index>(steps));
-
     spent += steps;
     const double before = std::exchange(gap, dual.gap().width());
-    if (free == 0 || gap <= tolerance) continue;
+    if (gap <= tolerance || (free == 0 && spent < 4 * size)) continue;
     const bool slow = steps * std::log(gap / tolerance) > budget * std::log(before / gap);
-    if (slow && spent > 0.1 * budget) return;
+    // The first bursts say little about the rate.
+    if (slow && spent > budget / 10) return;
   }
 }
 
@@ -39,9 +40,7 @@ bool solve(Dual& dual, ActiveSet& active_set, double tolerance, Runtime& runtime
   run_smo_while_it_pays(dual, tolerance, runtime);
   for (int attempt = 0; attempt < kAttempts && dual.gap().width() > tolerance; ++attempt) {
     // SMO always makes progress, and so frees an active-set method that rounding has stalled.
-    if (attempt > 0) {
-      dual.run_smo(tolerance, dual.size);
-    }
+    if (attempt > 0) dual.run_smo(tolerance, dual.size);
     active_set.run(dual, tolerance, runtime);
   }
   return dual.gap().width() <= tolerance;

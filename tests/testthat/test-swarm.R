@@ -12,7 +12,9 @@ test_that("the swarm stays in its ranges and ends at least as low as a grid", {
   fold <- rep_len(1:5, 60)
   best <- function(...) min(quick_svr(d$x, d$y, ..., folds = fold)$search$score, na.rm = TRUE)
   grid <- expand.grid(cost = 10^(0:3), gamma = 10^(-2:0))
-  at_point <- function(cost, gamma) best(cost, 0.1, search = swarm(1, 1, gamma = gamma * c(1, 1.001)))
+  at_point <- function(cost, gamma) {
+    best(cost, 0.1, search = swarm(1, 1, gamma = gamma * c(1, 1.001)))
+  }
   search <- swarm(10, 20, cost = c(1, 1000), gamma = c(0.01, 1))
   expect_lt(best(epsilon = 0.1, search = search), min(mapply(at_point, grid$cost, grid$gamma)))
   visited <- quick_svr(d$x, d$y, search = search)$search
