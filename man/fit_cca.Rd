@@ -77,9 +77,12 @@ Econometrics} 4, 147-166.
 }
 \seealso{
 Other exploratory methods: 
+\code{\link{distances}()},
+\code{\link{fit_clusters}()},
 \code{\link{fit_factors}()},
 \code{\link{fit_pca}()},
 \code{\link{partial_correlations}()},
+\code{\link{select_samples}()},
 \code{\link{select_variables}()},
 \code{\link{variable_contributions}()}
 }

@@ -105,9 +105,12 @@ Braeken J, van Assen MALM (2017). An empirical Kaiser criterion. \emph{Psycholog
 }
 \seealso{
 Other exploratory methods: 
+\code{\link{distances}()},
 \code{\link{fit_cca}()},
+\code{\link{fit_clusters}()},
 \code{\link{fit_pca}()},
 \code{\link{partial_correlations}()},
+\code{\link{select_samples}()},
 \code{\link{select_variables}()},
 \code{\link{variable_contributions}()}
 }

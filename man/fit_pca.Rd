@@ -140,9 +140,12 @@ components models. \emph{Technometrics} 20, 397-405.
 }
 \seealso{
 Other exploratory methods: 
+\code{\link{distances}()},
 \code{\link{fit_cca}()},
+\code{\link{fit_clusters}()},
 \code{\link{fit_factors}()},
 \code{\link{partial_correlations}()},
+\code{\link{select_samples}()},
 \code{\link{select_variables}()},
 \code{\link{variable_contributions}()}
 }

@@ -45,9 +45,12 @@ plot(links, type = "comparison")
 }
 \seealso{
 Other exploratory methods: 
+\code{\link{distances}()},
 \code{\link{fit_cca}()},
+\code{\link{fit_clusters}()},
 \code{\link{fit_factors}()},
 \code{\link{fit_pca}()},
+\code{\link{select_samples}()},
 \code{\link{select_variables}()},
 \code{\link{variable_contributions}()}
 }

@@ -64,10 +64,13 @@ McCabe GP (1984). Principal variables. \emph{Technometrics} 26, 137-144.
 }
 \seealso{
 Other exploratory methods: 
+\code{\link{distances}()},
 \code{\link{fit_cca}()},
+\code{\link{fit_clusters}()},
 \code{\link{fit_factors}()},
 \code{\link{fit_pca}()},
 \code{\link{partial_correlations}()},
+\code{\link{select_samples}()},
 \code{\link{variable_contributions}()}
 }
 \concept{exploratory methods}

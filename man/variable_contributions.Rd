@@ -33,10 +33,13 @@ plot(fit, type = "contributions", sample = "Alaska")
 }
 \seealso{
 Other exploratory methods: 
+\code{\link{distances}()},
 \code{\link{fit_cca}()},
+\code{\link{fit_clusters}()},
 \code{\link{fit_factors}()},
 \code{\link{fit_pca}()},
 \code{\link{partial_correlations}()},
+\code{\link{select_samples}()},
 \code{\link{select_variables}()}
 }
 \concept{exploratory methods}

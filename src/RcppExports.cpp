@@ -11,6 +11,129 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// all_between_cpp
+bool all_between_cpp(SEXP x, double low, double high);
+RcppExport SEXP _cuvette_all_between_cpp(SEXP xSEXP, SEXP lowSEXP, SEXP highSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< double >::type low(lowSEXP);
+    Rcpp::traits::input_parameter< double >::type high(highSEXP);
+    rcpp_result_gen = Rcpp::wrap(all_between_cpp(x, low, high));
+    return rcpp_result_gen;
+END_RCPP
+}
+// whitening_cpp
+Rcpp::NumericMatrix whitening_cpp(const Rcpp::NumericMatrix& z, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_whitening_cpp(SEXP zSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type z(zSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(whitening_cpp(z, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// distances_cpp
+Rcpp::NumericVector distances_cpp(const Rcpp::List& pairs, SEXP model, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_distances_cpp(SEXP pairsSEXP, SEXP modelSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type pairs(pairsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(distances_cpp(pairs, model, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// link_cpp
+Rcpp::List link_cpp(const Rcpp::List& pairs, int linkage, bool stored, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_link_cpp(SEXP pairsSEXP, SEXP linkageSEXP, SEXP storedSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type pairs(pairsSEXP);
+    Rcpp::traits::input_parameter< int >::type linkage(linkageSEXP);
+    Rcpp::traits::input_parameter< bool >::type stored(storedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(link_cpp(pairs, linkage, stored, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cut_tree_cpp
+Rcpp::IntegerVector cut_tree_cpp(const Rcpp::List& tree, int k);
+RcppExport SEXP _cuvette_cut_tree_cpp(SEXP treeSEXP, SEXP kSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tree(treeSEXP);
+    Rcpp::traits::input_parameter< int >::type k(kSEXP);
+    rcpp_result_gen = Rcpp::wrap(cut_tree_cpp(tree, k));
+    return rcpp_result_gen;
+END_RCPP
+}
+// distances_at_cut_cpp
+Rcpp::NumericVector distances_at_cut_cpp(const Rcpp::List& pairs, int linkage, const Rcpp::List& tree, int k, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_distances_at_cut_cpp(SEXP pairsSEXP, SEXP linkageSEXP, SEXP treeSEXP, SEXP kSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type pairs(pairsSEXP);
+    Rcpp::traits::input_parameter< int >::type linkage(linkageSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tree(treeSEXP);
+    Rcpp::traits::input_parameter< int >::type k(kSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(distances_at_cut_cpp(pairs, linkage, tree, k, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// assess_tree_cpp
+Rcpp::List assess_tree_cpp(const Rcpp::List& pairs, const Rcpp::List& tree, const std::vector<int>& cuts, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_assess_tree_cpp(SEXP pairsSEXP, SEXP treeSEXP, SEXP cutsSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type pairs(pairsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type tree(treeSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type cuts(cutsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(assess_tree_cpp(pairs, tree, cuts, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// farthest_pair_cpp
+Rcpp::List farthest_pair_cpp(const Rcpp::List& pairs, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_farthest_pair_cpp(SEXP pairsSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type pairs(pairsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(farthest_pair_cpp(pairs, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// nearest_rows_cpp
+Rcpp::IntegerVector nearest_rows_cpp(const Rcpp::NumericMatrix& points, const Rcpp::NumericMatrix& queries, int metric, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_nearest_rows_cpp(SEXP pointsSEXP, SEXP queriesSEXP, SEXP metricSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type queries(queriesSEXP);
+    Rcpp::traits::input_parameter< int >::type metric(metricSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(nearest_rows_cpp(points, queries, metric, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// spread_out_cpp
+Rcpp::List spread_out_cpp(const Rcpp::List& pairs, SEXP start, int count, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_spread_out_cpp(SEXP pairsSEXP, SEXP startSEXP, SEXP countSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type pairs(pairsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type start(startSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(spread_out_cpp(pairs, start, count, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // pca_fit_cpp
 Rcpp::List pca_fit_cpp(const Rcpp::NumericMatrix& x, int ncomp, bool center, bool scale, bool by_nipals, int max_iterations, bool trace, const Rcpp::List& settings);
 RcppExport SEXP _cuvette_pca_fit_cpp(SEXP xSEXP, SEXP ncompSEXP, SEXP centerSEXP, SEXP scaleSEXP, SEXP by_nipalsSEXP, SEXP max_iterationsSEXP, SEXP traceSEXP, SEXP settingsSEXP) {
@@ -377,6 +500,16 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_cuvette_all_between_cpp", (DL_FUNC) &_cuvette_all_between_cpp, 3},
+    {"_cuvette_whitening_cpp", (DL_FUNC) &_cuvette_whitening_cpp, 2},
+    {"_cuvette_distances_cpp", (DL_FUNC) &_cuvette_distances_cpp, 3},
+    {"_cuvette_link_cpp", (DL_FUNC) &_cuvette_link_cpp, 4},
+    {"_cuvette_cut_tree_cpp", (DL_FUNC) &_cuvette_cut_tree_cpp, 2},
+    {"_cuvette_distances_at_cut_cpp", (DL_FUNC) &_cuvette_distances_at_cut_cpp, 5},
+    {"_cuvette_assess_tree_cpp", (DL_FUNC) &_cuvette_assess_tree_cpp, 4},
+    {"_cuvette_farthest_pair_cpp", (DL_FUNC) &_cuvette_farthest_pair_cpp, 2},
+    {"_cuvette_nearest_rows_cpp", (DL_FUNC) &_cuvette_nearest_rows_cpp, 4},
+    {"_cuvette_spread_out_cpp", (DL_FUNC) &_cuvette_spread_out_cpp, 4},
     {"_cuvette_pca_fit_cpp", (DL_FUNC) &_cuvette_pca_fit_cpp, 8},
     {"_cuvette_fill_gaps_cpp", (DL_FUNC) &_cuvette_fill_gaps_cpp, 5},
     {"_cuvette_pca_validate_cpp", (DL_FUNC) &_cuvette_pca_validate_cpp, 4},

@@ -1,0 +1,195 @@
+# From a table or a `dist` to the objects, samples or variables, whose distances are wanted.
+
+# Beyond this, sums of squares could overflow.
+largest_value <- 1e100
+
+# As training_input(), but `x` may be distances. They become `data$distances`, beside an `x`
+# without columns.
+object_input <- function(x, data, ..., call = rlang::caller_env()) {
+  if (missing(x) || !inherits(x, "dist")) {
+    input <- training_input(x, NULL, data, ..., response = "none", call = call)
+    if (!is_distance_matrix(input$data$x)) {
+      return(input)
+    }
+    inform_fit("Taking {.arg x} as distances: it is symmetric with a zero diagonal.", "distances")
+    x <- stats::as.dist(input$data$x)
+    attr(x, "Labels") <- input$data$samples %||% attr(x, "Labels")
+  } else {
+    check_no_dots(..., call = call)
+    if (!is.null(data)) {
+      abort_input("{.arg data} goes with a formula, but {.arg x} is not one.", "argument", call)
+    }
+  }
+  x <- check_distances(x, call)
+  data <- list(x = matrix(0, attr(x, "Size"), 0), distances = x, samples = attr(x, "Labels"))
+  list(data = data, blueprint = list(width = 0L))
+}
+
+is_distance_matrix <- function(x) {
+  if (nrow(x) != ncol(x)) {
+    return(FALSE)
+  }
+  rounding <- 1e-12 * max(x)
+  rounding > 0 && max(abs(diag(x))) <= rounding && min(x) >= -rounding &&
+    max(abs(x - t(x))) <= 1e4 * rounding
+}
+
+check_distances <- function(x, call) {
+  n <- attr(x, "Size")
+  if (!is.numeric(x) || !is_number(n) || n < 2 || length(x) != n * (n - 1) / 2) {
+    abort_argument(x, "the distances between at least 2 objects", "x", call)
+  }
+  if (!is.double(x)) {
+    storage.mode(x) <- "double"
+  }
+  if (all_between_cpp(x, 0, largest_value)) {
+    return(x)
+  }
+  # 1 - cor() can fall just below zero.
+  bad <- which(is.na(x) | x < -1e-12 | x > largest_value)[1]
+  if (is.na(bad)) {
+    return(replace(x, x < 0, 0))
+  }
+  abort_input(
+    "Distances must be from 0 to {largest_value}, but that between
+     {listing('object', pair_at(x, bad))} is {x[[bad]]}.",
+    if (is.na(x[[bad]])) "missing" else "range", call
+  )
+}
+
+# The two objects whose distance is at this position of a `dist`.
+pair_at <- function(x, position) {
+  n <- attr(x, "Size")
+  ends <- cumsum(as.double(seq(n - 1, 1)))
+  first <- which(ends >= position)[1]
+  pair <- as.integer(c(first, n - (ends[first] - position)))
+  attr(x, "Labels")[pair] %||% pair
+}
+
+# `arg` is the caller's name for `distance`. That of given distances is NULL.
+space_settings <- function(input, distance, of, prep, scale, arg = "distance",
+                           call = rlang::caller_env()) {
+  settings <- list(
+    of = check_choice(of, c("samples", "variables"), call = call), prep = as_steps(prep, call),
+    scale = check_flag(scale, call = call)
+  )
+  if (!is.null(input$data$distances)) {
+    unused <- c(arg, "prep", "scale")[c(!is.null(distance), length(prep) > 0, scale)]
+    if (length(unused) > 0) {
+      abort_input("{.arg {unused}} need{?s/} data, but {.arg x} holds distances.", "argument", call)
+    }
+    return(settings)
+  }
+  check_steps_fit(settings$prep, input$blueprint$mixed, call)
+  distance <- distance %||% if (of == "samples") "euclidean" else "correlation"
+  c(settings, list(distance = check_choice(distance, names(metric_codes), arg, call)))
+}
+
+# Mahalanobis distances are Euclidean ones after distance_steps().
+metric_codes <- c(euclidean = 0L, manhattan = 1L, mahalanobis = 0L, correlation = 2L)
+
+# Returns the learned `steps`, to repeat on new samples, and the `pairs`.
+learn_space <- function(data, settings, call = rlang::caller_env()) {
+  steps <- c(
+    settings$prep, if (settings$scale) list(prep_scale()),
+    if (settings$of == "samples") distance_steps(settings$distance)
+  )
+  learned <- learn_prep(steps, data$x, call)
+  list(steps = learned$steps, pairs = new_pairs(data, learned$x, settings, call))
+}
+
+# What the bindings take. `values` is a `dist`, or a matrix with a row for each object. `x` is
+# `data$x` after the steps of learn_space().
+new_pairs <- function(data, x, settings, call) {
+  if (!is.null(data$distances)) {
+    labels <- if (!is.null(data$samples)) as.character(data$samples)
+    return(list(values = data$distances, size = nrow(x), labels = labels))
+  }
+  labels <- data$samples
+  if (settings$of == "variables") {
+    x <- learn_prep(distance_steps(settings$distance), variables_as_rows(x, settings, call), call)$x
+    labels <- rownames(x)
+  }
+  if (!all_between_cpp(x, -largest_value, largest_value)) {
+    check_cells(x, arg = "prep", call = call)
+    abort_input(
+      "{.arg x} is too large for distances in {describe_cells(abs(x) > largest_value)}.",
+      "range", call
+    )
+  }
+  list(values = x, metric = metric_codes[[settings$distance]], size = nrow(x), labels = labels)
+}
+
+variables_as_rows <- function(x, settings, call) {
+  kept <- rep(TRUE, ncol(x))
+  if (settings$scale || settings$distance == "correlation") {
+    kept <- column_moments_cpp(x, runtime())$sd > 0
+    warn_constant(x, !kept & !settings$scale)
+  }
+  if (sum(kept) < 2) {
+    abort_input("{.arg x} needs at least 2 columns that vary; it has {sum(kept)}.", "size", call)
+  }
+  rows <- t(x)
+  dimnames(rows) <- list(variable_names(x), NULL)
+  if (all(kept)) rows else rows[kept, , drop = FALSE]
+}
+
+# ---- The steps that a distance needs ----
+
+distance_steps <- function(distance) {
+  if (isTRUE(distance %in% c("mahalanobis", "correlation"))) {
+    list(new_step(distance, learns = TRUE, spectral = FALSE))
+  }
+}
+
+#' @export
+format.cuvette_prep_correlation <- function(x, ...) {
+  "The correlation distance"
+}
+
+#' @export
+apply_step.cuvette_prep_correlation <- function(step, x) {
+  result <- scatter_cpp(x, numeric(), runtime())
+  reject_rows(step, result$failed, "the values do not vary")
+  result$x
+}
+
+#' @export
+learn_step.cuvette_prep_mahalanobis <- function(step, x, call) {
+  step$scaling <- learn_step(prep_scale(), x, call)
+  varying <- sum(step$scaling$factor > 0)
+  remedy <- "Leave variables out, or reduce them with {.code prep = prep_pca(ncomp)}."
+  # With just one row more than columns, all distances would be equal.
+  if (nrow(x) < varying + 2) {
+    abort_input(c(
+      "Mahalanobis distances in {varying} dimension{?s} need at least {varying + 2} objects;
+       there are {nrow(x)}.",
+      i = remedy
+    ), "size", call)
+  }
+  step$whitening <- whitening_cpp(apply_step(step$scaling, x), runtime())
+  found <- ncol(step$whitening)
+  if (found < max(varying, 1)) {
+    abort_input(c(
+      "Mahalanobis distances need variables that are not collinear, but the {ncol(x)} here span
+       only {found} dimension{?s}.",
+      i = remedy
+    ), "rank", call)
+  }
+  step
+}
+
+#' @export
+apply_step.cuvette_prep_mahalanobis <- function(step, x) {
+  whitened <- multiply(apply_step(step$scaling, x), step$whitening)
+  rownames(whitened) <- rownames(x)
+  whitened
+}
+
+describe_space <- function(settings) {
+  if (is.null(settings[["distance"]])) {
+    return("the distances given")
+  }
+  names <- c(euclidean = "Euclidean", manhattan = "Manhattan", mahalanobis = "Mahalanobis")
+  paste(c(names, correlation = "correlation")[[settings$distance]], "distances")
+}

@@ -1,0 +1,59 @@
+#' Distances between samples or variables
+#'
+#' How unlike is each pair of samples? The result is a `dist`, as from [dist()], for
+#' [fit_clusters()], [select_samples()], [cmdscale()] or any other function that takes one.
+#'
+#' * `"euclidean"`: the root of the sum of squared differences. Variables with large numbers weigh
+#'   most, so set `scale = TRUE` if their units differ.
+#' * `"manhattan"`: the sum of absolute differences, which one wild value sways less.
+#' * `"mahalanobis"`: the root, not the square, of `d' solve(S) d`, for the difference `d` and the
+#'   covariance `S` of all rows (divisor n - 1). Units and correlations drop out. It needs more
+#'   samples than variables; for spectra, put [prep_pca()] in `prep`.
+#' * `"correlation"`: 1 minus Pearson's r, from 0 for the same shape to 2 for opposite shapes.
+#'
+#' @inheritParams cuvette_model
+#' @param method String: one of the four distances below. The default is `"euclidean"` for samples
+#'   and `"correlation"` for variables.
+#' @param of String: compare the `"samples"` (rows) or the `"variables"` (columns). `prep` and
+#'   `scale` act on the table as it is given, in both cases.
+#' @returns An object of class `dist`, with the names of the samples or variables as its labels.
+#' @family exploratory methods
+#' @examples
+#' distances(blood)
+#' distances(blood, "mahalanobis")
+#' round(distances(olive_oils[-1], of = "variables"), 2)
+#' @export
+distances <- function(x, method = NULL, ..., data = NULL, of = "samples", prep = NULL,
+                      scale = FALSE) {
+  if (is.null(data)) {
+    data <- positional_data()
+  }
+  input <- object_input(x, data, ...)
+  if (!is.null(input$data$distances)) {
+    abort_input("{.arg x} already holds distances, and not data.", "type")
+  }
+  settings <- space_settings(input, method, of, prep, scale, "method")
+  pairs <- learn_space(input$data, settings)$pairs
+  check_memory(
+    pair_bytes(pairs$size), paste("Storing the distances of", counted(pairs$size, "object")),
+    streaming_hint
+  )
+  form <- new_dist(numeric(), pairs$size, pairs$labels, settings$distance)
+  distances_cpp(pairs, form, runtime("Computing distances"))
+}
+
+new_dist <- function(values, size, labels, method) {
+  structure(
+    values,
+    Size = size, Labels = labels, Diag = FALSE, Upper = FALSE, method = method, class = "dist"
+  )
+}
+
+pair_bytes <- function(size) {
+  4 * size * (size - 1)
+}
+
+streaming_hint <- paste(
+  "From data, {.fn fit_clusters} stores none with {.val single} linkage, or with {.val ward},",
+  "{.val centroid} or {.val median} linkage on Euclidean or Mahalanobis distances."
+)

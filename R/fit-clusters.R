@@ -1,0 +1,241 @@
+#' Group samples or variables by hierarchical clustering
+#'
+#' Use it to see which samples are alike, or which variables tell the same story. The two nearest
+#' clusters are merged until one is left, and the tree of merges is cut into `k` clusters.
+#'
+#' @section Linkages:
+#' | `linkage` | Distance between two clusters |
+#' |---|---|
+#' | `"ward"`, `"ward.D2"` | The root of twice the rise in the sum of squares: compact clusters |
+#' | `"ward.D"` | Ward's update on unsquared distances, as in Minitab with Euclidean distance |
+#' | `"single"` | That of the nearest members: follows chains, and isolates outliers |
+#' | `"complete"` | That of the farthest members |
+#' | `"average"`, `"upgma"` | The mean over all pairs of members |
+#' | `"mcquitty"`, `"wpgma"` | The mean of the distances from the two parts, whatever their sizes |
+#' | `"centroid"` | That of the centroids |
+#' | `"median"` | That of the centers, each midway between those of its two parts |
+#'
+#' Heights are in the units of the distances, and equal those of [hclust()], with one difference:
+#' centroid and median linkage square the distances for you and report the root, which is
+#' `sqrt(hclust(d^2, "centroid")$height)`. Under these two a merge can be lower than the one before.
+#' For up to 500 objects, tied pairs merge in the same order as in `hclust()`; for more, the order
+#' may be another that is equally right.
+#'
+#' @section Large data:
+#' From data, single linkage does not store all distances, nor do Ward's (`"ward"`), centroid and
+#' median linkage on Euclidean or Mahalanobis distances. Their memory grows with the size of the
+#' table. The others take 4 n^2 bytes for n objects, and are refused if that is more than there is.
+#'
+#' @section How many clusters:
+#' Without `k`, the tree is cut where a merge is highest relative to the one before, into at most 50
+#' clusters and at most a third of the objects. That costs nothing, and finds well separated
+#' groups. `summary()` passes over the distances again and suggests the `k` with the highest mean
+#' silhouette, out of 2 to 10 and those near the cut. A silhouette is near 1 for an object that
+#' belongs clearly to its cluster, and negative for one that is nearer another; a mean below 0.25
+#' says that there are no real clusters.
+#'
+#' @section New samples:
+#' `predict()` gives the cluster of the nearest training sample, which suits clusters of any shape.
+#' A model stripped by [strip_data()] therefore keeps the preprocessed training rows. Clusters of
+#' variables, or from a `dist`, cannot predict.
+#'
+#' @inheritParams cuvette_model
+#' @inheritParams distances
+#' @param x A numeric matrix or data frame, one row a sample; a formula; or a `dist`. A symmetric
+#'   matrix with a zero diagonal is taken as distances.
+#' @param linkage String: one of those below.
+#' @param distance String: `"euclidean"`, `"manhattan"`, `"mahalanobis"` or `"correlation"`; see
+#'   [distances()]. The default is the first for samples and the last for variables.
+#' @param k Whole number of clusters, or `NULL` to cut at the largest jump in height.
+#' @returns A [model][cuvette_model] of class `cuvette_clusters`, with `k` and `cluster`: each
+#'   object's cluster, numbered in order of appearance as by [cutree()]. `as.hclust()` and
+#'   `as.dendrogram()` give the tree, and [cluster_distances()] the distances at a cut.
+#'
+#' `summary()` prints these tables, and `tidy(fit, table)` returns one in full:
+#' * `"merges"` (the default), the amalgamation table: `step`, the `clusters` left, `height`,
+#'   `similarity`, the lowest members `first` and `second` of the clusters joined, and the new
+#'   `size`. Similarity is 100 (1 - height / largest distance), which Ward's heights can make
+#'   negative.
+#' * `"clusters"`: `cluster`, `size`, mean `silhouette` and, from data, the `sum_of_squares` and the
+#'   `mean_distance` and `max_distance` to the centroid. These three are Euclidean, after `prep`,
+#'   `scale` and any standardizing that the distance implies.
+#' * `"profiles"`: the mean of each `variable` in each cluster, in the original units.
+#' * `"cuts"`: the mean `silhouette` for each `k`, and which is `suggested`.
+#'
+#' `glance()` gives the mean `silhouette`, `suggested_k` and the `cophenetic` correlation between
+#' the distances and the heights at which pairs meet. `augment()` gives each object's `.cluster`,
+#' `.silhouette` (not for new samples) and `.distance` to the centroid. An `.outlier` is alone in
+#' its cluster, or beyond a chi-squared limit matched to the cluster's distances. An
+#' `.extrapolation` is farther from its centroid than any training sample is from its own.
+#'
+#' Plot types: `"dendrogram"`, `"silhouettes"`, `"cuts"` and `"profiles"`. The dendrogram takes `k`,
+#' `similarity = TRUE` for that axis, and `leaves` (default 50): a larger tree is drawn down to this
+#' many branches, each with its size in brackets.
+#' @references Lance GN, Williams WT (1967). A general theory of classificatory sorting strategies.
+#'   1. Hierarchical systems. *The Computer Journal* 9, 373-380.
+#'
+#'   Murtagh F, Legendre P (2014). Ward's hierarchical agglomerative clustering method: which
+#'   algorithms implement Ward's criterion? *Journal of Classification* 31, 274-295.
+#'
+#'   Rousseeuw PJ (1987). Silhouettes: a graphical aid to the interpretation and validation of
+#'   cluster analysis. *Journal of Computational and Applied Mathematics* 20, 53-65.
+#' @family exploratory methods
+#' @examples
+#' fit <- fit_clusters(olive_oils[-1], k = 3, scale = TRUE)
+#' table(fit$cluster, olive_oils$area)
+#' summary(fit)
+#' plot(fit)
+#' predict(fit, olive_oils[c(2, 12), ])
+#'
+#' fit_clusters(wines[-1], "average", of = "variables")$cluster
+#' @export
+fit_clusters <- function(x, linkage = "ward", distance = NULL, k = NULL, ..., data = NULL,
+                         of = "samples", prep = NULL, scale = FALSE) {
+  if (is.null(data)) {
+    data <- positional_data()
+  }
+  input <- object_input(x, data, ...)
+  settings <- c(
+    list(linkage = check_linkage(linkage), k = check_count(k, null = TRUE)),
+    space_settings(input, distance, of, prep, scale)
+  )
+  fit_model("clusters", input, settings)
+}
+
+# In the order of the C++ enumeration.
+linkages <- c(
+  ward.D2 = "Ward's linkage", ward.D = "Ward's linkage (unsquared)", single = "single linkage",
+  complete = "complete linkage", average = "average linkage (UPGMA)",
+  mcquitty = "McQuitty's linkage (WPGMA)", centroid = "centroid linkage", median = "median linkage"
+)
+
+check_linkage <- function(linkage, call = rlang::caller_env()) {
+  synonyms <- c(ward = "ward.D2", upgma = "average", wpgma = "mcquitty")
+  linkage <- check_choice(linkage, c(names(synonyms), names(linkages)), call = call)
+  if (linkage %in% names(synonyms)) synonyms[[linkage]] else linkage
+}
+
+linkage_code <- function(linkage) {
+  match(linkage, names(linkages)) - 1L
+}
+
+#' @export
+train_model.cuvette_clusters <- function(model, data, call) {
+  space <- learn_space(data, model$settings, call)
+  pairs <- space$pairs
+  k <- check_count(model$settings[["k"]], max = pairs$size, null = TRUE, arg = "k", call = call)
+  tree <- link_objects(pairs, model$settings$linkage, call)
+  k <- k %||% cut_at_jump(tree$height)
+  cluster <- stats::setNames(cut_tree_cpp(tree, k), pairs$labels)
+  list(k = k, cluster = cluster, tree = tree, prep = space$steps)
+}
+
+link_objects <- function(pairs, linkage, call) {
+  stored <- links_from_storage(pairs, linkage)
+  if (stored) {
+    check_linkage_memory(pairs, linkage, call)
+  }
+  link_cpp(pairs, linkage_code(linkage), stored, runtime("Clustering"))
+}
+
+check_linkage_memory <- function(pairs, linkage, call) {
+  copies <- if (is.matrix(pairs$values)) 1 else 2
+  what <- paste0("Clustering ", counted(pairs$size, "object"), " by ", linkages[[linkage]])
+  check_memory(copies * pair_bytes(pairs$size), what, streaming_hint, call)
+}
+
+# Where there is a choice, stored distances are for few objects, whose ties then fall as in
+# hclust(), and for many variables, where computing a distance twice costs more than keeping it.
+links_from_storage <- function(pairs, linkage) {
+  n <- pairs$size
+  if (linkage == "single") {
+    most <- 500
+  } else if (linkage %in% c("ward.D2", "centroid", "median") && identical(pairs$metric, 0L)) {
+    most <- max(1000, min(20 * ncol(pairs$values), 15000))
+  } else {
+    return(TRUE)
+  }
+  n <= most && pair_bytes(n) <= getOption("cuvette.memory", Inf)
+}
+
+cut_at_jump <- function(height) {
+  n <- length(height) + 1L
+  if (n < 3 || max(height) == 0) {
+    return(1L)
+  }
+  k <- seq(2L, max(2L, min(50L, n %/% 3L)))
+  height <- cummax(height)
+  # A jump from zero only counts the distinct objects.
+  jump <- ifelse(height[n - k] > 1e-8 * max(height), height[n - k + 1] / height[n - k], 0)
+  k[which.max(jump)]
+}
+
+clustered_pairs <- function(model, call = rlang::caller_env()) {
+  data <- training_data(model, call)
+  in_fold(new_pairs(data, apply_prep(model$prep, data$x), model$settings, call))
+}
+
+cluster_tree <- function(model, call = rlang::caller_env()) {
+  check_model(model, call = call)
+  training_data(model, call)
+  model$tree
+}
+
+#' @importFrom stats as.hclust
+#' @export
+as.hclust.cuvette_clusters <- function(x, ...) {
+  tree <- cluster_tree(x)
+  structure(
+    list(
+      merge = cbind(tree$left, tree$right), height = tree$height, order = tree$order,
+      labels = names(x$cluster), method = x$settings$linkage, call = NULL,
+      dist.method = x$settings[["distance"]] %||% attr(x$data$distances, "method")
+    ),
+    class = "hclust"
+  )
+}
+
+#' @importFrom stats as.dendrogram
+#' @export
+as.dendrogram.cuvette_clusters <- function(object, ...) {
+  stats::as.dendrogram(stats::as.hclust(object), ...)
+}
+
+#' Distances between the clusters at a cut
+#'
+#' The distance matrix as it stands when `k` clusters are left, under the linkage of the fit. Use it
+#' to see how far apart the clusters are, or to follow the merges by hand. It stores all distances
+#' between the objects, whatever the linkage.
+#'
+#' @param fit A model from [fit_clusters()].
+#' @param k Whole number of clusters; by default that of the fit.
+#' @returns A `dist`, in the units of the heights and the order of the cluster numbers. Its labels
+#'   list the members of each cluster.
+#' @examples
+#' fit <- fit_clusters(blood, "wpgma")
+#' cluster_distances(fit, 4)
+#' cluster_distances(fit, 3)
+#' @export
+cluster_distances <- function(fit, k = NULL) {
+  if (!inherits(fit, "cuvette_clusters")) {
+    abort_argument(fit, "a model from fit_clusters()", "fit", rlang::current_env())
+  }
+  tree <- cluster_tree(fit)
+  k <- check_count(k %||% fit$k, max = length(fit$cluster), arg = "k")
+  pairs <- clustered_pairs(fit)
+  linkage <- fit$settings$linkage
+  check_memory(pair_bytes(pairs$size), "Storing all distances")
+  values <- distances_at_cut_cpp(pairs, linkage_code(linkage), tree, k, runtime("Merging"))
+  new_dist(values, k, list_members(fit, cut_tree_cpp(tree, k)), linkage)
+}
+
+object_names <- function(model) {
+  names(model$cluster) %||% seq_along(model$cluster)
+}
+
+list_members <- function(model, cluster, most = 6) {
+  vapply(split(object_names(model), cluster), function(members) {
+    more <- if (length(members) > most) paste(length(members) - most, "more")
+    paste(c(shorten(utils::head(members, most)), more), collapse = "+")
+  }, "", USE.NAMES = FALSE)
+}

@@ -1,0 +1,179 @@
+#' Choose samples that stand for the rest
+#'
+#' Use it to pick the calibration samples that go to the reference laboratory, or the sites that a
+#' smaller monitoring program keeps.
+#'
+#' `"kennard_stone"` begins with the two samples farthest apart, and then adds the one farthest from
+#' all those chosen. It covers the range evenly, and takes outliers first, so look at them before.
+#' The samples left over lie inside the chosen ones, and as a test set they flatter a model. It
+#' stores no distance matrix.
+#'
+#' `"clusters"` cuts a Ward tree into `n` clusters and takes from each the sample nearest its
+#' centroid or, from a `dist`, the one with the least mean distance to the others. These samples
+#' are typical, not extreme. For another linkage, give a model from [fit_clusters()] as `x`.
+#'
+#' @inheritParams fit_clusters
+#' @param x A numeric matrix or data frame, one row a sample; a formula; a `dist`; or a model from
+#'   [fit_clusters()], which brings its own distance and preprocessing.
+#' @param n Whole number of samples to choose. With `"clusters"`, the default is the number of
+#'   clusters that [fit_clusters()] finds.
+#' @param method String: `"kennard_stone"` or `"clusters"`. The default is the first, unless `x` is
+#'   a model.
+#' @param distance String: `"euclidean"` (the default), `"manhattan"`, `"mahalanobis"` or
+#'   `"correlation"`; see [distances()].
+#' @returns A list of class `cuvette_sample_selection`:
+#' * `selected`: the row numbers, in order of choice or of the clusters, and `remaining`: the others.
+#' * `nearest`: for each sample the row of the nearest selected one, and `distance` to it.
+#' * `gap`: the largest such distance after each choice.
+#'
+#' `tidy()` gives a row for each selected sample, with the number of samples that it `stands_for`
+#' and the `max_distance` to them. `augment()` gives a row for every sample. Plot types: `"scores"`,
+#' on the first two principal components (from data only), and `"coverage"`.
+#' @references Kennard RW, Stone LA (1969). Computer aided design of experiments. *Technometrics*
+#'   11, 137-148.
+#' @family exploratory methods
+#' @examples
+#' chosen <- select_samples(meat, 30, prep = prep_snv())
+#' plot(chosen)
+#' calibration <- meat[chosen$selected, ]
+#'
+#' select_samples(fit_clusters(olive_oils[-1], "average", k = 4, scale = TRUE))
+#' @export
+select_samples <- function(x, n = NULL, method = NULL, ..., data = NULL, distance = NULL,
+                           prep = NULL, scale = FALSE) {
+  if (is.null(data)) {
+    data <- positional_data()
+  }
+  call <- rlang::current_env()
+  fitted <- !missing(x) && inherits(x, "cuvette_clusters")
+  methods <- c("kennard_stone", "clusters")
+  method <- check_choice(method %||% methods[1 + fitted], methods, "method")
+  if (fitted) {
+    check_no_dots(...)
+    check_bare_clusters(x, list(data, distance, prep, if (!isFALSE(scale)) scale))
+    settings <- x$settings
+    pairs <- clustered_pairs(x)
+  } else {
+    input <- object_input(x, data, ...)
+    settings <- space_settings(input, distance, "samples", prep, scale)
+    pairs <- learn_space(input$data, settings)$pairs
+  }
+  n <- check_count(n, max = pairs$size, null = method == "clusters")
+  if (method == "kennard_stone") {
+    start <- farthest_pair_cpp(pairs, runtime("Finding the farthest pair"))$objects
+    start <- utils::head(start, n)
+  } else {
+    tree <- if (fitted) x$tree else link_objects(pairs, "ward.D2", call)
+    n <- n %||% if (fitted) x$k else cut_at_jump(tree$height)
+    start <- central_objects(pairs, tree, n)
+  }
+  new_sample_selection(spread_out_cpp(pairs, start, n, runtime("Selecting")), pairs, method, settings)
+}
+
+check_bare_clusters <- function(model, others, call = rlang::caller_env()) {
+  check_model(model, call = call)
+  if (model$settings$of != "samples") {
+    abort_input("{.arg x} has clusters of variables, not of samples.", "type", call)
+  }
+  if (!all(vapply(others, is.null, NA))) {
+    abort_input(
+      "With a model as {.arg x}, give {.arg data}, {.arg distance}, {.arg prep} and {.arg scale} to
+       {.fn fit_clusters}.", "argument", call
+    )
+  }
+}
+
+central_objects <- function(pairs, tree, k) {
+  cluster <- cut_tree_cpp(tree, k)
+  remoteness <- if (is.matrix(pairs$values)) {
+    squares_to_centroid(pairs$values, cluster_means(pairs$values, cluster), cluster)
+  } else {
+    assess_tree_cpp(pairs, tree, k, runtime("Finding medoids"))$within
+  }
+  # The two members of a pair tie, and rounding should not decide between them.
+  sorted <- order(cluster, signif(remoteness, 8))
+  sorted[!duplicated(cluster[sorted])]
+}
+
+new_sample_selection <- function(coverage, pairs, method, settings) {
+  structure(
+    c(coverage, list(
+      remaining = seq_len(pairs$size)[-coverage$selected], method = method,
+      space = describe_space(settings), labels = pairs$labels,
+      points = if (is.matrix(pairs$values)) pairs$values
+    )),
+    class = c("cuvette_sample_selection", "cuvette_result")
+  )
+}
+
+selection_names <- function(x) {
+  x$labels %||% seq_along(x$nearest)
+}
+
+#' @export
+tidy.cuvette_sample_selection <- function(x, ...) {
+  distances <- split(x$distance, factor(x$nearest, x$selected))
+  new_table(list(
+    sample = selection_names(x)[x$selected], row = x$selected, stands_for = lengths(distances),
+    max_distance = vapply(distances, max, 1)
+  ))
+}
+
+#' @export
+augment.cuvette_sample_selection <- function(x, ...) {
+  names <- selection_names(x)
+  new_table(list(
+    sample = names, .selected = seq_along(names) %in% x$selected, .nearest = names[x$nearest],
+    .distance = x$distance
+  ))
+}
+
+#' @export
+headline.cuvette_sample_selection <- function(x) {
+  how <- if (x$method == "clusters") "one from each cluster" else "by the Kennard-Stone rule"
+  c(
+    paste0(
+      length(x$selected), " of ", counted(length(x$nearest), "sample"), ", ", how, ", on ", x$space
+    ),
+    paste0("Selected: ", toString(selection_names(x)[x$selected], width = 400), "."),
+    paste0("No sample is farther than ", format_number(max(x$distance)), " from a selected one.")
+  )
+}
+
+#' @export
+summary.cuvette_sample_selection <- function(object, ...) {
+  new_summary(object, selected = captioned("Selected samples", tidy(object)))
+}
+
+#' @export
+plot_types.cuvette_sample_selection <- function(object) {
+  varied <- !is.null(object$points) && max(object$gap) > 0
+  c(if (varied) list(scores = plot_selected_scores), list(coverage = plot_coverage))
+}
+
+plot_selected_scores <- function(object) {
+  scores <- in_fold(fit_pca(object$points, 2, seed = 1))$scores
+  # Drawn last, the selected samples are not hidden by the others.
+  rows <- c(object$remaining, object$selected)
+  role <- rep(c("Remaining", "Selected"), c(length(object$remaining), length(object$selected)))
+  plot <- plot_score_pair(scores[rows, , drop = FALSE], factor(role, c("Remaining", "Selected")))
+  chosen <- plot$data[role == "Selected", ]
+  if (ncol(scores) == 1) {
+    plot$data$x <- rows
+    chosen$x <- object$selected
+  }
+  labels <- if (nrow(chosen) <= 30) selection_names(object)[object$selected] else FALSE
+  plot +
+    ggplot2::geom_point(data = chosen, color = accent_color, size = 2) +
+    layer_sample_labels(chosen, labels, NULL)
+}
+
+plot_coverage <- function(object) {
+  table <- new_table(list(n = seq_along(object$gap), gap = object$gap))
+  ggplot2::ggplot(table, ggplot2::aes(.data$n, .data$gap)) +
+    (if (nrow(table) > 1) ggplot2::geom_line(color = main_color)) +
+    geom_samples(nrow(table)) +
+    scale_x_counts() +
+    ggplot2::expand_limits(y = 0) +
+    ggplot2::labs(x = "Samples selected", y = "Largest distance to a selected sample")
+}

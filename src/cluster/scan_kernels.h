@@ -1,0 +1,107 @@
+// Passes over long arrays; see scan.h.
+
+constexpr Index kWidth = kLanes<double>;
+// A search tests this many vectors at once, and looks at single values only after a hit.
+constexpr Index kVectors = 4;
+constexpr Index kStride = kVectors * kWidth;
+
+using Mask = decltype(Vec<double>{} < Vec<double>{});
+
+CUVETTE_INLINE bool any_lane(Mask mask) {
+  return lane_sum<std::int64_t>((Vec<std::int64_t>)mask) != 0;
+}
+
+template <bool kAbsolute>
+CUVETTE_INLINE Vec<double> rounded_term(Vec<double> difference) {
+  if constexpr (kAbsolute) return vabs(difference);
+  Vec<double> square = difference * difference;
+#if CUVETTE_BYTES > 16
+  __asm__("" : "+v"(square));  // Keeps the compiler from fusing this product with the next sum.
+#endif
+  return square;
+}
+
+// Adds the terms of a few columns, as many as the processor can prefetch at once.
+template <bool kAbsolute>
+CUVETTE_KERNEL void add_differences(const double* a, Index step, Index rows, const double* point,
+                                    Index depth, bool fresh, double* out) {
+  Index i = 0;
+  for (; i + kStride <= rows; i += kStride) {
+    Vec<double> sum[kVectors];
+    CUVETTE_UNROLL
+    for (Index v = 0; v < kVectors; ++v)
+      sum[v] = fresh ? Vec<double>{} : load(out + i + v * kWidth);
+    for (Index k = 0; k < depth; ++k) {
+      CUVETTE_UNROLL
+      for (Index v = 0; v < kVectors; ++v) {
+        sum[v] += rounded_term<kAbsolute>(load(a + k * step + i + v * kWidth) - point[k]);
+      }
+    }
+    CUVETTE_UNROLL
+    for (Index v = 0; v < kVectors; ++v) store(out + i + v * kWidth, sum[v]);
+  }
+  for (; i < rows; i += kWidth) {
+    const Index count = rows - i < kWidth ? rows - i : kWidth;
+    Vec<double> sum = fresh ? Vec<double>{} : load_first(out + i, count);
+    for (Index k = 0; k < depth; ++k) {
+      sum += rounded_term<kAbsolute>(load_first(a + k * step + i, count) - point[k]);
+    }
+    store_first(out + i, sum, count);
+  }
+}
+
+CUVETTE_KERNEL Index find_minimum(const double* values, const double* penalties, Index count) {
+  double least = kFar;
+  Index found = -1;
+  for (Index first = 0; first < count; first += kStride) {
+    const Index last = std::min(count, first + kStride);
+    if (last - first == kStride) {
+      Vec<double> low = splat(kFar);
+      CUVETTE_UNROLL
+      for (Index i = 0; i < kStride; i += kWidth) {
+        low = vmin(low, load(values + first + i) + load(penalties + first + i));
+      }
+      if (!any_lane(low < least)) continue;
+    }
+    for (Index i = first; i < last; ++i) {
+      if (values[i] + penalties[i] < least) {
+        least = values[i];
+        found = i;
+      }
+    }
+  }
+  return found;
+}
+
+CUVETTE_KERNEL void offer_below(const double* values, double weight, const double* weights,
+                                const int* objects, Index count, Shortlist& list) {
+  for (Index first = 0; first < count; first += kStride) {
+    const Index last = std::min(count, first + kStride);
+    if (last - first == kStride) {
+      Vec<double> margin = splat(kFar);
+      CUVETTE_UNROLL
+      for (Index i = 0; i < kStride; i += kWidth) {
+        const Vec<double> limit = list.limit() * (weight + load(weights + first + i));
+        margin = vmin(load(values + first + i) - limit, margin);
+      }
+      if (!any_lane(margin < 0.0)) continue;
+    }
+    for (Index i = first; i < last; ++i) {
+      const double divisor = weight + weights[i];
+      if (values[i] < list.limit() * divisor) list.offer(values[i] / divisor, objects[i]);
+    }
+  }
+}
+
+CUVETTE_KERNEL bool none_outside(const double* values, Index count, double low, double high) {
+  Vec<double> outside{};
+  Index i = 0;
+  for (; i + kWidth <= count; i += kWidth) {
+    const Vec<double> value = load(values + i);
+    outside += vmin(vmax(value, splat(low)), splat(high)) == value ? Vec<double>{} : splat(1.0);
+  }
+  for (; i < count; ++i) {
+    if (!(values[i] >= low && values[i] <= high)) return false;
+  }
+  return lane_sum<double>(outside) == 0;
+}
