@@ -79,6 +79,9 @@ match_columns <- function(x, blueprint, call) {
     }
     return(x)
   }
+  if (isTRUE(blueprint$resampled) && !is.null(match_axis(wanted, given))) {
+    return(x)
+  }
   check_unique_columns(given[given != ""], wanted, "newdata", call)
   at <- match(repair_names(wanted), repair_names(given))
   if (anyNA(at)) {

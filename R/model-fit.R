@@ -54,7 +54,9 @@ fit_model <- function(kind, input, settings, call = rlang::caller_env()) {
   settings["folds"] <- list(as_folds(settings$folds, input$data, call))
   check_steps_fit(settings$prep, input$blueprint$mixed, call)
   y <- input$data$y
-  blueprint <- c(input$blueprint, list(responses = colnames(y), classes = levels(y)))
+  blueprint <- c(input$blueprint, list(
+    responses = colnames(y), classes = levels(y), resampled = starts_with_resample(settings$prep)
+  ))
   model <- structure(
     list(format_version = format_version, settings = settings, blueprint = blueprint),
     class = c(paste0("cuvette_", kind), "cuvette_model")

@@ -29,7 +29,10 @@ preprocess <- function(x, prep, newdata = NULL) {
   learned <- learn_prep(steps, input$x)
   result <- learned$x
   if (!is.null(newdata)) {
-    input <- new_input(list(columns = colnames(input$x), width = ncol(input$x)), newdata)
+    blueprint <- list(
+      columns = colnames(input$x), width = ncol(input$x), resampled = starts_with_resample(steps)
+    )
+    input <- new_input(blueprint, newdata)
     result <- apply_prep(learned$steps, input$x)
   }
   if (!identical(rownames(result), input$samples)) {

@@ -1,4 +1,6 @@
 #include "r_convert.h"
+#include "signal/baseline.h"
+#include "signal/combine.h"
 #include "signal/savgol.h"
 #include "signal/scatter.h"
 
@@ -27,4 +29,39 @@ Rcpp::List scatter_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& 
                             : cuvette::msc(view(x), view(reference), writable(out), runtime);
   return Rcpp::List::create(Rcpp::Named("x") = out,
                             Rcpp::Named("failed") = cuvette::to_r_rows(failed));
+}
+
+// `step` holds the settings of prep_baseline().
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix baseline_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& axis,
+                                 const Rcpp::List& step, const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  Rcpp::NumericMatrix out = new_matrix_like(x);
+  const std::string method = step["method"];
+  if (method == "polynomial") {
+    cuvette::subtract_polynomial(view(x), view(axis), step["degree"], step["iterations"],
+                                 writable(out), runtime);
+  } else if (method == "als") {
+    cuvette::subtract_als(view(x), view(axis), step["lambda"], step["asymmetry"],
+                          step["iterations"], writable(out), runtime);
+  } else {
+    cuvette::subtract_hull(view(x), view(axis), writable(out), runtime);
+  }
+  return out;
+}
+
+// `terms` has `from`, `to` and `weight`, and the `names` of the new columns.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix combine_columns_cpp(const Rcpp::NumericMatrix& x, const Rcpp::List& terms,
+                                        const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  const Rcpp::CharacterVector names = terms["names"];
+  const Rcpp::NumericVector weight = terms["weight"];
+  Rcpp::NumericMatrix out = cuvette::new_matrix(x.nrow(), names.size());
+  cuvette::combine_columns(view(x),
+                           {cuvette::as_rows(terms["from"], x.ncol()),
+                            cuvette::as_rows(terms["to"], names.size()), view(weight)},
+                           writable(out), runtime);
+  out.attr("dimnames") = Rcpp::List::create(R_NilValue, names);
+  return out;
 }

@@ -4,33 +4,19 @@
 #include <stdexcept>
 
 #include "linalg/product.h"
+#include "signal/polynomials.h"
 #include "support/parallel.h"
 
 namespace cuvette {
 namespace {
 
-// The weights that give the derivative at offset 0. Column k of `basis` holds the k-th
-// orthonormal polynomial at the offsets, and column k of `powers` its coefficients.
+// The weights that give the derivative at offset 0.
 Vector window_weights(const Vector& offsets, SavgolSettings settings) {
   const double reach = offsets.cwiseAbs().maxCoeff();
-  const Index terms = settings.degree + 1;
-  Matrix basis = Matrix::Ones(offsets.size(), terms);
-  Matrix powers = Matrix::Identity(terms, terms);
+  const Polynomials polynomials = orthonormal_polynomials(offsets / reach, settings.degree);
   Vector weights = Vector::Zero(offsets.size());
-  for (Index k = 0; k < terms; ++k) {
-    if (k > 0) {
-      basis.col(k) = basis.col(k - 1).cwiseProduct(offsets) / reach;
-      powers.col(k).segment(1, k) = powers.col(k - 1).head(k);
-    }
-    for (Index step = 0; step < 2 * k; ++step) {  // twice over, for orthogonality to rounding
-      const double overlap = basis.col(step % k).dot(basis.col(k));
-      basis.col(k) -= overlap * basis.col(step % k);
-      powers.col(k) -= overlap * powers.col(step % k);
-    }
-    const double norm = basis.col(k).norm();
-    basis.col(k) /= norm;
-    powers.col(k) /= norm;
-    weights += powers(settings.derivative, k) * basis.col(k);
+  for (Index k = 0; k <= settings.degree; ++k) {
+    weights += polynomials.powers(settings.derivative, k) * polynomials.basis.col(k);
   }
   for (int order = 1; order <= settings.derivative; ++order) weights *= order / reach;
   return weights;

@@ -1,0 +1,128 @@
+#' Put spectra on another axis
+#'
+#' `prep_resample()` interpolates linearly at the given positions, to join spectra from different
+#' instruments. `prep_bin()` averages neighboring points, which lowers noise and hides small shifts.
+#'
+#' `prep_resample()` never extrapolates: a position beyond either end of the spectra is an error.
+#' A model whose first step it is takes new spectra on any axis that covers `axis`.
+#'
+#' `prep_bin()` cuts the range of the axis into parts of equal width. A point on an edge goes to
+#' the higher part, whichever way the axis runs and whatever its units. Each bin is named by the
+#' mean position of its points, and a bin without points is an error.
+#'
+#' In both, a missing cell makes the values that use it missing.
+#'
+#' @param axis Numeric vector that rises or falls: the new positions, in the units of the old.
+#' @param bins Whole number of bins.
+#' @inherit prep_window return
+#' @family preprocessing
+#' @examples
+#' preprocess(meat[1:2, ], prep_resample(c(901, 925.5, 950)))
+#' preprocess(meat[1:2, ], prep_bin(5))
+#' @export
+prep_resample <- function(axis) {
+  new_step("resample", axis = check_axis(axis))
+}
+
+#' @rdname prep_resample
+#' @export
+prep_bin <- function(bins) {
+  new_step("bin", bins = check_count(bins))
+}
+
+check_axis <- function(axis, call = rlang::caller_env()) {
+  if (!is.numeric(axis) || length(axis) == 0 || !all(is.finite(axis)) || !is_monotone(axis)) {
+    abort_argument(axis, "numbers that rise or fall", "axis", call)
+  }
+  as.double(axis)
+}
+
+is_monotone <- function(values) {
+  !anyNA(values) && (all(diff(values) > 0) || all(diff(values) < 0))
+}
+
+axis_names <- function(values) {
+  sprintf("%.12g", values)
+}
+
+# Allows for the rounding of names.
+axis_slack <- function(axis) {
+  1e-10 * max(abs(axis))
+}
+
+covers_axis <- function(from, to) {
+  min(to) >= min(from) - axis_slack(from) && max(to) <= max(from) + axis_slack(from)
+}
+
+# Terms for combine_columns_cpp(). A position that is on the old axis takes that column alone, so
+# that a missing neighbor does not spread.
+interpolation_terms <- function(from, to) {
+  order <- order(from)
+  sorted <- from[order]
+  left <- pmax(1, findInterval(to + axis_slack(from), sorted))
+  right <- pmin(left + 1, length(from))
+  beyond <- to - sorted[left]
+  share <- ifelse(beyond > axis_slack(from), beyond / (sorted[right] - sorted[left]), 0)
+  used <- rbind(TRUE, share > 0)
+  list(
+    from = order[rbind(left, right)[used]], to = col(used)[used],
+    weight = rbind(1 - share, share)[used], names = axis_names(to)
+  )
+}
+
+starts_with_resample <- function(steps) {
+  length(steps) > 0 && inherits(steps[[1]], "cuvette_prep_resample")
+}
+
+resample_terms <- function(step, x, call) {
+  from <- axis_of(x)
+  to <- step$settings$axis
+  if (!covers_axis(from, to)) {
+    abort_input(c(
+      "{.fn prep_resample} does not extrapolate.",
+      i = "{.arg axis} runs from {min(to)} to {max(to)}, but the spectra from {min(from)} to
+           {max(from)}; their axis is read from the column names."
+    ), "axis", call)
+  }
+  interpolation_terms(from, to)
+}
+
+#' @export
+learn_step.cuvette_prep_resample <- function(step, x, call) {
+  step$terms <- resample_terms(step, x, call)
+  step$columns <- colnames(x)
+  step
+}
+
+#' @export
+apply_step.cuvette_prep_resample <- function(step, x) {
+  same <- is.null(step$columns) || is.null(colnames(x)) || identical(colnames(x), step$columns)
+  combine_columns_cpp(x, if (same) step$terms else resample_terms(step, x, NULL), runtime())
+}
+
+#' @export
+learn_step.cuvette_prep_bin <- function(step, x, call) {
+  bins <- step$settings$bins
+  axis <- ordered_axis(x, call)
+  # Without the allowance, rounding would move a point that lies on an edge.
+  place <- (axis - min(axis)) / max(diff(range(axis)), .Machine$double.xmin) + 1e-9
+  bin <- pmin(floor(place * bins), bins - 1)
+  bin <- match(bin, unique(bin))
+  if (max(bin) < bins) {
+    abort_input(c(
+      "{bins - max(bin)} of the {bins} {.arg bins} would be empty.",
+      i = "The spectra have {ncol(x)} point{?s}: use fewer bins, or {.fn prep_resample}."
+    ), "prep", call)
+  }
+  size <- tabulate(bin)
+  step$terms <- list(
+    from = seq_along(bin), to = bin, weight = 1 / size[bin],
+    names = axis_names(rowsum(axis, bin) / size)
+  )
+  step
+}
+
+#' @export
+apply_step.cuvette_prep_bin <- function(step, x) {
+  combine_columns_cpp(x, step$terms, runtime())
+}
