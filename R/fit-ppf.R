@@ -1,0 +1,158 @@
+#' Project classes by principal components and Fisher's criterion
+#'
+#' PPF shows which classes, such as grades of a raw material, are alike. It reduces spectra to PCA
+#' scores, finds an axis that spreads the classes out, and draws each class on it as a circle.
+#' The model also assigns new samples to classes, and [suggest_blends()] groups the classes.
+#'
+#' From the centered scores, which are not scaled, come the scatter within classes,
+#' `Sw = sum (t - m_k)(t - m_k)'`, and between them, `Sb = sum n_k (m_k - m)(m_k - m)'`, and then
+#' `M = solve(Sw, Sb)`.
+#'
+#' * `"eigen"` (PPF_Eig) projects on the eigenvectors of M. These are Fisher's discriminant axes,
+#'   as in `MASS::lda()`. An axis contributes its share of the eigenvalues.
+#' * `"pca"` (PPF_PCA) projects on the principal-component loadings of M. We take these to be its
+#'   right singular vectors, without centering; the method's authors do not define them. An axis
+#'   contributes its share of the *squared* singular values.
+#'
+#' Axes have length 1, and the first class lies on their negative side. The radius of a class is
+#' the mean absolute deviation of its projections. The spread between classes is the mean absolute
+#' deviation of their centers, each counted once. The Fisher ratio of an axis w is
+#' `w'Sb w / w'Sw w`.
+#'
+#' @section What PPF_PCA gains and loses:
+#' Its axes keep more of the variance of the spectra, so class centers usually lie further apart,
+#' and its axes are at right angles. But the circles grow faster than the distances: its Fisher
+#' ratio is never above that of Fisher's first axis, and often far below. It does not separate
+#' classes better. Nor does its higher contribution rate mean more information: squaring alone turns
+#' a share of 77% into at least 91.8%.
+#'
+#' @section Classification:
+#' `method` sets only the projection. `predict()`, and the choice of `ncomp`, always use Fisher's
+#' rule on all `ncomp` scores: a sample belongs to the class whose mean is nearest in the
+#' Mahalanobis distance of the pooled scatter, whatever the sizes of the classes.
+#' `type = "scores"` gives the probability of each class under that model.
+#'
+#' `ncomp` is the number with the lowest cross-validated error rate; ties go to the fewest whose
+#' Brier score is within 0.001 of their best. The PCA is learned again in each fold. Give `groups`
+#' if samples were measured more than once. More scores than samples less classes would separate
+#' any classes perfectly, and are refused.
+#'
+#' @inheritParams fit_pls
+#' @param x A numeric matrix or data frame, one row a sample; or a formula; or the result of
+#'   [suggest_blends()], whose modules are then projected with the data, `method`, `prep`, `scale`,
+#'   `groups` and `folds` of the model that they came from.
+#' @param y The class of each sample, as a factor, text or numbers; after a formula, the data frame.
+#' @param ncomp Whole number of PCA scores, or `NULL` to choose it by cross-validation.
+#' @param method String: `"pca"` or `"eigen"`.
+#' @param max_ncomp Whole number: the most scores to try. The default tries 20, or 40 and then 80
+#'   while the best is near the last, as far as the data allow.
+#' @returns A [model][cuvette_model] of class `cuvette_ppf`, with K axes: one fewer than the
+#'   classes, or `ncomp` if that is less.
+#' * `ncomp`, and `validation` if it was chosen: `ncomp`, `error_rate`, its `se`, and `brier`.
+#' * `contribution` (shares of 1), `between_spread` and `fisher_ratio`, each of length K.
+#' * `classes`: `class`, `samples`, and the `center` and `radius` on the first axis; `tidy()` gives
+#'   the same. `distances` (classes x classes) are those between these centers.
+#' * `axes` (`ncomp` x K), `scores` (samples x K) and `centers` (classes x K).
+#'
+#' `augment()` adds the projections `.axis1` and `.axis2`; `.distance`, from the nearest class; and
+#' `.t2` and `.q` of the PCA, each with its limit. A sample beyond the limit of `.distance` or `.q`
+#' fits no class, and is an `.outlier`. High T2 is an `.extrapolation`.
+#'
+#' Plot types: `"circles"` on the first axis, `"axes"` (takes `components`), `"distances"`,
+#' `"validation"`, `"predicted"` and `"influence"` (takes `newdata` and `level`).
+#' @references Fisher RA (1936). The use of multiple measurements in taxonomic problems. *Annals of
+#'   Eugenics* 7, 179-188.
+#' @seealso `vignette("blending")`
+#' @examples
+#' fit <- fit_ppf(region ~ ., wines, ncomp = 6, scale = TRUE)
+#' fit
+#' plot(fit)
+#' plot(fit, type = "axes")
+#' predict(fit, wines[c(1, 10, 20), ])
+#' @export
+fit_ppf <- function(x, y = NULL, ncomp = NULL, method = "pca", ..., data = NULL, max_ncomp = NULL,
+                    prep = NULL, scale = FALSE, groups = NULL, folds = NULL) {
+  settings <- list(
+    ncomp = check_count(ncomp, null = TRUE), max_ncomp = check_count(max_ncomp, null = TRUE),
+    method = check_choice(method, c("pca", "eigen")), prep = prep, scale = scale, folds = folds
+  )
+  if (!missing(x) && inherits(x, "cuvette_blends")) {
+    kept <- setdiff(c("method", "prep", "scale", "folds"), names(match.call()))
+    settings[kept] <- x$fit$settings[kept]
+    input <- modules_input(x, c(y, data, rlang::enexpr(groups)), ...)
+  } else {
+    input <- training_input(x, y, data, ..., groups = rlang::enquo(groups), response = "classes")
+  }
+  fit_model("ppf", input, settings)
+}
+
+#' @export
+train_model.cuvette_ppf <- function(model, data, call) {
+  settings <- model$settings
+  # Scaling is left to the PCA, which needs no copy of the data for it.
+  learned <- learn_prep(settings$prep, data$x, call)
+  choice <- if (is.null(settings$ncomp)) choose_ppf_ncomp(model, data, ncol(learned$x), call)
+  fit <- ppf_rule(learned$x, data$y, settings$ncomp %||% choice$ncomp, settings$scale, call)
+  report_ppf_fit(fit, learned$x, data$y, settings, call)
+  c(
+    list(ncomp = ncol(fit$rule$means), validation = choice$curve, rule = fit$rule),
+    list(prep = learned$steps),
+    describe_ppf(fit, learned$x, data, settings$method)
+  )
+}
+
+# list(pca, rule). The rule has fewer scores than the PCA if their scatter is singular.
+ppf_rule <- function(x, y, ncomp, scale, call) {
+  pca <- pca_components(x, ncomp, scale, call = call)
+  rule <- fisher_rule_cpp(pca$scores, as.integer(y), nlevels(y), runtime())
+  if (ncol(rule$means) == 0) {
+    abort_input(c(
+      "The samples do not vary within their classes.",
+      i = "Fisher's criterion needs several different samples of at least one class."
+    ), "singular", call)
+  }
+  list(pca = pca, rule = rule)
+}
+
+report_ppf_fit <- function(fit, x, y, settings, call) {
+  usable <- ncol(fit$rule$means)
+  # A fold has fewer samples than the user reckoned with, and makes do with fewer scores.
+  if (usable < ncol(fit$pca$scores) && !is.null(settings$ncomp) && !isTRUE(session$in_fold)) {
+    abort_input(c(
+      "With {ncol(fit$pca$scores)} PCA scores, the scatter within classes is singular, and any
+       classes would seem to be perfectly separated.",
+      i = "These {length(y)} samples in {nlevels(y)} classes allow an {.arg ncomp} of {usable}."
+    ), "singular", call)
+  }
+  report_pca_fit(fit$pca, settings$ncomp)
+  if (settings$scale) {
+    warn_constant(x, fit$pca$factor == 0)
+  }
+}
+
+describe_ppf <- function(fit, x, data, method) {
+  pca <- take_components(fit$pca, seq_len(ncol(fit$rule$means)))
+  kept <- list(pca = pca[c("center", "factor", "column_variance", "loadings", "variance")])
+  # A fold only predicts.
+  if (isTRUE(session$in_fold)) {
+    return(kept)
+  }
+  found <- fisher_axes_cpp(fit$rule, method == "pca", runtime())
+  names <- paste0("axis", seq_along(found$share))
+  axes <- `dimnames<-`(found$axes, list(component_names(nrow(found$axes)), names))
+  scores <- `dimnames<-`(multiply(pca$scores, axes), list(data$samples, names))
+  centers <- `dimnames<-`(multiply(fit$rule$means, axes), list(levels(data$y), names))
+  counts <- as.integer(fit$rule$counts)
+  total <- sum(pca$column_variance) * (nrow(x) - 1)
+  c(kept, list(
+    contribution = found$share, fisher_ratio = found$ratio,
+    between_spread = unname(colMeans(abs(sweep(centers, 2, colMeans(centers))))),
+    classes = new_table(list(
+      class = in_given_order(levels(data$y)), samples = counts, center = centers[, 1],
+      radius = as.vector(rowsum(abs(scores[, 1] - centers[data$y, 1]), data$y)) / counts
+    )),
+    distances = abs(outer(centers[, 1], centers[, 1], "-")),
+    axes = axes, scores = scores, centers = centers,
+    spread = latent_spread(pca$scores, latent_q(pca, x, pca$scores), total)
+  ))
+}

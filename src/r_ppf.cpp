@@ -1,0 +1,54 @@
+#include "latent/fisher.h"
+#include "r_convert.h"
+
+using cuvette::as_runtime;
+using cuvette::to_r;
+using cuvette::view;
+
+namespace {
+
+cuvette::FisherRule as_rule(const Rcpp::List& rule) {
+  const Rcpp::NumericVector counts = rule["counts"];
+  const Rcpp::NumericMatrix means = rule["means"];
+  const Rcpp::NumericMatrix whitening = rule["whitening"];
+  return {view(counts), view(means), view(whitening)};
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List fisher_rule_cpp(const Rcpp::NumericMatrix& scores, SEXP classes, int count,
+                           const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  const cuvette::FisherRule rule =
+      cuvette::fisher_rule(view(scores), cuvette::as_rows(classes, count), count, runtime);
+  return Rcpp::List::create(Rcpp::Named("counts") = to_r(rule.counts),
+                            Rcpp::Named("means") = to_r(rule.means),
+                            Rcpp::Named("whitening") = to_r(rule.whitening));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List fisher_axes_cpp(const Rcpp::List& rule, bool singular, const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  const cuvette::FisherAxes found = cuvette::fisher_axes(as_rule(rule), singular, runtime);
+  return Rcpp::List::create(Rcpp::Named("axes") = to_r(found.axes),
+                            Rcpp::Named("share") = to_r(found.share),
+                            Rcpp::Named("ratio") = to_r(found.ratio));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix class_distances_cpp(const Rcpp::List& rule, const Rcpp::NumericMatrix& scores,
+                                        const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  return to_r(cuvette::class_distances(as_rule(rule), view(scores), runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix classification_losses_cpp(const Rcpp::List& rule,
+                                              const Rcpp::NumericMatrix& scores, SEXP classes,
+                                              const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  const cuvette::FisherRule own = as_rule(rule);
+  return to_r(cuvette::classification_losses(
+      own, view(scores), cuvette::as_rows(classes, own.counts.size()), runtime));
+}
