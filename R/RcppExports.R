@@ -41,6 +41,10 @@ spread_out_cpp <- function(pairs, start, count, settings) {
     .Call(`_cuvette_spread_out_cpp`, pairs, start, count, settings)
 }
 
+parse_spectra_cpp <- function(bytes, format, settings) {
+    .Call(`_cuvette_parse_spectra_cpp`, bytes, format, settings)
+}
+
 pca_fit_cpp <- function(x, ncomp, center, scale, by_nipals, max_iterations, trace, settings) {
     .Call(`_cuvette_pca_fit_cpp`, x, ncomp, center, scale, by_nipals, max_iterations, trace, settings)
 }
@@ -125,12 +129,36 @@ residual_squares_cpp <- function(x, center, factor, scores, loadings, settings) 
     .Call(`_cuvette_residual_squares_cpp`, x, center, factor, scores, loadings, settings)
 }
 
+fisher_rule_cpp <- function(scores, classes, count, settings) {
+    .Call(`_cuvette_fisher_rule_cpp`, scores, classes, count, settings)
+}
+
+fisher_axes_cpp <- function(rule, singular, settings) {
+    .Call(`_cuvette_fisher_axes_cpp`, rule, singular, settings)
+}
+
+class_distances_cpp <- function(rule, scores, settings) {
+    .Call(`_cuvette_class_distances_cpp`, rule, scores, settings)
+}
+
+classification_losses_cpp <- function(rule, scores, classes, settings) {
+    .Call(`_cuvette_classification_losses_cpp`, rule, scores, classes, settings)
+}
+
 savgol_cpp <- function(x, axis, window, degree, derivative, settings) {
     .Call(`_cuvette_savgol_cpp`, x, axis, window, degree, derivative, settings)
 }
 
 scatter_cpp <- function(x, reference, settings) {
     .Call(`_cuvette_scatter_cpp`, x, reference, settings)
+}
+
+baseline_cpp <- function(x, axis, step, settings) {
+    .Call(`_cuvette_baseline_cpp`, x, axis, step, settings)
+}
+
+combine_columns_cpp <- function(x, terms, settings) {
+    .Call(`_cuvette_combine_columns_cpp`, x, terms, settings)
 }
 
 svr_fit_cpp <- function(x, y, cost, epsilon, gamma, tolerance, cache_bytes, settings) {

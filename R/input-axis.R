@@ -75,6 +75,6 @@ same_kind_of_axis <- function(a, b) {
 }
 
 describe_axis <- function(names) {
-  values <- parse_axis(names)$values
+  values <- parse_axis(names)$values %||% as.numeric(names)
   paste(length(values), "points from", format(values[1]), "to", format(values[length(values)]))
 }

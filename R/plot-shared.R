@@ -73,15 +73,23 @@ plot_bars <- function(table, label, guide) {
 
 # `axis` is from parse_axis(). Wavenumbers fall from left to right, as spectroscopists draw them.
 scale_x_axis <- function(axis) {
-  unit <- intersect(c(axis$unit, axis$prefix), c("nm", "cm", "wn"))[1]
-  if (unit %in% c("cm", "wn")) {
-    return(ggplot2::scale_x_reverse("Wavenumber (1/cm)"))
+  # Column names lose all but the letters of a unit.
+  labels <- c(
+    "1/cm" = "Wavenumber (1/cm)", cm = "Wavenumber (1/cm)", wn = "Wavenumber (1/cm)",
+    wavenumber = "Wavenumber (1/cm)", nm = "Wavelength (nm)", um = "Wavelength (\u00b5m)"
+  )
+  label <- unname(labels[intersect(c(axis$unit, axis$prefix), names(labels))[1]])
+  unit <- setdiff(axis$unit, "")
+  if (is.null(axis) || identical(axis$values, as.double(seq_along(axis$values)))) {
+    return(ggplot2::scale_x_continuous("Variable"))
   }
-  if (!is.na(unit)) {
-    return(ggplot2::scale_x_continuous("Wavelength (nm)"))
+  # Wavelengths in nm end below 3,500, and infrared wavenumbers above.
+  infrared <- length(unit) == 0 && max(axis$values) >= 3500 && max(axis$values) <= 15000
+  falling <- if (is.na(label)) infrared else label == labels[["cm"]]
+  if (is.na(label)) {
+    label <- paste0("Position on the axis", sprintf(" (%s)", shorten(unit)))
   }
-  numbered <- is.null(axis) || identical(axis$values, as.double(seq_along(axis$values)))
-  ggplot2::scale_x_continuous(if (numbered) "Variable" else "Position on the axis")
+  if (falling) ggplot2::scale_x_reverse(label) else ggplot2::scale_x_continuous(label)
 }
 
 # Two columns of `scores`, whose names label the axes; one column is drawn against the row.

@@ -4,11 +4,13 @@
 max_file_bytes <- 1e9
 separators <- c("\t", ";", "|", ",", " ")
 
-# Returns a sheet, list(cells, lines, file, sep, decimal, grouped).
+# Returns a sheet, list(cells, lines, widths, margin, file, sep, decimal, grouped, settled).
 #   cells    a character matrix, trimmed and unquoted, "" where empty. Blank rows, and blank
 #            columns at either side, are left out.
 #   lines    the line of the file on which each row starts.
+#   widths   the cells that each row was written with, after the `margin` of blank columns.
 #   grouped  whether the other mark separates thousands.
+#   settled  whether a cell, or the user, gave the decimal mark.
 # The caller's own `sep`, `decimal` and `encoding` arguments are checked here, and named in errors.
 read_delimited <- function(file, sep = NULL, decimal = NULL, encoding = "UTF-8",
                            call = rlang::caller_env()) {
@@ -66,7 +68,7 @@ read_text_lines <- function(file, encoding, call) {
   c(sub("^\ufeff", "", utils::head(lines, 1)), lines[-1])
 }
 
-# list(text, lines, file, sep): a string for each row that holds anything.
+# list(text, lines, widths, file, sep): a string for each row that holds anything.
 read_records <- function(file, sep, encoding, call) {
   text <- read_text_lines(file, encoding, call)
   sep <- sep %||% find_separator(text)
@@ -78,7 +80,14 @@ read_records <- function(file, sep, encoding, call) {
   if (!any(filled)) {
     abort_file(file, "the file is empty: all its lines are blank.", call = call)
   }
-  list(text = unname(text[filled]), lines = lines[filled], file = file, sep = sep)
+  text <- unname(text[filled])
+  if (sep == " ") {
+    text <- gsub("[ \t]+", " ", trimws(text), perl = TRUE)
+  }
+  # Separators inside quotes count too, so a width is an upper bound.
+  rest <- gsub(sep, "", text, fixed = TRUE, useBytes = TRUE)
+  widths <- nchar(text, "bytes") - nchar(rest, "bytes") + 1L
+  list(text = text, lines = lines[filled], widths = widths, file = file, sep = sep)
 }
 
 # The separator that leaves most digits in cells that are numbers; failing that, the one in most
@@ -119,10 +128,9 @@ starts_record <- function(text, sep, file, call) {
 # A data frame with a row for each record. `...` goes to fread().
 split_records <- function(records, call, ...) {
   sep <- records$sep
-  text <- if (sep == " ") gsub("[ \t]+", " ", trimws(records$text)) else records$text
+  text <- records$text
   # fread() sizes the table from a sample of lines, so a header of full width goes first.
-  rest <- gsub(sep, "", text, fixed = TRUE, useBytes = TRUE)
-  width <- max(nchar(text, "bytes") - nchar(rest, "bytes"), 1) + 1
+  width <- max(records$widths, 2)
   if (as.double(width) * length(text) > 1e6 + 50 * sum(nchar(text, "bytes"))) {
     abort_file(records$file, "it is not a table: a few lines are far longer than the rest.",
       records$lines[which.max(nchar(text, "bytes"))],
@@ -143,18 +151,24 @@ split_records <- function(records, call, ...) {
   table
 }
 
-as_sheet <- function(records, decimal, call) {
-  table <- split_records(records, call, colClasses = "character", na.strings = NULL)
+# A list of character columns as a matrix.
+tidy_cells <- function(table) {
   cells <- unlist(table, use.names = FALSE)
   cells[is.na(cells)] <- ""
   untidy <- grep("^[\\h\\v]|[\\h\\v]$|\"\"", cells, perl = TRUE)
   cells[untidy] <- gsub("\"\"", "\"", trimws(cells[untidy], whitespace = "[\\h\\v]"), fixed = TRUE)
-  dim(cells) <- dim(table)
+  matrix(cells, ncol = length(table))
+}
+
+as_sheet <- function(records, decimal, call) {
+  cells <- tidy_cells(split_records(records, call, colClasses = "character", na.strings = NULL))
   used <- which(colSums(cells != "") > 0)
   if (length(used) == 0) {
     abort_file(records$file, "the file is empty: all its cells are blank.", call = call)
   }
   sheet <- c(list(cells = cells[, min(used):max(used), drop = FALSE]), records[-1])
+  sheet$margin <- min(used) - 1L
+  sheet$widths <- sheet$widths - sheet$margin
   c(sheet, find_decimal(sheet, decimal, call))
 }
 
@@ -170,7 +184,7 @@ number_pattern <- function(decimal, grouped) {
 # Cells that can be read in only one way decide. "1,234" can be read in two.
 find_decimal <- function(sheet, decimal, call) {
   if (!is.null(decimal)) {
-    return(list(decimal = decimal, grouped = TRUE))
+    return(list(decimal = decimal, grouped = TRUE, settled = TRUE))
   }
   marked <- grep("[.,]", sheet$cells, perl = TRUE)
   cells <- sheet$cells[marked]
@@ -189,7 +203,7 @@ find_decimal <- function(sheet, decimal, call) {
     )
   }
   both <- grepl("[.].*,|,.*[.]", cells, perl = TRUE) & if (decimal == ".") point else comma
-  list(decimal = decimal, grouped = any(both))
+  list(decimal = decimal, grouped = any(both), settled = any(point | comma))
 }
 
 # Cells of `sheet` as numbers, in the same shape; NA where a cell is blank or not a number.

@@ -28,7 +28,10 @@ head(preprocess(olive_oils[-1], prep_normalize("sum")))
 }
 \seealso{
 Other preprocessing: 
+\code{\link{prep_absorbance}()},
+\code{\link{prep_baseline}()},
 \code{\link{prep_pca}()},
+\code{\link{prep_resample}()},
 \code{\link{prep_savgol}()},
 \code{\link{prep_scale}()},
 \code{\link{prep_snv}()},

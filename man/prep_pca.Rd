@@ -27,7 +27,10 @@ head(preprocess(meat, list(prep_snv(), prep_pca(3))))
 }
 \seealso{
 Other preprocessing: 
+\code{\link{prep_absorbance}()},
+\code{\link{prep_baseline}()},
 \code{\link{prep_normalize}()},
+\code{\link{prep_resample}()},
 \code{\link{prep_savgol}()},
 \code{\link{prep_scale}()},
 \code{\link{prep_snv}()},

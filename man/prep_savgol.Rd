@@ -37,8 +37,11 @@ least squares procedures. \emph{Analytical Chemistry} 36, 1627-1639.
 }
 \seealso{
 Other preprocessing: 
+\code{\link{prep_absorbance}()},
+\code{\link{prep_baseline}()},
 \code{\link{prep_normalize}()},
 \code{\link{prep_pca}()},
+\code{\link{prep_resample}()},
 \code{\link{prep_scale}()},
 \code{\link{prep_snv}()},
 \code{\link{prep_window}()},

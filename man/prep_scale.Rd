@@ -33,8 +33,11 @@ metabolomics data. \emph{BMC Genomics} 7, 142.
 }
 \seealso{
 Other preprocessing: 
+\code{\link{prep_absorbance}()},
+\code{\link{prep_baseline}()},
 \code{\link{prep_normalize}()},
 \code{\link{prep_pca}()},
+\code{\link{prep_resample}()},
 \code{\link{prep_savgol}()},
 \code{\link{prep_snv}()},
 \code{\link{prep_window}()},

@@ -37,8 +37,11 @@ near-infrared reflectance spectra of meat. \emph{Applied Spectroscopy} 39, 491-5
 }
 \seealso{
 Other preprocessing: 
+\code{\link{prep_absorbance}()},
+\code{\link{prep_baseline}()},
 \code{\link{prep_normalize}()},
 \code{\link{prep_pca}()},
+\code{\link{prep_resample}()},
 \code{\link{prep_savgol}()},
 \code{\link{prep_scale}()},
 \code{\link{prep_window}()},

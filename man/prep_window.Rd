@@ -21,8 +21,11 @@ dim(preprocess(meat, prep_window(900, 1000)))
 }
 \seealso{
 Other preprocessing: 
+\code{\link{prep_absorbance}()},
+\code{\link{prep_baseline}()},
 \code{\link{prep_normalize}()},
 \code{\link{prep_pca}()},
+\code{\link{prep_resample}()},
 \code{\link{prep_savgol}()},
 \code{\link{prep_scale}()},
 \code{\link{prep_snv}()},

@@ -134,6 +134,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// parse_spectra_cpp
+Rcpp::List parse_spectra_cpp(const Rcpp::RawVector& bytes, const std::string& format, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_parse_spectra_cpp(SEXP bytesSEXP, SEXP formatSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::RawVector& >::type bytes(bytesSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type format(formatSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(parse_spectra_cpp(bytes, format, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // pca_fit_cpp
 Rcpp::List pca_fit_cpp(const Rcpp::NumericMatrix& x, int ncomp, bool center, bool scale, bool by_nipals, int max_iterations, bool trace, const Rcpp::List& settings);
 RcppExport SEXP _cuvette_pca_fit_cpp(SEXP xSEXP, SEXP ncompSEXP, SEXP centerSEXP, SEXP scaleSEXP, SEXP by_nipalsSEXP, SEXP max_iterationsSEXP, SEXP traceSEXP, SEXP settingsSEXP) {
@@ -407,6 +419,56 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// fisher_rule_cpp
+Rcpp::List fisher_rule_cpp(const Rcpp::NumericMatrix& scores, SEXP classes, int count, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_fisher_rule_cpp(SEXP scoresSEXP, SEXP classesSEXP, SEXP countSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(fisher_rule_cpp(scores, classes, count, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// fisher_axes_cpp
+Rcpp::List fisher_axes_cpp(const Rcpp::List& rule, bool singular, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_fisher_axes_cpp(SEXP ruleSEXP, SEXP singularSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rule(ruleSEXP);
+    Rcpp::traits::input_parameter< bool >::type singular(singularSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(fisher_axes_cpp(rule, singular, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// class_distances_cpp
+Rcpp::NumericMatrix class_distances_cpp(const Rcpp::List& rule, const Rcpp::NumericMatrix& scores, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_class_distances_cpp(SEXP ruleSEXP, SEXP scoresSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rule(ruleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(class_distances_cpp(rule, scores, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// classification_losses_cpp
+Rcpp::NumericMatrix classification_losses_cpp(const Rcpp::List& rule, const Rcpp::NumericMatrix& scores, SEXP classes, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_classification_losses_cpp(SEXP ruleSEXP, SEXP scoresSEXP, SEXP classesSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type rule(ruleSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(classification_losses_cpp(rule, scores, classes, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // savgol_cpp
 Rcpp::NumericMatrix savgol_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& axis, int window, int degree, int derivative, const Rcpp::List& settings);
 RcppExport SEXP _cuvette_savgol_cpp(SEXP xSEXP, SEXP axisSEXP, SEXP windowSEXP, SEXP degreeSEXP, SEXP derivativeSEXP, SEXP settingsSEXP) {
@@ -431,6 +493,31 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type reference(referenceSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
     rcpp_result_gen = Rcpp::wrap(scatter_cpp(x, reference, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// baseline_cpp
+Rcpp::NumericMatrix baseline_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& axis, const Rcpp::List& step, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_baseline_cpp(SEXP xSEXP, SEXP axisSEXP, SEXP stepSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type axis(axisSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type step(stepSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(baseline_cpp(x, axis, step, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// combine_columns_cpp
+Rcpp::NumericMatrix combine_columns_cpp(const Rcpp::NumericMatrix& x, const Rcpp::List& terms, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_combine_columns_cpp(SEXP xSEXP, SEXP termsSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(combine_columns_cpp(x, terms, settings));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -510,6 +597,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_farthest_pair_cpp", (DL_FUNC) &_cuvette_farthest_pair_cpp, 2},
     {"_cuvette_nearest_rows_cpp", (DL_FUNC) &_cuvette_nearest_rows_cpp, 4},
     {"_cuvette_spread_out_cpp", (DL_FUNC) &_cuvette_spread_out_cpp, 4},
+    {"_cuvette_parse_spectra_cpp", (DL_FUNC) &_cuvette_parse_spectra_cpp, 3},
     {"_cuvette_pca_fit_cpp", (DL_FUNC) &_cuvette_pca_fit_cpp, 8},
     {"_cuvette_fill_gaps_cpp", (DL_FUNC) &_cuvette_fill_gaps_cpp, 5},
     {"_cuvette_pca_validate_cpp", (DL_FUNC) &_cuvette_pca_validate_cpp, 4},
@@ -531,8 +619,14 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_pls_validate_cpp", (DL_FUNC) &_cuvette_pls_validate_cpp, 7},
     {"_cuvette_project_incomplete_cpp", (DL_FUNC) &_cuvette_project_incomplete_cpp, 4},
     {"_cuvette_residual_squares_cpp", (DL_FUNC) &_cuvette_residual_squares_cpp, 6},
+    {"_cuvette_fisher_rule_cpp", (DL_FUNC) &_cuvette_fisher_rule_cpp, 4},
+    {"_cuvette_fisher_axes_cpp", (DL_FUNC) &_cuvette_fisher_axes_cpp, 3},
+    {"_cuvette_class_distances_cpp", (DL_FUNC) &_cuvette_class_distances_cpp, 3},
+    {"_cuvette_classification_losses_cpp", (DL_FUNC) &_cuvette_classification_losses_cpp, 4},
     {"_cuvette_savgol_cpp", (DL_FUNC) &_cuvette_savgol_cpp, 6},
     {"_cuvette_scatter_cpp", (DL_FUNC) &_cuvette_scatter_cpp, 3},
+    {"_cuvette_baseline_cpp", (DL_FUNC) &_cuvette_baseline_cpp, 4},
+    {"_cuvette_combine_columns_cpp", (DL_FUNC) &_cuvette_combine_columns_cpp, 3},
     {"_cuvette_svr_fit_cpp", (DL_FUNC) &_cuvette_svr_fit_cpp, 8},
     {"_cuvette_svr_predict_cpp", (DL_FUNC) &_cuvette_svr_predict_cpp, 6},
     {"_cuvette_svr_search_cpp", (DL_FUNC) &_cuvette_svr_search_cpp, 9},

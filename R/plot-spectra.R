@@ -1,0 +1,142 @@
+#' Plot spectra
+#'
+#' Draws each spectrum as a line, colored by a group or a value. Look at the spectra before and
+#' after preprocessing, and before any model.
+#'
+#' Wavenumbers fall from left to right. The units come from the columns `x_unit` and `y_unit` of
+#' [read_spectra()] or from the column names; an axis without a unit that ends between 3,500 and
+#' 15,000 is drawn as wavenumbers are.
+#'
+#' Of more than `max_spectra` spectra, that many are drawn, spread over the groups, on a gray band
+#' that shows the range of all. A spectrum of over 1,000 points is drawn through the lowest and
+#' highest point of each of 500 stretches, which keeps every peak.
+#'
+#' @param data A data frame with a matrix column `spectra`, as from [read_spectra()], or with a
+#'   column for each position; or a numeric matrix, or a vector for one spectrum.
+#' @param color A column of `data`, quoted or not, or a vector with a value for each spectrum.
+#' @param prep A step or a list of steps to run first, as in [preprocess()].
+#' @param max_spectra Whole number: the most lines to draw.
+#' @returns A ggplot.
+#' @examples
+#' plot_spectra(meat, color = fat)
+#' plot_spectra(meat, color = fat > 20, prep = prep_savgol(15, derivative = 2))
+#' @export
+plot_spectra <- function(data, color = NULL, prep = NULL, max_spectra = 250) {
+  max_spectra <- check_count(max_spectra)
+  x <- spectra_to_plot(data, prep)
+  color <- evaluate_color(rlang::enquo(color), data, nrow(x))
+  axis <- parse_axis(colnames(x)) %||% read_axis(as.character(seq_len(ncol(x))))
+  units <- if (is.data.frame(data)) lapply(data[names(data) %in% known_columns], shared_value)
+  axis$unit <- units$x_unit %||% axis$unit
+  shown <- spread_rows(color$values %||% numeric(nrow(x)), max_spectra)
+  lines <- outline(x[shown, , drop = FALSE], axis$values)
+  lines$color <- color$values[shown][lines$row]
+  style <- list(linewidth = 0.35, alpha = if (length(shown) > 40) 0.6 else 1, na.rm = TRUE)
+  style$mapping <- if (!is.null(color)) ggplot2::aes(color = .data$color)
+  style$color <- if (is.null(color)) main_color
+  ggplot2::ggplot(lines, ggplot2::aes(.data$position, .data$value, group = .data$row)) +
+    (if (length(shown) < nrow(x)) range_band(x, axis$values, length(shown))) +
+    do.call(ggplot2::geom_path, style) +
+    (if (!is.null(color)) color_legend(color)) +
+    scale_x_axis(axis) +
+    ggplot2::labs(y = if (length(prep) > 0) "Preprocessed value" else value_label(units$y_unit)) +
+    theme_cuvette()
+}
+
+spectra_to_plot <- function(data, prep, call = rlang::caller_env()) {
+  if (is.data.frame(data) && !is_spectra_table(data)) {
+    wide <- vapply(data, is.matrix, NA)
+    data <- if (sum(wide) == 1) data[[which(wide)]] else numeric_columns(data, c("1", "2"))
+  }
+  if (NROW(data) == 0) {
+    abort_input("{.arg data} has no spectra.", "size", call)
+  }
+  if (is.numeric(data) && is.null(dim(data))) {
+    data <- t(data)
+  }
+  x <- as_numeric_matrix(data, "data", call)
+  if (length(prep) > 0) preprocess(x, prep) else x
+}
+
+# list(values, label), or NULL.
+evaluate_color <- function(color, data, rows, call = rlang::caller_env()) {
+  values <- rlang::eval_tidy(color, if (is.data.frame(data)) data)
+  label <- rlang::as_label(color)
+  if (rlang::is_string(values) && (rows > 1 || values %in% names(data))) {
+    if (!values %in% names(data)) {
+      abort_input("{.arg color} names {.val {values}}, which is not a column.", "columns", call)
+    }
+    label <- values
+    values <- data[[values]]
+  }
+  if (!is.null(check_color(values, rows))) {
+    list(values = if (is.numeric(values)) values else as.factor(values), label = shorten(label))
+  }
+}
+
+# At most `most` rows: as many of each group as of any other, or evenly along a numeric value.
+spread_rows <- function(values, most) {
+  if (length(values) <= most) {
+    return(seq_along(values))
+  }
+  evenly <- function(rows, count) rows[unique(round(seq(1, length(rows), length.out = count)))]
+  if (is.numeric(values)) {
+    return(sort(evenly(order(values), most)))
+  }
+  groups <- split(seq_along(values), addNA(values), drop = TRUE)
+  sort(evenly(unlist(lapply(groups, evenly, max(1, most %/% length(groups)))), most))
+}
+
+# The columns in each of at most 500 stretches of the axis.
+stretches <- function(positions) {
+  unname(split(order(positions), ceiling(seq_along(positions) * 500 / length(positions))))
+}
+
+# A table of row, position and value, in order along each spectrum.
+outline <- function(x, positions) {
+  columns <- matrix(order(positions), ncol(x), nrow(x))
+  if (ncol(x) > 1000) {
+    columns <- do.call(rbind, lapply(stretches(positions), function(stretch) {
+      values <- x[, stretch, drop = FALSE]
+      low <- max.col(replace(-values, is.na(values), -Inf), "first")
+      high <- max.col(replace(values, is.na(values), -Inf), "first")
+      rbind(stretch[pmin(low, high)], stretch[pmax(low, high)])
+    }))
+  }
+  cells <- cbind(as.vector(col(columns)), as.vector(columns))
+  new_table(list(row = cells[, 1], position = positions[cells[, 2]], value = x[cells]))
+}
+
+range_band <- function(x, positions, shown) {
+  band <- vapply(stretches(positions), function(stretch) {
+    values <- x[, stretch]
+    c(mean(positions[stretch]), min(values, Inf, na.rm = TRUE), max(values, -Inf, na.rm = TRUE))
+  }, numeric(3))
+  band <- new_table(list(position = band[1, ], low = band[2, ], high = band[3, ]))
+  list(
+    ggplot2::geom_ribbon(
+      ggplot2::aes(.data$position, ymin = .data$low, ymax = .data$high), band[band$low < Inf, ],
+      fill = "grey88", inherit.aes = FALSE
+    ),
+    ggplot2::labs(subtitle = paste0(
+      shown, " of ", counted(nrow(x), "spectrum", "spectra"), "; the band is the range of all"
+    ))
+  )
+}
+
+# A legend of hundreds of samples would leave no room for the plot.
+color_legend <- function(color) {
+  groups <- nlevels(color$values)
+  solid <- ggplot2::guide_legend(
+    override.aes = list(alpha = 1, linewidth = 1.2), keyheight = 0.7, keywidth = 0.7
+  )
+  list(
+    scale_groups(color$values), ggplot2::labs(color = color$label),
+    if (groups > 0) ggplot2::guides(color = if (groups > 40) "none" else solid),
+    if (groups > 20) ggplot2::theme(legend.text = ggplot2::element_text(size = 6))
+  )
+}
+
+value_label <- function(unit) {
+  if (is.null(unit)) "Value" else paste0(toupper(substr(unit, 1, 1)), substring(unit, 2))
+}

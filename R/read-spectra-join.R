@@ -1,0 +1,149 @@
+# From the blocks of all files to one table on one axis.
+
+known_columns <- c(
+  "sample", "file", "x_unit", "y_unit", "title", "date", "instrument", "resolution", "block", "z"
+)
+
+join_blocks <- function(blocks, axis, call) {
+  columns <- join_columns(blocks)
+  check_units(columns, call)
+  if (identical(axis, "shared")) {
+    axis <- shared_axis(blocks, call)
+  }
+  width <- length(axis %||% blocks[[1]]$x)
+  check_memory(16 * width * length(columns$sample), "The table of spectra", call = call)
+  values <- if (is.null(axis)) on_first_axis(blocks, call) else lapply(blocks, on_axis, axis, call)
+  spectra <- if (length(values) == 1) values[[1]] else do.call(rbind, values)
+  dimnames(spectra) <- list(NULL, axis_names(axis %||% blocks[[1]]$x))
+  table <- new_table(c(columns, list(spectra = spectra)))
+  class(table) <- c("cuvette_spectra", class(table))
+  table
+}
+
+join_columns <- function(blocks) {
+  given <- lapply(blocks, function(block) c(block$columns, list(file = block$file)))
+  counts <- vapply(blocks, function(block) nrow(block$y), 1L)
+  names <- unique(c(known_columns[1:4], unlist(lapply(given, names))))
+  names <- names[order(match(names, known_columns))]
+  columns <- lapply(stats::setNames(names, names), function(name) {
+    unlist(Map(function(own, count) rep_len(own[[name]] %||% NA, count), given, counts))
+  })
+  columns$x_unit <- standard_unit(columns$x_unit, x_units)
+  columns$y_unit <- standard_unit(columns$y_unit, y_units)
+  columns
+}
+
+# The usual spellings of each unit, in a header or a label.
+x_units <- c(
+  "1/cm" = "1 ?/ ?cm|cm[ ^(.]*(-|\u2212|\u207b)?(1|\u00b9)|wave ?n|raman ?shift",
+  nm = "(?<![a-z])nm(?![a-z])|nanomet",
+  um = "(?<![a-z])(u|\u00b5|\u03bc)m(?![a-z])|micro(met|n)"
+)
+y_units <- c(
+  absorbance = "^(a|abs|absorbance)( *[(\\[].*)?$",
+  transmittance = "^(% ?)?(t|transmittance|transmission)( *[(\\[%].*)?$",
+  reflectance = "^(% ?)?(r|reflectance)( *[(\\[%].*)?$"
+)
+
+# The name of the first of `units` that each text spells, or else NA.
+find_unit <- function(text, units) {
+  found <- rep(NA_character_, length(text))
+  for (unit in rev(names(units))) {
+    found[grepl(units[[unit]], text, ignore.case = TRUE, perl = TRUE)] <- unit
+  }
+  found
+}
+
+standard_unit <- function(text, units) {
+  found <- find_unit(text, units)
+  as.character(ifelse(is.na(found), text, found))
+}
+
+# The one value of a column that is not missing, or NULL.
+shared_value <- function(values) {
+  values <- unique(as.character(values[!is.na(values)]))
+  if (length(values) == 1) values
+}
+
+check_units <- function(columns, call) {
+  examples <- function(units) {
+    first <- which(!duplicated(tolower(units)) & !is.na(units))
+    if (length(first) > 1) paste(units[first], "in", encodeString(columns$file[first], quote = '"'))
+  }
+  # Labels that name no known unit, such as "x" and "position", may well mean the same.
+  x <- examples(replace(columns$x_unit, !columns$x_unit %in% names(x_units), NA))
+  if (!is.null(x)) {
+    abort_input(c("The axes have different units: {x}.", i = "Read each kind apart."), "axis", call)
+  }
+  y <- examples(columns$y_unit)
+  if (!is.null(y)) {
+    warn_fit(c("The spectra have different units: {y}.", i = "See the column `y_unit`."), "units")
+  }
+}
+
+# The values of each block in the order of the first.
+on_first_axis <- function(blocks, call) {
+  axis <- blocks[[1]]$x
+  tolerance <- if (length(axis) > 1) 0.02 * min(abs(diff(axis))) else 0
+  same <- function(x) length(x) == length(axis) && all(abs(x - axis) <= tolerance)
+  values <- lapply(blocks, function(block) {
+    if (same(block$x)) block$y else if (same(rev(block$x))) block$y[, rev(seq_along(axis))]
+  })
+  odd <- blocks[vapply(values, is.null, NA)]
+  if (length(odd) > 0) {
+    others <- setdiff(vapply(odd, `[[`, "", "file"), odd[[1]]$file)
+    abort_input(c(
+      "The spectra are on different axes.",
+      x = "{.val {blocks[[1]]$file}} has {describe_axis(axis_names(axis))}.",
+      x = "{.val {odd[[1]]$file}} has {describe_axis(axis_names(odd[[1]]$x))}.",
+      x = if (length(others) > 0) "Also unlike the first: {listing('file', others)}.",
+      i = "Resample them with {.arg axis}: give positions, or {.code axis = \"shared\"}."
+    ), "axis", call)
+  }
+  values
+}
+
+describe_ends <- function(axis) {
+  paste(format_number(axis[c(1, length(axis))], 7), collapse = " to ")
+}
+
+# Peak tables have no range: between their peaks and beyond them, they are zero.
+shared_axis <- function(blocks, call) {
+  curves <- Filter(function(block) !block$peaks, blocks)
+  if (length(curves) == 0) {
+    return(sort(unique(unlist(lapply(blocks, `[[`, "x")))))
+  }
+  low <- vapply(curves, function(block) min(block$x), 0)
+  high <- vapply(curves, function(block) max(block$x), 0)
+  axis <- curves[[1]]$x
+  axis <- axis[axis >= max(low) - axis_slack(axis) / 2 & axis <= min(high) + axis_slack(axis) / 2]
+  if (length(axis) == 0) {
+    abort_input(
+      "The spectra share no part of the axis: {.val {curves[[which.max(low)]]$file}} starts at
+       {max(low)}, and {.val {curves[[which.min(high)]]$file}} ends at {min(high)}.", "axis", call
+    )
+  }
+  axis
+}
+
+on_axis <- function(block, axis, call) {
+  if (block$peaks) {
+    return(peaks_on_axis(block, axis))
+  }
+  if (!covers_axis(block$x, axis)) {
+    abort_input(c(
+      "{.arg axis} runs from {describe_ends(axis)}, but {.val {block$file}} only from
+       {describe_ends(block$x)}.",
+      i = "Spectra are never extrapolated."
+    ), "axis", call)
+  }
+  combine_columns_cpp(block$y, interpolation_terms(block$x, axis), runtime())
+}
+
+peaks_on_axis <- function(block, axis) {
+  sorted <- sort(axis)
+  half <- if (length(axis) > 1) diff(sorted) / 2 else 0
+  edges <- c(sorted[1] - half[1], sorted + c(half, half[length(half)])[seq_along(axis)])
+  nearest <- c(NA, order(axis), NA)[findInterval(block$x, edges, rightmost.closed = TRUE) + 1]
+  matrix(tapply(block$y[1, ], factor(nearest, seq_along(axis)), sum, default = 0), 1)
+}

@@ -1,0 +1,250 @@
+#' Read spectra from instrument files
+#'
+#' Reads files, or all files of a folder, into one table with a row for each spectrum. Join it to
+#' reference values by `sample`, with [merge()] or dplyr, and give it to any model or to
+#' [predict()][predict.cuvette_model]. The format is told from the content of each file.
+#'
+#' @section Formats:
+#' * **JCAMP-DX**: `XYDATA`, plain or compressed (AFFN, PAC, SQZ, DIF, DUP), `XYPOINTS`, peak tables
+#'   and compound files, but not `NTUPLES`. Factors are applied as written. Check values, line
+#'   positions and `NPOINTS` must agree with the data; a `FIRSTY` that does not gives a warning.
+#' * **Bruker OPUS**: the final result, such as absorbance after atmospheric compensation, and never
+#'   a single beam or a report. The column `block` says which it is. Series (3D files) are not read.
+#' * **Galactic SPC**: old and new, with one spectrum or many, and an even or a stored axis.
+#' * **Text**, separated by tabs, semicolons, commas, bars or spaces, with decimal points or commas.
+#'   Either the axis runs down the first column and each other column is a spectrum, or it runs
+#'   along the header and each row is one. In that case, further columns are kept. Titles and
+#'   footers are passed over. Empty cells and `NA` are missing values; other text among the numbers
+#'   is an error.
+#'
+#' @section Names and axes:
+#' A file with one spectrum gives it the file's name, without the extension, unless a row of text
+#' names it. Spectra of a larger file have their own names, or else the file's name and a number.
+#'
+#' All spectra must have the same axis, in either direction, to within 2% of a step; the first
+#' gives the column names. Otherwise give `axis`. Curves are then interpolated as by
+#' [prep_resample()], and each peak of a peak table is added to the nearest position.
+#'
+#' @section Bad files and limits:
+#' A damaged, empty or foreign file is an error that gives its name and the line, or the byte
+#' counted from 0. No file of a folder is passed over, except hidden ones and those that `pattern`
+#' leaves out. A file may have up to 1 GB, and a compressed JCAMP-DX file up to a million points
+#' and 8 more for each of its bytes.
+#'
+#' @param path Character vector of files or folders.
+#' @param axis Positions to resample all spectra to, or `"shared"` for those of the first spectrum
+#'   that all the others cover.
+#' @param pattern Regular expression, in either case: read only the files of a folder whose names
+#'   match it, as `"[.]spc$"`.
+#' @param recursive Logical: read subfolders too?
+#' @param block Whole numbers: which data tables of each compound JCAMP-DX file to read. The default
+#'   is all, but leaves out peak tables beside full spectra, with a message.
+#' @param layout String, for text: `"rows"` if each row is a spectrum and `"columns"` if each column
+#'   is. Like `sep` and `decimal`, it is needed only if an error says that a file is ambiguous.
+#' @param sep,decimal Strings, for text: the separator and the decimal mark.
+#' @param encoding String: the encoding of text, such as `"windows-1252"` or `"UTF-16"`.
+#' @returns A data frame with a row for each spectrum:
+#' * `sample`, as text, and `file`.
+#' * `x_unit` (such as `"1/cm"` or `"nm"`) and `y_unit`, or `NA` where the file does not say.
+#' * As far as the files have them: `title`, `date`, `instrument`, `resolution`, `block`, and `z`,
+#'   the time or other position in a series; and the other columns of a text file.
+#' * `spectra`, a matrix whose column names are the axis, in the order of the file.
+#' @references McDonald RS, Wilks PA (1988). JCAMP-DX: a standard form for exchange of infrared
+#'   spectra in computer readable form. *Applied Spectroscopy* 42, 151-162.
+#' @seealso [plot_spectra()], [preprocess()]
+#' @examples
+#' folder <- system.file("extdata", "spectra", package = "cuvette")
+#' spectra <- read_spectra(folder)
+#' spectra
+#'
+#' reference <- read.csv(system.file("extdata", "spectra-reference.csv", package = "cuvette"))
+#' plot_spectra(merge(spectra, reference, by = "sample"), color = grade)
+#' @export
+read_spectra <- function(path, axis = NULL, pattern = NULL, recursive = FALSE, block = NULL,
+                         layout = NULL, sep = NULL, decimal = NULL, encoding = "UTF-8") {
+  call <- rlang::current_env()
+  check_text_options(sep, decimal, encoding, call)
+  if (!is.null(axis)) {
+    axis <- if (is.character(axis)) check_choice(axis, "shared") else check_axis(axis)
+  }
+  options <- list(
+    block = vapply(block, check_count, 1L, arg = "block", call = call),
+    layout = if (!is.null(layout)) check_choice(layout, c("rows", "columns")),
+    sep = sep, decimal = decimal, encoding = encoding
+  )
+  files <- find_files(path, pattern, check_flag(recursive), call)
+  join_blocks(read_files(files, options, call), axis, call)
+}
+
+find_files <- function(path, pattern, recursive, call) {
+  if (!is.character(path) || length(path) == 0 || anyNA(path)) {
+    abort_argument(path, "the names of files or folders", "path", call)
+  }
+  if (!is.null(pattern)) check_string(pattern, call = call)
+  files <- as.list(unname(path))
+  folders <- dir.exists(path)
+  files[folders] <- lapply(path[folders], files_in_folder, pattern, recursive, call)
+  unlist(files)
+}
+
+files_in_folder <- function(folder, pattern, recursive, call) {
+  names <- list.files(folder, pattern, recursive = recursive, ignore.case = TRUE)
+  # With their numbers padded, "run2" comes before "run10", in any locale.
+  padded <- gsub("([0-9]+)", "000000000000\\1", names, useBytes = TRUE)
+  names <- names[order(gsub("0+([0-9]{12})", "\\1", padded, useBytes = TRUE), method = "radix")]
+  files <- file.path(sub("(.)/+$", "\\1", folder), names)
+  inner <- dir.exists(files)
+  if (any(inner)) {
+    inform_fit(
+      "Not reading the {listing('subfolder', names[inner])}; see {.arg recursive}.", "skipped"
+    )
+  }
+  if (all(inner)) {
+    abort_file(folder, "the folder has no files{if (!is.null(pattern)) ' that match' else ''}.",
+      call = call
+    )
+  }
+  files[!inner]
+}
+
+# A block is list(x, y, peaks, file, columns): an axis, a matrix with a row for each spectrum,
+# whether they are lists of peaks, and the columns that describe them.
+read_files <- function(files, options, call) {
+  results <- lapply_with_progress(files, function(file) {
+    tryCatch(read_file(file, options, call), cuvette_error_file = identity)
+  }, "Reading spectra")
+  failed <- which(vapply(results, inherits, NA, "error"))
+  if (length(failed) > 0) {
+    error <- results[[failed[1]]]
+    error$body <- c(
+      error$body,
+      x = if (length(failed) > 1) paste0("Also unreadable: ", listing("file", files[failed[-1]])),
+      i = if (length(files) > 1) "Move such files away, or choose the others with `pattern`."
+    )
+    stop(error)
+  }
+  notes <- function(kind) unlist(lapply(results, `[[`, kind))
+  if (length(notes("warnings")) > 0) {
+    warn_fit(c(
+      "{notes('warnings')[1]}.",
+      i = if (length(notes("warnings")) > 1) "Likewise in {listing('file', notes('warned')[-1])}."
+    ), "file")
+  }
+  if (length(notes("skipped")) > 0) {
+    inform_fit(
+      "Not reading the peak tables of {listing('file', notes('skipped'))}; see {.arg block}.",
+      "skipped"
+    )
+  }
+  unlist(lapply(results, `[[`, "blocks"), recursive = FALSE)
+}
+
+read_file <- function(file, options, call) {
+  bytes <- read_bytes(file, call)
+  format <- file_format(bytes, file)
+  result <- if (format == "text") {
+    list(blocks = list(read_text_spectra(file, options, call)))
+  } else {
+    read_instrument_file(bytes, format, file, options, call)
+  }
+  result$blocks <- name_spectra(result$blocks, file)
+  result
+}
+
+# The extension counts only when the content says nothing, so that the error fits the format.
+file_format <- function(bytes, file) {
+  start <- bytes[seq_len(min(length(bytes), 2000))]
+  binary <- any(start == 0)
+  if (identical(start[1:4], as.raw(c(0x0a, 0x0a, 0xfe, 0xfe)))) {
+    return("opus")
+  }
+  if (binary && start[2] %in% as.raw(0x4b:0x4d)) {
+    return("spc")
+  }
+  text <- rawToChar(start[start != 0])
+  if (grepl("(?i)## *(TITLE|JCAMP.?DX) *=", text, perl = TRUE, useBytes = TRUE)) {
+    return("jcamp")
+  }
+  extension <- tolower(sub("^.*[.]", "", file))
+  if (binary && grepl("^[0-9]+$", extension)) {
+    return("opus")
+  }
+  switch(extension,
+    spc = "spc",
+    jdx = ,
+    dx = "jcamp",
+    "text"
+  )
+}
+
+read_instrument_file <- function(bytes, format, file, options, call) {
+  parsed <- parse_spectra_cpp(bytes, format, runtime())
+  place <- encodeString(file, quote = "\"")
+  if (!is.null(parsed$error)) {
+    abort_input("Cannot read {place}, {parsed$error}.", "file", call)
+  }
+  chosen <- choose_blocks(parsed$blocks, if (format == "jcamp") options$block, file, call)
+  list(
+    blocks = lapply(parsed$blocks[chosen], as_block, options$encoding),
+    warnings = sprintf("In %s, %s", place, parsed$warnings),
+    warned = rep(file, length(parsed$warnings)),
+    skipped = if (length(options$block) == 0 && length(chosen) < length(parsed$blocks)) file
+  )
+}
+
+choose_blocks <- function(blocks, wanted, file, call) {
+  if (any(wanted > length(blocks))) {
+    abort_file(file, "{.arg block} is {max(wanted)}, but it has {length(blocks)} data table{?s}.",
+      call = call
+    )
+  }
+  peaks <- vapply(blocks, `[[`, NA, "peaks")
+  if (length(wanted) > 0) wanted else which(!peaks | all(peaks))
+}
+
+as_block <- function(parsed, encoding) {
+  notes <- iconv(parsed$notes, encoding, "UTF-8", sub = "byte")
+  notes <- gsub("^\\s+|\\s+$", "", notes, perl = TRUE)
+  names(notes) <- names(parsed$notes)
+  columns <- c(as.list(notes[notes != ""]), if (length(parsed$z) > 0) parsed["z"])
+  c(parsed[c("x", "y", "peaks")], list(columns = columns))
+}
+
+name_spectra <- function(blocks, file) {
+  stem <- sub("(.)[.][^.]*$", "\\1", basename(file))
+  counts <- vapply(blocks, function(block) nrow(block$y), 1L)
+  names <- stem
+  if (sum(counts) > 1) {
+    names <- unlist(lapply(blocks, function(block) block$columns[["title"]]))
+    if (length(names) != sum(counts) || anyDuplicated(names)) {
+      names <- paste0(stem, "_", seq_len(sum(counts)))
+    }
+  }
+  Map(function(block, end) {
+    own <- names[end - nrow(block$y) + seq_len(nrow(block$y))]
+    given <- block$columns[["sample"]] %||% own
+    block$columns[["sample"]] <- replace(given, given == "", own[given == ""])
+    block$file <- file
+    block
+  }, blocks, cumsum(counts))
+}
+
+#' @export
+print.cuvette_spectra <- function(x, ...) {
+  if (!is_spectra_table(x) || is.null(parse_axis(colnames(x$spectra)))) {
+    return(NextMethod())
+  }
+  unit <- shared_value(x[["x_unit"]])
+  write_text(paste0(
+    counted(nrow(x), "spectrum", "spectra"), " of ", describe_axis(colnames(x$spectra)),
+    if (!is.null(unit)) paste0(" ", unit), ", in the column `spectra`."
+  ))
+  shown <- utils::head(as.data.frame(x)[names(x) != "spectra"], 10)
+  text <- vapply(shown, is.character, NA)
+  shown[text] <- lapply(shown[text], shorten)
+  print(shown, ...)
+  if (nrow(x) > 10) {
+    write_text(paste0("... and ", counted(nrow(x) - 10, "more row"), "."))
+  }
+  invisible(x)
+}

@@ -1,0 +1,37 @@
+#include "io/spectra.h"
+#include "r_convert.h"
+
+namespace {
+
+Rcpp::List as_list(const cuvette::SpectraBlock& block) {
+  const auto points = static_cast<cuvette::Index>(block.x.size());
+  const auto spectra = static_cast<cuvette::Index>(block.y.size()) / points;
+  Rcpp::NumericMatrix y = cuvette::new_matrix(spectra, points);
+  cuvette::writable(y) =
+      Eigen::Map<const cuvette::Matrix>(block.y.data(), points, spectra).transpose();
+  return Rcpp::List::create(Rcpp::Named("x") = block.x, Rcpp::Named("y") = y,
+                            Rcpp::Named("z") = block.z, Rcpp::Named("notes") = block.notes,
+                            Rcpp::Named("peaks") = block.peaks);
+}
+
+}  // namespace
+
+// list(blocks, warnings), or list(error) for a fault of the file.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List parse_spectra_cpp(const Rcpp::RawVector& bytes, const std::string& format,
+                             const Rcpp::List& settings) {
+  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  const auto parse = format == "jcamp" ? cuvette::read_jcamp
+                     : format == "spc" ? cuvette::read_spc
+                                       : cuvette::read_opus;
+  try {
+    const std::string_view data(reinterpret_cast<const char*>(RAW(bytes)), bytes.size());
+    const cuvette::SpectraFile file = parse(data, runtime);
+    Rcpp::List blocks(file.blocks.size());
+    for (R_xlen_t i = 0; i < blocks.size(); ++i) blocks[i] = as_list(file.blocks[i]);
+    return Rcpp::List::create(Rcpp::Named("blocks") = blocks,
+                              Rcpp::Named("warnings") = file.warnings);
+  } catch (const cuvette::ReadError& error) {
+    return Rcpp::List::create(Rcpp::Named("error") = error.what());
+  }
+}

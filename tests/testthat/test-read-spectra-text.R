@@ -1,0 +1,105 @@
+x <- c(400, 402, 404)
+y <- rbind(c(0.1, 0.2, 0.3), c(0.6, 0.5, 0.4))
+
+test_that("two columns are one spectrum, with or without a header, title and footer", {
+  data <- c("400,0.1", "402,0.2", "404,0.3")
+  for (lines in list(
+    data, c("x,y", data), c("Export 7", "Points,3", "2024,5", "", "nm,Abs", data, "", "Total,0.6"),
+    c("3", data, "[End]"), paste0(data, ","), paste0(",", data), sub(",", "  ", data),
+    c('"","x","y"', paste0('"', 1:3, '",', data))
+  )) {
+    expect_spectra(read_content(lines), x, y[1, ])
+  }
+  expect_spectra(read_content(c("400,5;0,12", "401,5;0,13")), c(400.5, 401.5), c(0.12, 0.13))
+  table <- read_content(c("Wavenumber [cm-1],%T", data), name = "oil.1.txt")
+  expect_equal(
+    unlist(table[c("sample", "x_unit", "y_unit")], use.names = FALSE),
+    c("oil.1", "1/cm", "transmittance")
+  )
+})
+
+test_that("spectra in columns are named by the header", {
+  data <- c("400,0.1,0.6", "402,0.2,0.5", "404,0.3,0.4")
+  names <- list(c("a", "b"), c("s1", "s2"), c("007", "010"), c("a", "b"), c("data_1", "data_2"))
+  headers <- list("x,a,b", ",s1,s2", "nm,007,010", c("nm,a,b", "nm,Abs,Abs"), NULL)
+  for (i in seq_along(headers)) {
+    table <- read_content(c(headers[[i]], data))
+    expect_spectra(table, x, y)
+    expect_equal(table$sample, names[[i]])
+  }
+  paired <- c("a,,b,,", "nm,Abs,nm,Abs,", paste(x, y[1, ], x, y[2, ], sep = ","))
+  expect_spectra(read_content(paired), x, y)
+  expect_equal(read_content(paired)$sample, c("a", "b"))
+  expect_unreadable(c(paired, "406,0.1,407,0.2"), "line 2.*axes differ")
+})
+
+test_that("spectra in rows keep their names and other columns", {
+  table <- read_content(c("id,1100,1102,,", "007,1,2,,"))
+  expect_spectra(table, c(1100, 1102), 1:2)
+  expect_named(table, c("sample", "file", "x_unit", "y_unit", "spectra"))
+  expect_equal(table$sample, "007")
+  data <- c("0.1,0.2,0.3", "0.6,0.5,0.4")
+  for (lines in list(
+    c("400,402,404", data), c("X400,X402,X404", data),
+    c("400,402,404", paste0(c("a,", "b,"), data)),
+    c("Run 5", "", "Wavelength,400,402,404", paste0(c("a,", "b,"), data), "Total rows,2"),
+    c(",400,402,404", paste0(0:1, ",", data)), c("Sample,400,402,404", paste0(7:8, ",", data))
+  )) {
+    expect_spectra(read_content(lines), x, y)
+  }
+  table <- read_content(c(
+    "lot;Name;400 nm;402 nm;404 nm;fat;file", "01;a b;0,1;0,2;0,3;1,5;u", "02;c;0,6;;NA;;v"
+  ))
+  expect_spectra(table, x, rbind(y[1, ], c(0.6, NA, NA)))
+  expect_equal(
+    as.list(table[c("sample", "x_unit", "lot", "fat", "file.1")]),
+    list(
+      sample = c("a b", "c"), x_unit = c("nm", "nm"), lot = c("01", "02"), fat = c(1.5, NA),
+      file.1 = c("u", "v")
+    )
+  )
+})
+
+test_that("a table that R wrote comes back, however large and whichever way it runs", {
+  data <- withr::with_seed(1, mixture_data(60, 80))$x
+  data[40, 7] <- NA
+  rownames(data) <- sprintf("%03d", 1:60)
+  file <- withr::local_tempfile()
+  for (write in list(utils::write.csv, utils::write.csv2)) {
+    for (table in list(data.frame(sample = rownames(data), data), data.frame(
+      nm = colnames(data), t(data),
+      check.names = FALSE
+    ))) {
+      write(table, file, row.names = FALSE)
+      expect_spectra(read_spectra(file), as.numeric(colnames(data)), data)
+      expect_equal(read_spectra(file)$sample, rownames(data))
+    }
+  }
+  lines <- readLines(file)
+  expect_unreadable(replace(lines, 50, sub(";0,", ";O,", lines[50])), "line 50.*not a number")
+})
+
+test_that("an ambiguous layout is an error that `layout` settles", {
+  lines <- c("probe,10,20,30", "101,1,5,2", "102,4,3,6")
+  expect_unreadable(lines, "line 1.*layout")
+  expect_equal(read_content(lines, layout = "rows")$sample, c("data_1", "data_2"))
+  expect_spectra(read_content(lines, layout = "columns"), 101:102, cbind(c(1, 5, 2), c(4, 3, 6)))
+  expect_unreadable(c("400,5,0,12", "401,5,0,13", "402,5,0,1"), "line 1.*decimal")
+})
+
+test_that("no bad line is passed over", {
+  data <- paste0(400:409, ",0.", 0:9)
+  for (line in c(1, 2, 5, 9, 10)) {
+    bad <- replace(data, line, paste0(399 + line, ",n.d."))
+    expect_unreadable(bad, paste0("line ", line, ".*n.d."))
+  }
+  expect_unreadable(replace(data, 3, "error"), "line 3")
+  expect_unreadable(c(data, "41"), "line 11.*cut short")
+  expect_unreadable(c(data, "410,"), "line 11.*cut short")
+  expect_unreadable(c(data, data), "line 11.*400 comes twice")
+  expect_unreadable(c("id,1,2,3", "a,1,2,3", "b,1"), "line 3.*cut short")
+  expect_unreadable(c("id,1,2,3", "a,1,2,3", "b,1,2,3,4"), "line 3.*no position")
+  expect_unreadable(c("sample,fat,water", "a,1,2", "b,3,4"), "line 2.*no header")
+  expect_unreadable(c("Dear all,", "see you"), "line 1.*no table")
+  expect_unreadable(as.raw(c(0x89, 0x50, 0x4e, 0x47, 0)), "byte")
+})
