@@ -126,14 +126,16 @@ choose_layout <- function(sheet, down, across, call) {
   )
 }
 
-# Both are in order. Samples are counted or have a prefix, and values are seldom evenly spaced.
+# Both are in order. Samples are counted or have a prefix. Values are seldom evenly spaced, and
+# neither are long lists of sample numbers.
 weigh_two_axes <- function(down, across, headless) {
+  regular <- c(is_regular(down), is_regular(across$values))
   c(
     columns = !across$prefix %in% neutral_prefixes,
     columns = is_counting(across$values) && !isTRUE(is_counting(down)),
     rows = isTRUE(is_counting(down)) && !is_counting(across$values),
     rows = across$unit %in% c("nm", "cm"),
-    columns = headless && is_regular(down) && !is_regular(across$values),
-    rows = headless && is_regular(across$values) && !is_regular(down)
+    columns = regular[1] && !regular[2] && (headless || length(down) >= 20),
+    rows = regular[2] && !regular[1] && (headless || length(across$values) >= 20)
   )
 }

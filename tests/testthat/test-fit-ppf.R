@@ -46,7 +46,7 @@ test_that("PPF_Eig is lda(), and both methods classify as it does with equal pri
   equal <- predict(MASS::lda(scores, glass$type, prior = rep(1 / 6, 6)))
   other <- fit_ppf(type ~ ., glass, 7, scale = TRUE)
   expect_close(predict(other, type = "scores"), equal$posterior)
-  expect_equal(unname(predict(other)), equal$class)
+  expect_equal(as.integer(predict(other)), max.col(equal$posterior, "first"))
   expect_lt(other$fisher_ratio[1], fit$fisher_ratio[1])
 })
 
