@@ -1,6 +1,7 @@
 #include "svr/fit.h"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 #include <stdexcept>
 #include <utility>
@@ -18,6 +19,7 @@ constexpr Index kFirstWorkingSet = 256;
 constexpr Index kLargestWorkingSet = 4096;
 // Rounding can keep the gap open at an extreme cost; give up after this many passes' worth.
 constexpr Index kMostPasses = 2000;
+constexpr Index kProgressUnits = 1000;
 
 class Decomposition {
  public:
@@ -37,11 +39,14 @@ class Decomposition {
     Index visited = 0;
     Index next_review = 2 * n_;
     Gap gap = find_gap();
-    double reviewed_gap = gap.width();
+    const double first_gap = gap.width();
+    double reviewed_gap = first_gap;
+    runtime_.expect(kProgressUnits);
     while (gap.width() > settings_.tolerance && visited < kMostPasses * n_) {
       if (size >= n_) return solve_whole();
       improve(working_set(size), std::max(settings_.tolerance / 2, gap.width() / 10));
       gap = find_gap();
+      report(std::log(first_gap / gap.width()) / std::log(first_gap / settings_.tolerance));
       visited += size;
       if (visited < next_review) continue;
       // Slow progress means that the coefficients are coupled more widely than the set reaches.
@@ -53,6 +58,13 @@ class Decomposition {
   }
 
  private:
+  // The gap may widen for a while, or close altogether; the progress only ever grows.
+  void report(double share) {
+    const Index done = share > 0 ? static_cast<Index>(kProgressUnits * std::min(share, 1.0)) : 0;
+    runtime_.advance(std::max<Index>(done - reported_, 0));
+    reported_ = std::max(reported_, done);
+  }
+
   double rise(Index i) const { return residual_[i] + settings_.loss.rise_offset(beta_[i]); }
   double fall(Index i) const { return residual_[i] + settings_.loss.fall_offset(beta_[i]); }
 
@@ -137,6 +149,7 @@ class Decomposition {
   Buffer kernel_;    // of the working set
   Dual dual_;
   ActiveSet active_set_;
+  Index reported_ = 0;
 };
 
 }  // namespace
