@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <numeric>
 #include <stdexcept>
 #include <utility>
@@ -86,7 +87,13 @@ class Decomposition {
     Index room = size - std::count(chosen.begin(), chosen.end(), 1);
     if (room < size / 4) {
       std::fill(chosen.begin(), chosen.end(), 0);
+      // Without some of the last set, two sets can undo each other's work round after round.
       room = size;
+      for (auto i = recent_.rbegin(); i != recent_.rend() && room > size / 2; ++i) {
+        if (chosen[*i] != 0 || !settings_.loss.is_free(beta_[*i])) continue;
+        chosen[*i] = 1;
+        --room;
+      }
     }
     std::vector<std::pair<double, int>> ranked;
     ranked.reserve(n_);
@@ -136,6 +143,8 @@ class Decomposition {
       changed.push_back(samples[k]);
       decrease.push_back(old - dual_.beta[k]);
     }
+    recent_.insert(recent_.end(), changed.begin(), changed.end());
+    while (static_cast<Index>(recent_.size()) > 2 * dual_.size) recent_.pop_front();
     cache_.add(changed, decrease, residual_.data(), runtime_);
   }
 
@@ -145,8 +154,9 @@ class Decomposition {
   Runtime& runtime_;
   KernelCache cache_;
   Vector beta_;
-  Vector residual_;  // y - K beta, padded
-  Buffer kernel_;    // of the working set
+  Vector residual_;         // y - K beta, padded
+  Buffer kernel_;           // of the working set
+  std::deque<int> recent_;  // the samples changed last
   Dual dual_;
   ActiveSet active_set_;
   Index reported_ = 0;
