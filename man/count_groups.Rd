@@ -96,6 +96,7 @@ fit_pls(x, flash_points$flash_point)
 Other molecules: 
 \code{\link{describe_molecules}()},
 \code{\link{flash_points}},
-\code{\link{functional_groups}}
+\code{\link{functional_groups}},
+\code{\link{predict_flash_point}()}
 }
 \concept{molecules}

@@ -59,6 +59,7 @@ Letters} 89, 399-404.
 Other molecules: 
 \code{\link{count_groups}()},
 \code{\link{flash_points}},
-\code{\link{functional_groups}}
+\code{\link{functional_groups}},
+\code{\link{predict_flash_point}()}
 }
 \concept{molecules}

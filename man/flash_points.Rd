@@ -57,7 +57,8 @@ table(flash_points$source)
 Other molecules: 
 \code{\link{count_groups}()},
 \code{\link{describe_molecules}()},
-\code{\link{functional_groups}}
+\code{\link{functional_groups}},
+\code{\link{predict_flash_point}()}
 }
 \concept{molecules}
 \keyword{datasets}

@@ -31,7 +31,8 @@ subset(functional_groups, class == "aromatic_ring")
 Other molecules: 
 \code{\link{count_groups}()},
 \code{\link{describe_molecules}()},
-\code{\link{flash_points}}
+\code{\link{flash_points}},
+\code{\link{predict_flash_point}()}
 }
 \concept{molecules}
 \keyword{datasets}

@@ -3,6 +3,7 @@
 
 #include "molecule/descriptors.h"
 #include "molecule/groups.h"
+#include "molecule/process.h"
 #include "molecule/table.h"
 #include "r_convert.h"
 
@@ -36,6 +37,13 @@ Rcpp::List problems_to_r(const std::vector<cuvette::RefusedRow>& refused) {
                             Rcpp::Named("reason") = reason, Rcpp::Named("position") = position);
 }
 
+// From the R function place_molecules(), whose matrices outlive the views.
+cuvette::Places as_places(const Rcpp::List& places) {
+  const Rcpp::NumericMatrix trend = places["trend"];
+  const Rcpp::NumericMatrix shape = places["shape"];
+  return {cuvette::view(trend), cuvette::view(shape)};
+}
+
 }  // namespace
 
 // NA is read as the empty string.
@@ -66,4 +74,24 @@ Rcpp::List molecules_cpp(const Rcpp::CharacterVector& smiles, bool groups, bool 
   return Rcpp::List::create(Rcpp::Named("groups") = counts, Rcpp::Named("weight") = weight,
                             Rcpp::Named("descriptors") = values,
                             Rcpp::Named("problems") = problems_to_r(refused));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix process_covariance_cpp(const Rcpp::List& places, double amplitude,
+                                           const Rcpp::List& settings) {
+  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  const cuvette::Places known = as_places(places);
+  return cuvette::to_r(cuvette::process_covariance(known, known, amplitude, runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List process_posterior_cpp(const Rcpp::List& wanted, const Rcpp::List& known,
+                                 double amplitude, const Rcpp::NumericMatrix& whitener,
+                                 const Rcpp::NumericVector& weights, const Rcpp::List& settings) {
+  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  const cuvette::Posterior posterior =
+      cuvette::process_posterior(as_places(wanted), as_places(known), amplitude,
+                                 cuvette::view(whitener), cuvette::view(weights), runtime);
+  return Rcpp::List::create(Rcpp::Named("mean") = cuvette::to_r(posterior.mean),
+                            Rcpp::Named("variance") = cuvette::to_r(posterior.variance));
 }

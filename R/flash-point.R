@@ -1,0 +1,129 @@
+#' Estimate flash points from structure
+#'
+#' Estimates the flash point of a pure organic compound from its SMILES, with an interval, and
+#' says whether the molecule is of a kind that the model knows. **An estimate does not replace a
+#' measurement for safety classification.**
+#'
+#' The model takes for granted that the compound burns: it gives a number for dichloromethane,
+#' which has no flash point in the standard tests. It knows nothing of decomposition or explosion.
+#'
+#' @section Model:
+#' A Gaussian process fitted to [flash_points], on the columns of [count_groups()] and
+#' [describe_molecules()]. It adds a Matern kernel to a linear trend in size and groups, so
+#' estimates go on rising for molecules larger than any it has seen. Its scales are tuned by
+#' marginal likelihood, and compounds that disagree with the rest get less weight.
+#'
+#' An interval is the standard deviation of the process and the noise, times the factor that
+#' covered the share `level` of the compounds in five-fold cross-validation. It is wider for
+#' unfamiliar molecules and high flash points.
+#'
+#' A molecule is `in_domain` if each group count, the weight, the number of atoms, the share of
+#' hydrogens replaced by halogen and the estimate all lie within the ranges of [flash_points], and
+#' the process is no less certain of it than of 95% of held-out compounds. Outside the domain,
+#' take the estimate as a rough guide and do not rely on the interval.
+#'
+#' @section Accuracy:
+#' ACCURACY
+#'
+#' @inheritParams count_groups
+#' @param level Number from 0.5 to 0.99: the share of measurements that the interval should cover.
+#' @returns A data frame of class `cuvette_flash_points`, with a row for each string: `smiles`; the
+#'   estimate `flash_point` and the limits `lower` and `upper`, in K; and `in_domain`. A string that
+#'   [count_groups()] refuses gives `NA`, with its warning and the attribute `"problems"`.
+#'
+#' `summary()` gives the table `estimates` in degrees Celsius. The plot type is `"estimates"`.
+#' @references Rasmussen CE, Williams CKI (2006). *Gaussian Processes for Machine Learning*. MIT
+#'   Press.
+#' @family molecules
+#' @examples
+#' estimates <- predict_flash_point(c(
+#'   "ethyl hexanoate" = "CCCCCC(=O)OCC", carvone = "CC1=CCC(CC1=O)C(C)=C",
+#'   triacontane = strrep("C", 30)
+#' ))
+#' estimates
+#' summary(estimates)
+#' plot(estimates)
+#' @export
+predict_flash_point <- function(smiles, level = 0.9) {
+  smiles <- check_smiles(smiles)
+  level <- check_number(level, 0.5, 0.99)
+  table <- molecule_table(smiles, groups = TRUE, descriptors = TRUE)
+  columns <- list(flash_point = NA_real_, lower = NA_real_, upper = NA_real_, in_domain = NA)
+  columns <- lapply(columns, rep, length(smiles))
+  read <- which(!is.na(table$mw))
+  # In batches, since the features of a molecule take several kilobytes.
+  batches <- split(read, (seq_along(read) - 1L) %/% 5000L)
+  for (i in cli::cli_progress_along(batches, "Estimating flash points")) {
+    rows <- batches[[i]]
+    found <- estimate_flash_points(shipped_flash_model(), lapply(table, `[`, rows), level)
+    for (name in names(columns)) columns[[name]][rows] <- found[[name]]
+  }
+  structure(
+    new_table(c(list(smiles = as.vector(smiles)), columns), names(smiles)),
+    level = level, problems = attr(table, "problems"),
+    class = c("cuvette_flash_points", "cuvette_result", "data.frame")
+  )
+}
+
+kelvin_columns <- c("flash_point", "lower", "upper")
+
+# A selection that lacks some of the columns is an ordinary data frame.
+#' @export
+`[.cuvette_flash_points` <- function(x, ...) {
+  part <- NextMethod()
+  if (!is.data.frame(part)) {
+    return(part)
+  }
+  if (!all(c("smiles", kelvin_columns, "in_domain") %in% names(part))) {
+    return(as.data.frame(part))
+  }
+  structure(part, level = attr(x, "level"))
+}
+
+#' @export
+headline.cuvette_flash_points <- function(x) {
+  outside <- sum(!x$in_domain, na.rm = TRUE)
+  refused <- sum(is.na(x$in_domain))
+  c(
+    paste0("Estimated flash points of ", counted(nrow(x), "molecule"), with_intervals(x)),
+    if (outside > 0) {
+      paste0("Outside the model's domain, and so unreliable: ", counted(outside, "estimate"), ".")
+    },
+    if (refused > 0) paste0("Invalid or not covered: ", counted(refused, "string"), "."),
+    "An estimate does not replace a measurement for safety classification."
+  )
+}
+
+with_intervals <- function(x) {
+  paste0(", with ", 100 * attr(x, "level"), "% intervals")
+}
+
+#' @export
+print.cuvette_flash_points <- function(x, ..., n = 20) {
+  n <- check_number(min(n, nrow(x)), min = 0, arg = "n")
+  write_text(c(headline(x), "Temperatures are in K."))
+  shown <- utils::head(as.data.frame(x), n)
+  shown[] <- lapply(shown, function(column) if (is.character(column)) shorten(column) else column)
+  rounded <- intersect(kelvin_columns, names(shown))
+  shown[rounded] <- lapply(shown[rounded], round, 1)
+  print(shown, ...)
+  if (nrow(x) > n) {
+    hidden <- counted(nrow(x) - n, "more row")
+    write_text(paste0("... and ", hidden, "; print(x, n = Inf) shows all."))
+  }
+  invisible(x)
+}
+
+#' @export
+summary.cuvette_flash_points <- function(object, ...) {
+  table <- as.data.frame(object)
+  celsius <- lapply(table[kelvin_columns], function(kelvin) round(kelvin - 273.15, 1))
+  estimates <- new_table(c(list(molecule = molecule_labels(table)), celsius, table["in_domain"]))
+  new_summary(object, estimates = captioned("Flash points in degrees Celsius", estimates))
+}
+
+# The names that the strings were given, or else the strings.
+molecule_labels <- function(x) {
+  names <- attr(x, "row.names")
+  if (is.character(names)) ifelse(names == "", x$smiles, names) else x$smiles
+}
