@@ -79,7 +79,7 @@ scale_groups <- function(values, aesthetics = "color") {
 
 shorten <- function(labels, width = 28) {
   labels <- as.character(labels)
-  long <- which(nchar(labels) > width)
+  long <- which(nchar(labels, allowNA = TRUE) > width)
   labels[long] <- paste0(
     substr(labels[long], 1, width - 11), "...", substring(labels[long], nchar(labels[long]) - 7)
   )
