@@ -113,6 +113,14 @@ molecules_cpp <- function(smiles, groups, descriptors, settings) {
     .Call(`_cuvette_molecules_cpp`, smiles, groups, descriptors, settings)
 }
 
+process_covariance_cpp <- function(places, amplitude, settings) {
+    .Call(`_cuvette_process_covariance_cpp`, places, amplitude, settings)
+}
+
+process_posterior_cpp <- function(wanted, known, amplitude, whitener, weights, settings) {
+    .Call(`_cuvette_process_posterior_cpp`, wanted, known, amplitude, whitener, weights, settings)
+}
+
 pls_fit_cpp <- function(x, y, ncomp, scale, settings) {
     .Call(`_cuvette_pls_fit_cpp`, x, y, ncomp, scale, settings)
 }

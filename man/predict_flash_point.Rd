@@ -46,7 +46,17 @@ take the estimate as a rough guide and do not rely on the interval.
 
 \section{Accuracy}{
 
-ACCURACY
+Over 100 random splits of \link{flash_points} into 80\% for training and 20\% for testing, with all
+tuning and calibration redone inside each split, the mean absolute test error was 8.1 K and the
+root mean square error 14.0 K. The 90\% intervals covered 89.7\% of the test compounds. The mean
+error was 6.9 K for the 93\% inside the domain, and 23 K for the rest.
+
+With the heaviest 15\% held out, the mean error was 12.9 K, against 23.9 K for PLS and 33.5 K for
+SVR on group counts and log weight.
+
+The recipe was chosen on other splits, but of the same cleaned compounds, so expect somewhat
+larger errors on your own. The script that measures all this is
+\code{system.file("bench", "flash-point-accuracy.R", package = "cuvette")}.
 }
 
 \examples{

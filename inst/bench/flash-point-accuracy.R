@@ -4,6 +4,7 @@
 #   Rscript inst/bench/flash-point-accuracy.R [--splits=100] [--seed=1]
 #
 # The recipe was chosen without these splits: by leave-one-out, and on random folds from seed 777.
+# The heaviest 15% are one fixed set, whose error was in view while the kernel was chosen.
 source(system.file("bench", "flash-point-protocol.R", package = "cuvette"))
 
 started <- proc.time()

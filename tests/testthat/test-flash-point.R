@@ -63,6 +63,8 @@ test_that("printing and summaries warn against use for safety classification", {
   expect_snapshot(found)
   expect_snapshot(summary(found))
   expect_output(print(found, n = 1), "2 more rows")
+  expect_output(print(found, n = Inf), "salt")
+  expect_output(print(suppressWarnings(predict_flash_point("C\xff"))), "not covered: 1 string")
   expect_output(print(subset(found, in_domain)), "1 molecule, with 90% intervals")
   expect_identical(class(found[c("smiles", "lower")]), "data.frame")
   expect_identical(found[, "lower"], found$lower)
