@@ -41,6 +41,74 @@ spread_out_cpp <- function(pairs, start, count, settings) {
     .Call(`_cuvette_spread_out_cpp`, pairs, start, count, settings)
 }
 
+full_factorial_cpp <- function(levels) {
+    .Call(`_cuvette_full_factorial_cpp`, levels)
+}
+
+regular_fraction_cpp <- function(base, columns) {
+    .Call(`_cuvette_regular_fraction_cpp`, base, columns)
+}
+
+best_fraction_cpp <- function(base, factors) {
+    .Call(`_cuvette_best_fraction_cpp`, base, factors)
+}
+
+best_block_columns_cpp <- function(base, columns, count, settings) {
+    .Call(`_cuvette_best_block_columns_cpp`, base, columns, count, settings)
+}
+
+plackett_burman_cpp <- function(runs) {
+    .Call(`_cuvette_plackett_burman_cpp`, runs)
+}
+
+box_behnken_cpp <- function(factors) {
+    .Call(`_cuvette_box_behnken_cpp`, factors)
+}
+
+constant_words_cpp <- function(runs, block) {
+    .Call(`_cuvette_constant_words_cpp`, runs, block)
+}
+
+word_lengths_cpp <- function(runs, settings) {
+    .Call(`_cuvette_word_lengths_cpp`, runs, settings)
+}
+
+alias_chains_cpp <- function(runs, order) {
+    .Call(`_cuvette_alias_chains_cpp`, runs, order)
+}
+
+code_settings_cpp <- function(x, center, half) {
+    .Call(`_cuvette_code_settings_cpp`, x, center, half)
+}
+
+expand_monomials_cpp <- function(coded, powers, categorical) {
+    .Call(`_cuvette_expand_monomials_cpp`, coded, powers, categorical)
+}
+
+evaluate_polynomial_cpp <- function(coded, powers, categorical, coefficients) {
+    .Call(`_cuvette_evaluate_polynomial_cpp`, coded, powers, categorical, coefficients)
+}
+
+least_squares_cpp <- function(x, y, settings) {
+    .Call(`_cuvette_least_squares_cpp`, x, y, settings)
+}
+
+canonical_form_cpp <- function(linear, quadratic, scale) {
+    .Call(`_cuvette_canonical_form_cpp`, linear, quadratic, scale)
+}
+
+find_extreme_cpp <- function(search, which, sign, settings) {
+    .Call(`_cuvette_find_extreme_cpp`, search, which, sign, settings)
+}
+
+find_most_desirable_cpp <- function(search, shapes, settings) {
+    .Call(`_cuvette_find_most_desirable_cpp`, search, shapes, settings)
+}
+
+desirability_cpp <- function(responses, shape) {
+    .Call(`_cuvette_desirability_cpp`, responses, shape)
+}
+
 parse_spectra_cpp <- function(bytes, format, settings) {
     .Call(`_cuvette_parse_spectra_cpp`, bytes, format, settings)
 }

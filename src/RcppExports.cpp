@@ -134,6 +134,201 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// full_factorial_cpp
+Rcpp::NumericMatrix full_factorial_cpp(const Rcpp::IntegerVector& levels);
+RcppExport SEXP _cuvette_full_factorial_cpp(SEXP levelsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type levels(levelsSEXP);
+    rcpp_result_gen = Rcpp::wrap(full_factorial_cpp(levels));
+    return rcpp_result_gen;
+END_RCPP
+}
+// regular_fraction_cpp
+Rcpp::NumericMatrix regular_fraction_cpp(int base, const Rcpp::IntegerVector& columns);
+RcppExport SEXP _cuvette_regular_fraction_cpp(SEXP baseSEXP, SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type base(baseSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(regular_fraction_cpp(base, columns));
+    return rcpp_result_gen;
+END_RCPP
+}
+// best_fraction_cpp
+Rcpp::IntegerVector best_fraction_cpp(int base, int factors);
+RcppExport SEXP _cuvette_best_fraction_cpp(SEXP baseSEXP, SEXP factorsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type base(baseSEXP);
+    Rcpp::traits::input_parameter< int >::type factors(factorsSEXP);
+    rcpp_result_gen = Rcpp::wrap(best_fraction_cpp(base, factors));
+    return rcpp_result_gen;
+END_RCPP
+}
+// best_block_columns_cpp
+Rcpp::IntegerVector best_block_columns_cpp(int base, const Rcpp::IntegerVector& columns, int count, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_best_block_columns_cpp(SEXP baseSEXP, SEXP columnsSEXP, SEXP countSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type base(baseSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(best_block_columns_cpp(base, columns, count, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// plackett_burman_cpp
+Rcpp::NumericMatrix plackett_burman_cpp(int runs);
+RcppExport SEXP _cuvette_plackett_burman_cpp(SEXP runsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type runs(runsSEXP);
+    rcpp_result_gen = Rcpp::wrap(plackett_burman_cpp(runs));
+    return rcpp_result_gen;
+END_RCPP
+}
+// box_behnken_cpp
+Rcpp::List box_behnken_cpp(int factors);
+RcppExport SEXP _cuvette_box_behnken_cpp(SEXP factorsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type factors(factorsSEXP);
+    rcpp_result_gen = Rcpp::wrap(box_behnken_cpp(factors));
+    return rcpp_result_gen;
+END_RCPP
+}
+// constant_words_cpp
+Rcpp::List constant_words_cpp(const Rcpp::NumericMatrix& runs, const Rcpp::IntegerVector& block);
+RcppExport SEXP _cuvette_constant_words_cpp(SEXP runsSEXP, SEXP blockSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type runs(runsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type block(blockSEXP);
+    rcpp_result_gen = Rcpp::wrap(constant_words_cpp(runs, block));
+    return rcpp_result_gen;
+END_RCPP
+}
+// word_lengths_cpp
+Rcpp::List word_lengths_cpp(const Rcpp::NumericMatrix& runs, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_word_lengths_cpp(SEXP runsSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type runs(runsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(word_lengths_cpp(runs, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// alias_chains_cpp
+Rcpp::List alias_chains_cpp(const Rcpp::NumericMatrix& runs, int order);
+RcppExport SEXP _cuvette_alias_chains_cpp(SEXP runsSEXP, SEXP orderSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type runs(runsSEXP);
+    Rcpp::traits::input_parameter< int >::type order(orderSEXP);
+    rcpp_result_gen = Rcpp::wrap(alias_chains_cpp(runs, order));
+    return rcpp_result_gen;
+END_RCPP
+}
+// code_settings_cpp
+Rcpp::NumericMatrix code_settings_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center, const Rcpp::NumericVector& half);
+RcppExport SEXP _cuvette_code_settings_cpp(SEXP xSEXP, SEXP centerSEXP, SEXP halfSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type center(centerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type half(halfSEXP);
+    rcpp_result_gen = Rcpp::wrap(code_settings_cpp(x, center, half));
+    return rcpp_result_gen;
+END_RCPP
+}
+// expand_monomials_cpp
+Rcpp::NumericMatrix expand_monomials_cpp(const Rcpp::NumericMatrix& coded, const Rcpp::IntegerMatrix& powers, const Rcpp::LogicalVector& categorical);
+RcppExport SEXP _cuvette_expand_monomials_cpp(SEXP codedSEXP, SEXP powersSEXP, SEXP categoricalSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type coded(codedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type powers(powersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::LogicalVector& >::type categorical(categoricalSEXP);
+    rcpp_result_gen = Rcpp::wrap(expand_monomials_cpp(coded, powers, categorical));
+    return rcpp_result_gen;
+END_RCPP
+}
+// evaluate_polynomial_cpp
+Rcpp::NumericVector evaluate_polynomial_cpp(const Rcpp::NumericMatrix& coded, const Rcpp::IntegerMatrix& powers, const Rcpp::LogicalVector& categorical, const Rcpp::NumericVector& coefficients);
+RcppExport SEXP _cuvette_evaluate_polynomial_cpp(SEXP codedSEXP, SEXP powersSEXP, SEXP categoricalSEXP, SEXP coefficientsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type coded(codedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type powers(powersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::LogicalVector& >::type categorical(categoricalSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type coefficients(coefficientsSEXP);
+    rcpp_result_gen = Rcpp::wrap(evaluate_polynomial_cpp(coded, powers, categorical, coefficients));
+    return rcpp_result_gen;
+END_RCPP
+}
+// least_squares_cpp
+Rcpp::List least_squares_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& y, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_least_squares_cpp(SEXP xSEXP, SEXP ySEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(least_squares_cpp(x, y, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// canonical_form_cpp
+Rcpp::List canonical_form_cpp(const Rcpp::NumericVector& linear, const Rcpp::NumericMatrix& quadratic, double scale);
+RcppExport SEXP _cuvette_canonical_form_cpp(SEXP linearSEXP, SEXP quadraticSEXP, SEXP scaleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type linear(linearSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type quadratic(quadraticSEXP);
+    Rcpp::traits::input_parameter< double >::type scale(scaleSEXP);
+    rcpp_result_gen = Rcpp::wrap(canonical_form_cpp(linear, quadratic, scale));
+    return rcpp_result_gen;
+END_RCPP
+}
+// find_extreme_cpp
+Rcpp::NumericVector find_extreme_cpp(const Rcpp::List& search, int which, double sign, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_find_extreme_cpp(SEXP searchSEXP, SEXP whichSEXP, SEXP signSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type search(searchSEXP);
+    Rcpp::traits::input_parameter< int >::type which(whichSEXP);
+    Rcpp::traits::input_parameter< double >::type sign(signSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(find_extreme_cpp(search, which, sign, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// find_most_desirable_cpp
+Rcpp::NumericVector find_most_desirable_cpp(const Rcpp::List& search, const Rcpp::List& shapes, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_find_most_desirable_cpp(SEXP searchSEXP, SEXP shapesSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type search(searchSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type shapes(shapesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(find_most_desirable_cpp(search, shapes, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// desirability_cpp
+Rcpp::NumericVector desirability_cpp(const Rcpp::NumericVector& responses, const Rcpp::NumericVector& shape);
+RcppExport SEXP _cuvette_desirability_cpp(SEXP responsesSEXP, SEXP shapeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type responses(responsesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type shape(shapeSEXP);
+    rcpp_result_gen = Rcpp::wrap(desirability_cpp(responses, shape));
+    return rcpp_result_gen;
+END_RCPP
+}
 // parse_spectra_cpp
 Rcpp::List parse_spectra_cpp(const Rcpp::RawVector& bytes, const std::string& format, const Rcpp::List& settings);
 RcppExport SEXP _cuvette_parse_spectra_cpp(SEXP bytesSEXP, SEXP formatSEXP, SEXP settingsSEXP) {
@@ -624,6 +819,23 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_farthest_pair_cpp", (DL_FUNC) &_cuvette_farthest_pair_cpp, 2},
     {"_cuvette_nearest_rows_cpp", (DL_FUNC) &_cuvette_nearest_rows_cpp, 4},
     {"_cuvette_spread_out_cpp", (DL_FUNC) &_cuvette_spread_out_cpp, 4},
+    {"_cuvette_full_factorial_cpp", (DL_FUNC) &_cuvette_full_factorial_cpp, 1},
+    {"_cuvette_regular_fraction_cpp", (DL_FUNC) &_cuvette_regular_fraction_cpp, 2},
+    {"_cuvette_best_fraction_cpp", (DL_FUNC) &_cuvette_best_fraction_cpp, 2},
+    {"_cuvette_best_block_columns_cpp", (DL_FUNC) &_cuvette_best_block_columns_cpp, 4},
+    {"_cuvette_plackett_burman_cpp", (DL_FUNC) &_cuvette_plackett_burman_cpp, 1},
+    {"_cuvette_box_behnken_cpp", (DL_FUNC) &_cuvette_box_behnken_cpp, 1},
+    {"_cuvette_constant_words_cpp", (DL_FUNC) &_cuvette_constant_words_cpp, 2},
+    {"_cuvette_word_lengths_cpp", (DL_FUNC) &_cuvette_word_lengths_cpp, 2},
+    {"_cuvette_alias_chains_cpp", (DL_FUNC) &_cuvette_alias_chains_cpp, 2},
+    {"_cuvette_code_settings_cpp", (DL_FUNC) &_cuvette_code_settings_cpp, 3},
+    {"_cuvette_expand_monomials_cpp", (DL_FUNC) &_cuvette_expand_monomials_cpp, 3},
+    {"_cuvette_evaluate_polynomial_cpp", (DL_FUNC) &_cuvette_evaluate_polynomial_cpp, 4},
+    {"_cuvette_least_squares_cpp", (DL_FUNC) &_cuvette_least_squares_cpp, 3},
+    {"_cuvette_canonical_form_cpp", (DL_FUNC) &_cuvette_canonical_form_cpp, 3},
+    {"_cuvette_find_extreme_cpp", (DL_FUNC) &_cuvette_find_extreme_cpp, 4},
+    {"_cuvette_find_most_desirable_cpp", (DL_FUNC) &_cuvette_find_most_desirable_cpp, 3},
+    {"_cuvette_desirability_cpp", (DL_FUNC) &_cuvette_desirability_cpp, 2},
     {"_cuvette_parse_spectra_cpp", (DL_FUNC) &_cuvette_parse_spectra_cpp, 3},
     {"_cuvette_pca_fit_cpp", (DL_FUNC) &_cuvette_pca_fit_cpp, 8},
     {"_cuvette_fill_gaps_cpp", (DL_FUNC) &_cuvette_fill_gaps_cpp, 5},

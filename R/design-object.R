@@ -1,0 +1,213 @@
+#' Designs
+#'
+#' A design is a data frame with a row for each run, in the order of running, and the factors in
+#' natural units. Add results as columns, directly or through a [run sheet][write_runs], and analyze
+#' them with [fit_surface()]. `as_design()` makes a design of runs that were planned elsewhere, and
+#' `coded()` gives the settings in coded units.
+#'
+#' A design remembers its factors when you add columns, take or sort rows, or use [cbind()],
+#' [merge()] or [transform()]. Without one of its factors it becomes an ordinary data frame.
+#'
+#' @section Coding:
+#' A numeric factor is coded as `(value - center) / half_range`, so that its low and high levels are
+#' -1 and 1. Two categories are coded -1 and 1, in the order given, and more are numbered from 1.
+#'
+#' @param data A data frame with a column for each factor. A column `block` marks the blocks.
+#' @param factors A named list with `c(low, high)` for each numeric factor and the names of the
+#'   levels for each categorical one; or column names, to take the levels from the data.
+#' @param limits A named list with `c(lowest, highest)` for factors that have hard limits, such as
+#'   `list(ph = c(0, 14))`. A run outside them is an error, and [find_optimum()] respects them.
+#' @param design A design.
+#' @returns A design has the columns `run` (the order of running), `std_order` (the standard order),
+#'   `block` if it has blocks, and the factors. `summary()` gives a table of the factors. `plot()`
+#'   shows the `"points"` in each pair of up to six `factors`, or the `"runs"` in order.
+#'
+#'   `coded()` gives a numeric matrix with a row for each run and a column for each factor.
+#' @seealso [design_factorial()], [design_fractional()], [design_plackett_burman()],
+#'   [design_central_composite()], [design_box_behnken()] and [extend_design()].
+#' @examples
+#' design <- as_design(sulfur, list(
+#'   temperature = c(341, 361), flow = c(120, 180), pressure = c(48, 52)
+#' ))
+#' head(coded(design))
+#' plot(design)
+#' @export
+as_design <- function(data, factors, limits = NULL) {
+  call <- environment()
+  if (!is.data.frame(data) || nrow(data) == 0) {
+    abort_argument(data, "a data frame with at least one run", "data", call)
+  }
+  if (is.character(factors)) {
+    columns <- evaluate_terms(list(labels = factors), data, call = call)
+    factors <- Map(function(x, name) observed_factor(x, name, call)$levels, columns, factors)
+  }
+  factors <- as_factors(factors, limits)
+  x <- as_settings(data, factors)
+  check_cells(x, arg = "data")
+  check_limits(x, factors, NULL, call)
+  columns <- utils::modifyList(list(run = seq_len(nrow(x)), std_order = seq_len(nrow(x))), data)
+  columns[names(factors)] <- settings_columns(x, factors)
+  if (!is.null(columns[["block"]])) {
+    columns$block <- as.factor(columns$block)
+  }
+  new_design(columns, factors, "Design")
+}
+
+#' @rdname as_design
+#' @export
+coded <- function(design) {
+  factors <- design_factors(design)
+  as_signs(code_settings(as_settings(design, factors, "design"), factors), factors)
+}
+
+# Two categories as -1 and 1, in place of their level numbers.
+as_signs <- function(z, factors) {
+  paired <- is_categorical(factors) & level_counts(factors) == 2
+  z[, paired] <- 2 * z[, paired] - 3
+  z
+}
+
+from_signs <- function(z, factors) {
+  categorical <- is_categorical(factors)
+  z[, categorical] <- (z[, categorical] + 3) / 2
+  z
+}
+
+new_design <- function(columns, factors, kind) {
+  with_plan(new_table(columns), list(format_version = 1L, kind = kind, factors = factors))
+}
+
+# `table` as a design if it has all the factors of `plan`, and as a plain data frame if not.
+with_plan <- function(table, plan) {
+  if (!is.data.frame(table)) {
+    return(table)
+  }
+  whole <- !is.null(plan) && all(names(plan$factors) %in% names(table))
+  attr(table, "plan") <- if (whole) plan
+  class(table) <- c(if (whole) c("cuvette_design", "cuvette_result"), "data.frame")
+  table
+}
+
+is_design <- function(x) {
+  inherits(x, "cuvette_design") && !is.null(attr(x, "plan"))
+}
+
+design_factors <- function(design, call = rlang::caller_env()) {
+  if (!is_design(design)) {
+    abort_argument(design, "a design from a design_*() function or as_design()", "design", call)
+  }
+  attr(design, "plan")$factors
+}
+
+planned_names <- function(factors) {
+  paste0(names(factors), "_planned")
+}
+
+# The settings as they were meant to be.
+planned_settings <- function(data, factors, call = rlang::caller_env()) {
+  x <- as_settings(data, factors, "design", call)
+  for (j in which(planned_names(factors) %in% names(data) & !is_categorical(factors))) {
+    planned <- data[[planned_names(factors)[j]]]
+    x[!is.na(planned), j] <- planned[!is.na(planned)]
+  }
+  x
+}
+
+# Responses and notes.
+result_columns <- function(design) {
+  factors <- design_factors(design)
+  setdiff(names(design), c(order_columns, names(factors), planned_names(factors)))
+}
+
+block_numbers <- function(design) {
+  if (is.null(design[["block"]])) rep(1L, nrow(design)) else as.integer(factor(design$block))
+}
+
+check_limits <- function(x, factors, hint, call) {
+  for (name in names(factors)) {
+    limits <- factors[[name]]$limits
+    outside <- x[x[, name] < limits[1] | x[, name] > limits[2], name]
+    if (length(outside) > 0) {
+      abort_input(c(
+        "A run would set {.val {name}} to {format_setting(outside[1], factors[[name]])}, outside its
+         limits of {limits[1]} to {limits[2]}.",
+        i = hint
+      ), "limits", call)
+    }
+  }
+}
+
+#' @export
+`[.cuvette_design` <- function(x, ...) {
+  with_plan(NextMethod(), attr(x, "plan"))
+}
+
+#' @export
+as.data.frame.cuvette_design <- function(x, ...) {
+  with_plan(x, NULL)
+}
+
+#' @export
+cbind.cuvette_design <- function(...) {
+  with_plan(cbind.data.frame(...), attr(Find(is_design, list(...)), "plan"))
+}
+
+#' @export
+merge.cuvette_design <- function(x, y, ...) {
+  with_plan(NextMethod(), attr(x, "plan"))
+}
+
+#' @export
+transform.cuvette_design <- function(`_data`, ...) { # nolint: object_name_linter.
+  with_plan(NextMethod(), attr(`_data`, "plan"))
+}
+
+#' @export
+print.cuvette_design <- function(x, digits = NULL, ...) {
+  if (is_design(with_plan(x, attr(x, "plan")))) {
+    write_text(headline(x))
+    scales <- factor_scales(design_factors(x))
+    digits <- digits %||% min(15, max(6, 4 + floor(log10(abs(scales$center) / scales$half))))
+  }
+  print(as.data.frame(x), digits = digits, ...)
+  invisible(x)
+}
+
+#' @export
+headline.cuvette_design <- function(x) {
+  dummy <- is_dummy(design_factors(x))
+  blocks <- length(unique(x[["block"]]))
+  paste0(
+    attr(x, "plan")$kind, ": ", counted(nrow(x), "run"),
+    if (blocks > 1) paste(" in", blocks, "blocks"), ", ", counted(sum(!dummy), "factor"),
+    if (any(dummy)) paste(" and", counted(sum(dummy), "dummy factor")), "."
+  )
+}
+
+without_empty_columns <- function(table) {
+  Filter(function(column) !all(is.na(column)), table)
+}
+
+#' @export
+summary.cuvette_design <- function(object, ...) {
+  factors <- design_factors(object)
+  x <- as_settings(object, factors, "object")
+  describe <- function(values, factor) toString(format_setting(values, factor, 7), width = 50)
+  table <- new_table(list(
+    factor = names(factors),
+    levels = vapply(factors, function(factor) toString(factor$levels, width = 50), ""),
+    settings = unlist(Map(function(factor, j) {
+      describe(sort(unique(x[, j])), factor)
+    }, factors, seq_along(factors))),
+    limits = vapply(factors, function(factor) {
+      if (any(is.finite(factor$limits))) paste(factor$limits, collapse = " to ") else NA_character_
+    }, "")
+  ))
+  runs <- as.data.frame(object)
+  # As text, so that no set-point loses digits.
+  runs[names(factors)] <- Map(format_setting, asplit(x, 2), factors, 7)
+  new_summary(object,
+    factors = captioned("Factors", without_empty_columns(table)),
+    runs = captioned("Runs", runs)
+  )
+}

@@ -1,0 +1,163 @@
+#' @rdname write_runs
+#' @export
+read_runs <- function(file, sep = NULL, decimal = NULL, encoding = "UTF-8") {
+  sheet_as_design(read_delimited(check_string(file), sep, decimal, encoding), environment())
+}
+
+sheet_as_design <- function(sheet, call) {
+  sheet <- below_header(sheet, call)
+  plans <- sheet_column(sheet, plan_column, call)
+  own <- plans != ""
+  plan <- decode_plans(plans[own], sheet$lines[own], sheet$file, call)
+  factors <- plan$factors
+  planned <- plan$planned[match(seq_along(own), which(own)), , drop = FALSE]
+  rows <- which(own | is_added_run(sheet, factors, call))
+  sheet$cells <- sheet$cells[rows, , drop = FALSE]
+  sheet$lines <- sheet$lines[rows]
+  columns <- c(
+    read_order_columns(sheet, call),
+    read_factor_columns(sheet, factors, planned[rows, , drop = FALSE], call)
+  )
+  columns <- c(columns, read_result_columns(sheet, c(names(columns), plan_column), call))
+  new_design(lapply(columns, `[`, order(columns$run)), factors, plan$kind)
+}
+
+# The sheet without its titles, and with its `header`. A header that is repeated is left out too.
+below_header <- function(sheet, call) {
+  headers <- which(rowSums(tolower(sheet$cells) == plan_column) > 0)
+  rows <- setdiff(which(seq_along(sheet$lines) > headers[1]), headers)
+  if (!any(startsWith(sheet$cells[rows, ], "cuvette-runs-"))) {
+    abort_file(sheet$file, "it has no column {.field {plan_column}} with the plan of each run.",
+      hint = "Read a table that {.fn write_runs} did not write with {.fn read.csv}, and describe it
+              with {.fn as_design}.", call = call
+    )
+  }
+  sheet$header <- unguard_text(sheet$cells[headers[1], ])
+  sheet$cells <- sheet$cells[rows, , drop = FALSE]
+  sheet$lines <- sheet$lines[rows]
+  sheet
+}
+
+# Where `names` are in a header: as they are, or else with the changes that programs make to names.
+match_header <- function(names, header) {
+  loose <- function(x) tolower(make.names(trimws(x)))
+  exact <- match(names, header)
+  rest <- replace(header, exact[!is.na(exact)], NA)
+  guessed <- pmax(
+    match(loose(names), loose(rest)), match(loose(guard_text(names)), loose(rest)),
+    na.rm = TRUE
+  )
+  ifelse(is.na(exact), guessed, exact)
+}
+
+sheet_column <- function(sheet, name, call, required = TRUE) {
+  at <- match_header(name, sheet$header)
+  if (is.na(at) && required) {
+    abort_file(sheet$file, "it lacks the column {.val {name}}.", call = call)
+  }
+  if (sum(sheet$header == sheet$header[at], na.rm = TRUE) > 1) {
+    abort_file(sheet$file, "it has the column {.val {name}} more than once.", call = call)
+  }
+  if (!is.na(at)) sheet$cells[, at]
+}
+
+# A row without a plan is a run if it sets a factor. Others are notes or totals.
+is_added_run <- function(sheet, factors, call) {
+  set <- Map(function(factor, name) {
+    !is.na(read_settings(sheet_column(sheet, name, call), factor, sheet))
+  }, factors, names(factors))
+  label <- sheet_column(sheet, "run", call, required = FALSE) %||% ""
+  Reduce(`|`, set) & (label == "" | !is.na(cells_to_numbers(label, sheet)))
+}
+
+read_order_columns <- function(sheet, call) {
+  columns <- lapply(c(run = "run", std_order = "std_order"), function(name) {
+    cells <- sheet_column(sheet, name, call, required = FALSE) %||% character(nrow(sheet$cells))
+    numbers <- cells_to_numbers(cells, sheet)
+    whole <- !is.na(numbers) & numbers == round(numbers) & abs(numbers) < 1e9
+    check_sheet_cells(cells != "" & !whole, cells, name, "a whole number", sheet, call)
+    numbers[!whole] <- max(numbers[whole], 0) + seq_len(sum(!whole))
+    as.integer(numbers)
+  })
+  block <- sheet_column(sheet, "block", call, required = FALSE)
+  if (!is.null(block)) {
+    check_sheet_cells(block == "", block, "block", "a block", sheet, call)
+    block <- unguard_text(block)
+    columns$block <- factor(block, unique(block[order(columns$run)]))
+  }
+  columns
+}
+
+check_sheet_cells <- function(bad, cells, name, expected, sheet, call) {
+  first <- which(bad)[1]
+  if (!is.na(first)) {
+    abort_file(sheet$file, "{.val {name}} must be {expected}, not {.val {cells[first]}}.",
+      sheet$lines[first],
+      call = call
+    )
+  }
+}
+
+read_settings <- function(cells, factor, sheet) {
+  if (is.numeric(factor$levels)) {
+    return(cells_to_numbers(cells, sheet))
+  }
+  levels <- trimws(factor$levels)
+  numbers <- match(cells, trimws(guard_text(factor$levels)))
+  # As typed by hand, if that leaves no doubt.
+  for (spell in list(identity, tolower)) {
+    if (!anyDuplicated(spell(levels))) {
+      numbers <- ifelse(is.na(numbers), match(spell(unguard_text(cells)), spell(levels)), numbers)
+    }
+  }
+  numbers
+}
+
+read_factor_columns <- function(sheet, factors, planned, call) {
+  actual <- planned
+  for (j in seq_along(factors)) {
+    cells <- sheet_column(sheet, names(factors)[j], call)
+    actual[, j] <- read_settings(cells, factors[[j]], sheet)
+    levels <- factors[[j]]$levels
+    expected <- if (is.numeric(levels)) "a number" else paste("one of", toString(levels))
+    check_sheet_cells(is.na(actual[, j]), cells, names(factors)[j], expected, sheet, call)
+  }
+  planned[is.na(planned)] <- actual[is.na(planned)]
+  # A spreadsheet saves only the digits that it shows, and that is no missed set-point.
+  rounded <- abs(actual - planned) <= rep(1e-5 * factor_scales(factors)$half, each = nrow(actual))
+  actual[rounded] <- planned[rounded]
+  missed <- colSums(!rounded) > 0
+  if (any(missed)) {
+    inform_fit(c(
+      "The settings of {listing('factor', names(factors)[missed])} differ from the plan on
+       {listing('line', sheet$lines[rowSums(!rounded) > 0])}.",
+      i = "The actual values will be fitted; the planned ones are in
+           {.field {planned_names(factors)[missed]}}."
+    ), "set_point")
+  }
+  kept <- stats::setNames(settings_columns(planned, factors), planned_names(factors))[missed]
+  c(settings_columns(actual, factors), kept)
+}
+
+read_result_columns <- function(sheet, known, call) {
+  at <- setdiff(seq_along(sheet$header), match_header(known, sheet$header))
+  at <- at[sheet$header[at] != "" | colSums(sheet$cells[, at, drop = FALSE] != "") > 0]
+  names <- repair_names(sheet$header)[at]
+  Map(function(name, j) read_results(sheet$cells[, j], name, sheet), names, at)
+}
+
+read_results <- function(cells, name, sheet) {
+  blank <- is_missing_cell(cells)
+  numbers <- cells_to_numbers(cells, sheet)
+  words <- which(!blank & is.na(numbers))
+  if (length(words) > sum(!is.na(numbers))) {
+    return(replace(unguard_text(cells), blank, NA))
+  }
+  if (length(words) > 0) {
+    warn_fit(c(
+      "{.val {name}} is read as missing on {listing('line', sheet$lines[words])}.",
+      i = "Not a number: {.val {utils::head(unique(cells[words]), 5)}}."
+    ), "not_number")
+  }
+  numbers
+}

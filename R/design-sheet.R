@@ -1,0 +1,186 @@
+#' Take a design to the bench and back
+#'
+#' `write_runs()` writes a run sheet: a CSV file with a row for each run and an empty column for
+#' each response. Fill it in, in any spreadsheet program, and `read_runs()` restores the design with
+#' its results. The file alone is enough.
+#'
+#' At the bench:
+#' * If a set-point was missed, type the actual value over it. That value is fitted, and the planned
+#'   one is kept in a column such as `temperature_planned`.
+#' * If a run failed, leave its response empty or write a word such as `failed`.
+#' * You may sort the rows, add a title, blank rows, runs or columns, and save with semicolons and
+#'   decimal commas.
+#' * Leave the last column, `cuvette_plan`, as it is. It holds the format version, the factors and
+#'   the planned settings.
+#'
+#' Text that a spreadsheet would take for a formula, number or date, such as `+`, `007` or `1-2`, is
+#' written after an apostrophe, which is removed on reading.
+#'
+#' @param design A [design][as_design].
+#' @param file String: the path of the CSV file.
+#' @param responses Names of the columns to leave empty for results. The default is one, `response`,
+#'   unless the design has such columns already.
+#' @param overwrite Logical: replace a file that holds anything but an unfilled run sheet?
+#' @param decimal String: the decimal mark, `"."` or `","`. Written with commas, a sheet has
+#'   semicolons between its cells. On reading, the default is to find out.
+#' @param sep String: the character between cells. The default is to find out.
+#' @param encoding String: the file's encoding, such as `"windows-1252"`.
+#' @returns `write_runs()` returns `file`, invisibly. `read_runs()` returns the design in run order.
+#'   Added columns are numeric if most of their entries are numbers.
+#' @examples
+#' design <- design_factorial(list(ph = c(4, 8), solvent = c("water", "ethanol")))
+#' file <- tempfile(fileext = ".csv")
+#' write_runs(design, file, responses = c("yield", "purity"))
+#' read_runs(file)
+#' @export
+write_runs <- function(design, file, responses = NULL, overwrite = FALSE, decimal = ".") {
+  call <- environment()
+  factors <- design_factors(design)
+  file <- path.expand(check_string(file))
+  decimal <- check_choice(decimal, c(".", ","))
+  check_sheet_target(file, check_flag(overwrite), call)
+  plans <- encode_plans(planned_settings(design, factors), attr(design, "plan"))
+  columns <- as.list(design)[setdiff(names(design), planned_names(factors))]
+  columns[new_responses(responses, design, call)] <- list(rep(NA_real_, nrow(design)))
+  cells <- Map(function(column, name) {
+    if (!is.atomic(column) || !is.null(dim(column))) {
+      abort_argument(column, "one column of numbers or text", name, call)
+    }
+    # Blocks are labels whatever they look like, so their numbers need no guard.
+    if (name == "block") column <- utils::type.convert(as.character(column), as.is = TRUE)
+    if (is.numeric(column)) column else guard_text(as.character(column))
+  }, columns, names(columns))
+  cells <- stats::setNames(c(cells, list(plans)), c(guard_text(names(cells)), plan_column))
+  # Spreadsheets take a file for UTF-8 only if it starts with a byte order mark.
+  text <- c(names(cells), unlist(Filter(is.character, cells)))
+  data.table::fwrite(cells, file,
+    sep = if (decimal == ",") ";" else ",", dec = decimal, quote = TRUE, nThread = 1,
+    bom = any(grepl("[^ -~]", text, useBytes = TRUE)), compress = "none", scipen = 5
+  )
+  invisible(file)
+}
+
+new_responses <- function(responses, design, call) {
+  present <- result_columns(design)
+  responses <- responses %||% if (length(present) == 0) "response" else character()
+  taken <- c(setdiff(names(design), present), planned_names(design_factors(design)), plan_column)
+  if (!is.character(responses) || anyNA(responses) || any(responses %in% c("", taken))) {
+    abort_argument(responses, "names that no factor or other column has", "responses", call)
+  }
+  setdiff(responses, present)
+}
+
+check_sheet_target <- function(file, overwrite, call) {
+  if (dir.exists(file) || !dir.exists(dirname(file))) {
+    abort_input("{.val {file}} is not a file in a folder that exists.", "file", call)
+  }
+  if (overwrite || !file.exists(file) || file.size(file) == 0) {
+    return(invisible())
+  }
+  if (!tryCatch(is_unfilled_sheet(file), condition = function(problem) FALSE)) {
+    abort_input(c(
+      "{.val {file}} exists, and is not an unfilled run sheet.",
+      i = "Choose another name, or set {.code overwrite = TRUE} to lose what it holds."
+    ), "overwrite", call)
+  }
+}
+
+# Any entry counts, even a title or a note below the table.
+is_unfilled_sheet <- function(file) {
+  sheet <- read_delimited(file)
+  design <- sheet_as_design(sheet, NULL)
+  nrow(sheet$cells) == nrow(design) + 1 && ncol(sheet$cells) == ncol(design) + 1 &&
+    all(sheet$cells[-1, !sheet$cells[1, ] %in% guard_text(
+      c(order_columns, names(design_factors(design)), plan_column)
+    )] == "")
+}
+
+# Text stays bare only if no spreadsheet would read it as a formula, number, date or truth value.
+guard_text <- function(text) {
+  text <- enc2utf8(text)
+  month <- "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-/ .]*[0-9]"
+  converted <- paste0("^(?i)(\\P{L}|", month, "|(true|false|na|nan|n/a|inf)$)")
+  guarded <- which(grepl(converted, text, perl = TRUE))
+  text[guarded] <- paste0("'", text[guarded])
+  text
+}
+
+unguard_text <- function(cells) {
+  sub("^'", "", cells)
+}
+
+# ---- The plan cell ----
+#
+# "cuvette-runs-1/<planned settings>/<kind>/<factor>/<factor>/...", with "&" between the fields of a
+# part. A factor is its name, its type, its two limits and its levels. Every row has the whole plan,
+# so that sorting or deleting rows loses nothing. Fields are percent-encoded, the decimal point
+# included, so that no separator, decimal mark or encoding can change them.
+
+plan_column <- "cuvette_plan"
+sheet_version <- 1L
+
+encode_fields <- function(fields) {
+  if (is.numeric(fields)) {
+    short <- sprintf("%.15g", fields)
+    fields <- ifelse(is.na(fields) | suppressWarnings(as.numeric(short)) == fields, short,
+      sprintf("%.17g", fields)
+    )
+  }
+  distinct <- unique(fields)
+  encoded <- utils::URLencode(enc2utf8(distinct), reserved = TRUE, repeated = TRUE)
+  gsub(".", "%2E", encoded, fixed = TRUE)[match(fields, distinct)]
+}
+
+encode_plans <- function(planned, plan) {
+  factors <- unlist(Map(function(factor, name) {
+    type <- if (factor$dummy) "dummy" else if (is.numeric(factor$levels)) "number" else "text"
+    fields <- lapply(list(name, type, factor$limits, factor$levels), encode_fields)
+    paste(unlist(fields), collapse = "&")
+  }, plan$factors, names(plan$factors)))
+  settings <- do.call(paste, c(unname(lapply(asplit(planned, 2), encode_fields)), sep = "&"))
+  shared <- paste(c(encode_fields(plan$kind), factors), collapse = "/")
+  sprintf("cuvette-runs-%d/%s/%s", sheet_version, settings, shared)
+}
+
+decode_fields <- function(part) {
+  fields <- utils::URLdecode(strsplit(part, "&", fixed = TRUE)[[1]])
+  Encoding(fields) <- "UTF-8"
+  fields
+}
+
+# list(kind, factors, planned), from the cells on `lines` of `file`.
+decode_plans <- function(cells, lines, file, call) {
+  damaged <- function(at) {
+    abort_file(file, "its {.field {plan_column}} cell is damaged, or from another design.",
+      lines[at], "Copy that column from the original sheet.", call
+    )
+  }
+  pattern <- "^cuvette-runs-([0-9]{1,6})/([^/]*)/(.*)$"
+  whole <- grepl(pattern, cells)
+  if (!all(whole)) damaged(which(!whole)[1])
+  if (max(as.integer(sub(pattern, "\\1", cells))) > sheet_version) {
+    abort_file(file, "it was written by a newer version of cuvette.",
+      hint = "Update the package.", call = call
+    )
+  }
+  shared <- sub(pattern, "\\3", cells)
+  usual <- which.max(tabulate(match(shared, shared)))
+  if (any(shared != shared[usual])) damaged(which(shared != shared[usual])[1])
+  plan <- tryCatch(decode_plan(shared[1]), condition = function(problem) damaged(1))
+  settings <- strsplit(gsub("%2E", ".", gsub("%2B", "+", sub(pattern, "\\2", cells))), "&")
+  settings <- suppressWarnings(lapply(settings, as.numeric))
+  whole <- lengths(settings) == length(plan$factors)
+  if (!all(whole)) damaged(which(!whole)[1])
+  c(plan, list(planned = do.call(rbind, settings)))
+}
+
+decode_plan <- function(text) {
+  parts <- lapply(strsplit(text, "/", fixed = TRUE)[[1]], decode_fields)
+  fields <- stats::setNames(parts[-1], vapply(parts[-1], `[`, "", 1))
+  factors <- as_factors(lapply(fields, function(field) {
+    if (field[2] == "text") field[-(1:4)] else as.numeric(field[-(1:4)])
+  }))
+  list(kind = parts[[1]][1], factors = Map(function(factor, field) {
+    new_factor(factor$levels, as.numeric(field[3:4]), field[2] == "dummy")
+  }, factors, fields))
+}

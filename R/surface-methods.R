@@ -1,0 +1,243 @@
+#' @rdname anova.cuvette_surface
+#' @export
+coef.cuvette_surface <- function(object, units = "coded", ...) {
+  check_no_dots(...)
+  coefficients_in(object, units)$estimates
+}
+
+# list(estimates, root) of the intercept and the terms, where the cross product of the rows of root
+# is their covariance at unit error variance.
+coefficients_in <- function(fit, units, call = rlang::caller_env()) {
+  check_model(fit, call = call)
+  own <- fit$solution$term >= 0
+  root <- fit$solution$root[own, , drop = FALSE]
+  if (check_choice(units, c("coded", "natural"), call = call) == "coded") {
+    return(list(estimates = fit$coefficients, root = root))
+  }
+  factors <- fit$settings$factors
+  natural <- natural_columns(fit$solution$powers[own, , drop = FALSE], factors)
+  estimates <- drop(natural$map %*% fit$coefficients)
+  list(
+    estimates = stats::setNames(estimates, term_labels(natural$powers, factors, TRUE)),
+    root = multiply(natural$map, root)
+  )
+}
+
+t_quantile <- function(fit, level) {
+  stats::qt((1 + level) / 2, fit$error$df)
+}
+
+#' @rdname anova.cuvette_surface
+#' @export
+tidy.cuvette_surface <- function(x, units = "coded", level = 0.95, ...) {
+  check_no_dots(...)
+  found <- coefficients_in(x, units)
+  estimates <- found$estimates
+  se <- x$error$sigma * unit_errors(found)
+  half <- se * t_quantile(x, check_number(level, 0, 1, open = TRUE))
+  statistic <- test_ratio(estimates, se)
+  table <- new_table(list(
+    term = names(estimates), estimate = estimates, std.error = se, statistic = statistic,
+    p.value = 2 * stats::pt(-abs(statistic), x$error$df),
+    conf.low = estimates - half, conf.high = estimates + half
+  ))
+  if (units == "coded") {
+    # Only a product of two-level contrasts goes from -1 to 1.
+    many <- is_categorical(surface_factors(x)) & level_counts(surface_factors(x)) > 2
+    signed <- rowSums(x$terms > 1) + rowSums(x$terms[, many, drop = FALSE]) == 0
+    term <- x$solution$term[x$solution$term >= 0]
+    table$effect <- ifelse(c(FALSE, signed)[term + 1], 2 * unname(estimates), NA_real_)
+    table$aliases <- if (!is.null(x$aliases)) {
+      vapply(table$term, function(term) toString(x$aliases$term[x$aliases$alias == term]), "",
+        USE.NAMES = FALSE
+      )
+    }
+  }
+  table
+}
+
+#' @rdname anova.cuvette_surface
+#' @export
+glance.cuvette_surface <- function(x, ...) {
+  check_model(x)
+  columns <- which(x$solution$term > 0)
+  test <- if (length(columns) > 0) columns_source(columns, x) else c(f = NA_real_, p = NA_real_)
+  new_table(c(
+    list(samples = x$samples), x$statistics, list(statistic = test[["f"]], p.value = test[["p"]])
+  ))
+}
+
+# list(z, samples): coded settings, with a column for blocks if the model has them.
+surface_rows <- function(fit, newdata, call = rlang::caller_env()) {
+  check_model(fit, call = call)
+  factors <- fit$settings$factors
+  if (is.null(newdata)) {
+    data <- training_data(fit, call)
+    return(list(z = code_settings(data$x, factors), samples = data$samples))
+  }
+  newdata <- as_named_columns(newdata, colnames(fit$terms), call)
+  # A factor that is in no term may be left out.
+  needed <- colnames(fit$terms)[colSums(fit$terms) > 0 | colnames(fit$terms) %in% names(newdata)]
+  given <- code_settings(as_settings(newdata, factors[needed], "newdata", call), factors[needed])
+  check_cells(given, gaps = TRUE, "newdata", call)
+  rows <- if (length(needed) > 0) nrow(given) else NROW(newdata[[1]])
+  z <- matrix(0, rows, length(factors), dimnames = list(NULL, names(factors)))
+  z[, needed] <- given
+  if (!is.null(factors[["block"]]) && !is.null(newdata[["block"]])) {
+    z[, "block"] <- match(as.character(newdata[["block"]]), factors$block$levels, nomatch = 0)
+  }
+  list(z = z, samples = sample_names(newdata))
+}
+
+# A vector is one run, unless there is one factor. Columns without names are matched by position.
+as_named_columns <- function(newdata, names, call) {
+  if (is.list(newdata)) {
+    return(newdata)
+  }
+  blueprint <- list(width = max(length(names), length(names(newdata))))
+  x <- new_matrix(blueprint, newdata, call)
+  if (length(names) == 1 && identical(names(newdata), names)) {
+    x <- t(x)
+  }
+  if (is.null(colnames(x))) {
+    colnames(x) <- names[seq_len(ncol(match_columns(x, list(width = length(names)), call)))]
+  }
+  as.data.frame(x)
+}
+
+# The variance of the fitted response at coded settings, for sigma = 1.
+surface_leverage <- function(fit, z) {
+  x <- model_columns(z, fit$solution$powers, fit$settings$factors)
+  if (nrow(x) == 0) numeric() else rowSums(multiply(x, fit$solution$root)^2)
+}
+
+#' @rdname anova.cuvette_surface
+#' @export
+predict.cuvette_surface <- function(object, newdata = NULL, interval = "none", level = 0.95, ...) {
+  check_no_dots(...)
+  interval <- check_choice(interval, c("none", "confidence", "prediction"))
+  level <- check_number(level, 0, 1, open = TRUE)
+  rows <- surface_rows(object, newdata)
+  values <- surface_at(object, rows$z)
+  values[is.na(values)] <- NA
+  if (interval == "none") {
+    return(stats::setNames(values, rows$samples))
+  }
+  variance <- surface_leverage(object, rows$z) + (interval == "prediction")
+  half <- t_quantile(object, level) * object$error$sigma * sqrt(variance)
+  new_table(list(fit = values, lwr = values - half, upr = values + half), rows$samples)
+}
+
+#' @rdname anova.cuvette_surface
+#' @export
+augment.cuvette_surface <- function(x, newdata = NULL, ...) {
+  check_no_dots(...)
+  rows <- surface_rows(x, newdata)
+  training <- is.null(newdata)
+  observed <- if (training) x$data$y else observed_response(x, newdata)
+  values <- response_columns(x, surface_at(x, rows$z), observed)
+  leverage <- surface_leverage(x, rows$z)
+  # A run that the fit must pass through has no residual to judge.
+  variance <- if (training) ifelse(leverage < 1 - 1e-8, 1 - leverage, NA) else 1 + leverage
+  spread <- x$statistics$sigma * sqrt(variance)
+  standardized <- (values$.resid %||% NA) / ifelse(spread > 0, spread, NA)
+  new_table(c(
+    list(sample = rows$samples %||% if (training) x$data$run else seq_along(leverage)), values,
+    list(
+      .se_fit = x$error$sigma * sqrt(leverage), .leverage = leverage, .std_resid = standardized,
+      .outlier = !is.na(standardized) & abs(standardized) > 2,
+      .extrapolation = is_outside(rows$z, x$region, x$settings$factors)
+    )
+  ))
+}
+
+#' @export
+headline.cuvette_surface <- function(x) {
+  blocks <- length(x$settings$factors[["block"]]$levels)
+  kind <- c(if (!is.null(x$removed)) "reduced", x$model, "model")
+  c(
+    paste0(
+      "Response surface of ", describe_response(x), ": ", paste(kind, collapse = " "), " with ",
+      counted(nrow(x$terms), "term"), ", from ", counted(x$samples, "run"),
+      if (blocks > 0) paste(" in", blocks, "blocks"), "."
+    ),
+    describe_canonical(x), describe_significant(x), describe_statistics(x$statistics),
+    if (!is.null(x[["data"]])) describe_misfit(x),
+    if (!is.null(x$aliases)) paste0("Left out as aliased: ", toString(x$aliases$term, 70), "."),
+    if (length(x$failed) > 0) paste0("Left out as failed: ", listing("run", x$failed), ".")
+  )
+}
+
+describe_error <- function(fit) {
+  if (fit$error$method == "Lenth") "Lenth's method" else paste("the", fit$error$method)
+}
+
+describe_significant <- function(fit) {
+  if (fit$error$method == "none") {
+    return("The model is saturated and has no estimate of error, so nothing can be tested.")
+  }
+  p <- term_p_values(fit$solution, fit$error)
+  labels <- term_labels(fit$terms, surface_factors(fit))[intersect(order(p), which(p < 0.05))]
+  paste0(
+    "Significant at 5%",
+    if (fit$error$method != "residual") paste(" by", describe_error(fit)),
+    ": ", if (length(labels) > 0) toString(labels, width = 200) else "no term", "."
+  )
+}
+
+describe_statistics <- function(statistics) {
+  if (statistics$df.residual > 0) {
+    paste0(
+      "S ", format_number(statistics$sigma), " on ", statistics$df.residual, " df; R2 ",
+      format_percent(statistics$r.squared), ", adjusted ", format_percent(statistics$adj.r.squared),
+      if (!is.na(statistics$press)) paste(", predicted", format_percent(statistics$pred.r.squared)),
+      "."
+    )
+  }
+}
+
+describe_misfit <- function(fit) {
+  p <- vapply(misfit_sources(fit), `[[`, 1, "p")
+  p <- p[which(p < 0.05)]
+  advice <- c(
+    Curvature = "the model needs squares", "Lack of fit" = "the model misses more than noise"
+  )
+  sprintf("%s is significant (p = %s): %s.", names(p), format_number(p, 2), advice[names(p)])
+}
+
+#' @export
+summary.cuvette_surface <- function(object, ...) {
+  coded <- tidy(object)
+  coded <- without_empty_columns(coded[!startsWith(names(coded), "conf.")])
+  natural <- coef(object, units = "natural")
+  has_data <- !is.null(object[["data"]])
+  factors <- surface_factors(object)
+  scales <- lapply(factor_scales(factors), `[`, !is_categorical(factors))
+  # As text with more digits, since these cancel each other when the equation is used.
+  digits <- function(values) sprintf("%.10g", values)
+  new_summary(object,
+    coefficients = captioned("Coefficients in coded units", coded),
+    natural = captioned("Coefficients in natural units", new_table(list(
+      term = names(natural), estimate = digits(natural)
+    ))),
+    coding = captioned("Coding: (value - center) / half_range", new_table(list(
+      factor = names(scales$center), center = digits(scales$center),
+      half_range = digits(scales$half)
+    ))),
+    anova = captioned("Analysis of variance", if (has_data) anova(object)),
+    statistics = captioned("Fit", without_empty_columns(new_table(object$statistics))),
+    lenth = captioned("Lenth's method, for effects", as.data.frame(object$lenth)),
+    canonical = captioned("Canonical axes, in coded units", canonical_table(object)),
+    unusual = captioned("Unusual runs", if (has_data) unusual_runs(object)),
+    removed = captioned("Terms removed", object$removed)
+  )
+}
+
+# A standardized residual beyond 2, or more than three times the average leverage; the worst 20.
+unusual_runs <- function(fit) {
+  runs <- augment(fit)
+  rows <- which(runs$.outlier | runs$.leverage > 3 * mean(runs$.leverage))
+  rows <- sort(utils::head(rows[order(-abs(runs$.std_resid[rows]))], 20))
+  runs <- runs[rows, setdiff(names(runs), c(".outlier", ".extrapolation"))]
+  stats::setNames(runs, c("run", substring(names(runs)[-1], 2)))
+}

@@ -1,0 +1,86 @@
+# What an optimum says about itself.
+
+# A sentence for each response whose ideal no setting reaches, even with the others ignored.
+describe_unreachable <- function(optimum, kinds = c("max", "min", "target")) {
+  table <- optimum$responses
+  rows <- which(!table$reachable & vapply(optimum$goals, `[[`, "", "kind") %in% kinds)
+  vapply(rows, function(i) {
+    ideal <- goal_ideal(optimum$goals[[i]])
+    side <- if (ideal > table$highest[i]) "highest" else "lowest"
+    paste0(
+      "The target of ", format_number(ideal, 7), " for ", table$response[i],
+      " cannot be reached: its ", side, " fitted value is ", format_number(table[[side]][i]), "."
+    )
+  }, "", USE.NAMES = FALSE)
+}
+
+describe_failure <- function(optimum) {
+  failed <- optimum$responses$response[optimum$responses$desirability == 0]
+  if (length(failed) > 0) {
+    paste0(
+      "No settings meet every limit, so the desirability is 0. The nearest leave ",
+      toString(failed), " unacceptable."
+    )
+  }
+}
+
+describe_outside <- function(optimum) {
+  if (!optimum$inside) "These settings are outside the studied region, where a model may fail."
+}
+
+warn_optimum <- function(optimum) {
+  # Among several goals, the ideal of a maximum or minimum is often set beyond reach on purpose.
+  strict <- length(optimum$goals) == 1 || optimum$desirability == 0
+  kinds <- c("target", if (strict) c("max", "min"))
+  lines <- c(describe_failure(optimum), describe_unreachable(optimum, kinds))
+  if (length(lines) > 0) {
+    warn_fit(sprintf("{lines[%d]}", seq_along(lines)), "unreachable")
+  }
+  if (!optimum$inside) {
+    warn_fit(describe_outside(optimum), "extrapolation")
+  }
+}
+
+# The factors that the search would have taken further.
+at_bound <- function(optimum) {
+  ends <- optimum$box$ends
+  room <- pmin(optimum$position - ends[1, ], ends[2, ] - optimum$position)
+  !is_categorical(optimum$factors) & ends[2, ] > ends[1, ] & room <= 1e-6 * (ends[2, ] - ends[1, ])
+}
+
+#' @export
+headline.cuvette_optimum <- function(x) {
+  edge <- names(x$factors)[at_bound(x)]
+  c(
+    paste0("Best settings: ", describe_settings(x$position, x$factors), "."),
+    if (length(x$goals) > 1) paste0("Overall desirability ", format_number(x$desirability, 3), "."),
+    describe_failure(x), describe_unreachable(x), describe_outside(x),
+    if (length(edge) > 0) paste0("At the edge of the search: ", toString(edge, width = 100), ".")
+  )
+}
+
+#' @export
+headline_table.cuvette_optimum <- function(x) {
+  x$responses[c("response", "goal", "predicted", "lwr", "upr", "desirability")]
+}
+
+#' @export
+summary.cuvette_optimum <- function(object, ...) {
+  as_text <- function(x) unlist(Map(format_setting, x, object$factors))
+  new_summary(object,
+    settings = captioned("Settings, and the range searched", new_table(list(
+      factor = names(object$factors), setting = as_text(object$position),
+      from = as_text(object$box$ends[1, ]), to = as_text(object$box$ends[2, ])
+    ))),
+    responses = captioned("Responses, with 95% prediction intervals", headline_table(object)),
+    reach = captioned(
+      "What each response can reach on its own",
+      object$responses[c("response", "lowest", "highest", "reachable")]
+    )
+  )
+}
+
+#' @export
+tidy.cuvette_optimum <- function(x, ...) {
+  x$responses
+}

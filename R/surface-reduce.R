@@ -1,0 +1,68 @@
+#' Remove the terms that the data do not support
+#'
+#' Drops the least significant term and refits, until all that could go are significant. The model
+#' stays hierarchical: a term remains while a square or an interaction contains it, so the surface
+#' does not depend on the units of the factors. Blocks always remain.
+#'
+#' A saturated model is reduced in one step, by the tests of the full model. After any selection the
+#' p-values that remain are too small, because the error now holds the smallest effects.
+#' [cross_validate()] repeats the selection in each fold.
+#'
+#' @param fit A model from [fit_surface()].
+#' @param alpha Number between 0 and 1: a term with a larger p-value may go.
+#' @param keep Labels of terms that must stay, as `anova(fit, by = "term")` gives them.
+#' @returns A model like `fit`. Its field `removed` is a data frame of each `term` that went, in
+#'   order, and its `p.value` at the time.
+#' @examples
+#' fit <- reduce_terms(fit_surface(sulfur ~ ., sulfur, model = "quadratic"))
+#' fit$removed
+#' coef(fit)
+#' @export
+reduce_terms <- function(fit, alpha = 0.05, keep = NULL) {
+  check_surface(fit)
+  alpha <- check_number(alpha, 0, 1, open = TRUE)
+  labels <- term_labels(fit$settings$terms, surface_factors(fit))
+  if (!all(keep %in% labels)) {
+    abort_input(c(
+      "{.arg keep} names {.val {setdiff(keep, labels)}}, which the model lacks.",
+      i = "It has the {listing('term', labels, 12)}."
+    ), "argument")
+  }
+  if (fit$error$method == "none") {
+    abort_input(c(
+      "This model is saturated, and has no estimate of error to judge its terms by.",
+      i = "Write a formula with fewer terms, or add replicates."
+    ), "saturated")
+  }
+  fit$settings$reduce <- list(alpha = alpha, keep = keep)
+  refit(fit, training_data(fit), fit$seed, environment())
+}
+
+# `found` is from solve_estimable(), and gains `removed`.
+eliminate_terms <- function(found, z, y, settings) {
+  saturated <- length(found$solution$term) == length(y)
+  repeat {
+    terms <- found$terms
+    labels <- term_labels(terms, settings$factors[colnames(terms)])
+    p <- term_p_values(found$solution)
+    needed <- is.na(p) | p <= settings$reduce$alpha | labels %in% settings$reduce$keep
+    going <- which(!is_contained(terms, terms[needed, , drop = FALSE]))
+    going <- going[order(-p[going])]
+    if (!saturated) {
+      going <- Find(function(i) {
+        !is_contained(terms[i, , drop = FALSE], terms[-i, , drop = FALSE])
+      }, going)
+    }
+    if (length(going) == 0) {
+      return(found)
+    }
+    found$removed <- new_table(list(
+      term = c(found$removed$term, labels[going]), p.value = c(found$removed$p.value, p[going])
+    ))
+    found$terms <- terms[-going, , drop = FALSE]
+    found$solution <- solve_terms(found$terms, z, y, settings)
+    if (saturated) {
+      return(found)
+    }
+  }
+}

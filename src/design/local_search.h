@@ -1,0 +1,32 @@
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "linalg/matrix.h"
+
+// Searches that refine a point without derivatives, since desirability has kinks.
+namespace cuvette {
+
+struct SearchBox {
+  Vector lower;
+  Vector upper;
+  std::vector<bool> whole;  // coordinates that take whole numbers only
+};
+
+struct Candidate {
+  Vector position;
+  double value;
+};
+
+// Must accept points outside the box.
+using Loss = std::function<double(const Vector&)>;
+
+// Moves one coordinate at a time, by steps that halve down to `finest` of its range.
+void search_by_coordinates(const Loss& loss, const SearchBox& box, double finest, Candidate& best);
+
+// Nelder and Mead's simplex over the continuous coordinates, which can follow an oblique ridge.
+// It starts with edges of `size` times each range.
+void search_by_simplex(const Loss& loss, const SearchBox& box, double size, Candidate& best);
+
+}  // namespace cuvette

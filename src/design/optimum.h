@@ -1,0 +1,45 @@
+#pragma once
+
+#include <vector>
+
+#include "design/local_search.h"
+#include "design/polynomial.h"
+#include "support/runtime.h"
+
+// The best settings of one or more response surfaces. Positions are in natural units, and a
+// categorical factor is a whole coordinate that holds its level number.
+namespace cuvette {
+
+struct Surface {
+  Monomials monomials;
+  Vector coefficients;
+  Vector center;  // coded = (position - center) * scale
+  Vector scale;   // 0 for a factor that this surface lacks
+  double radius;  // the search stays within this coded distance of the center; may be infinite
+};
+
+// Derringer and Suich (1980). Desirability rises from 0 at `low` to 1 at `target`, and falls to 0
+// at `high`. It stays at 1 on a side whose limit is infinite.
+struct Goal {
+  double low;
+  double target;
+  double high;
+  double weight_below;  // exponents
+  double weight_above;
+  double importance;
+
+  // 0 at the limits and 1 at the target, continued in straight lines beyond them.
+  double progress(double response) const;
+  double desirability(double response) const;
+};
+
+// Where a surface is highest (`sign` 1) or lowest (-1).
+Vector find_extreme(const std::vector<Surface>& surfaces, int which, double sign,
+                    const SearchBox& box, Runtime& runtime);
+
+// Maximizes the weighted geometric mean of the desirabilities. Where that is 0 the search follows
+// the distance to the limits, and where it is 1 the margin beyond the targets.
+Vector find_most_desirable(const std::vector<Surface>& surfaces, const std::vector<Goal>& goals,
+                           const SearchBox& box, Runtime& runtime);
+
+}  // namespace cuvette

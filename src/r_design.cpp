@@ -1,0 +1,201 @@
+#include <stdexcept>
+#include <vector>
+
+#include "design/aliases.h"
+#include "design/fractions.h"
+#include "design/layouts.h"
+#include "design/least_squares.h"
+#include "design/optimum.h"
+#include "design/polynomial.h"
+#include "r_convert.h"
+
+namespace {
+
+using cuvette::to_r;
+using cuvette::view;
+using Rcpp::Named;
+
+std::vector<int> as_ints(const Rcpp::IntegerVector& x) { return {x.begin(), x.end()}; }
+
+cuvette::Vector field(const Rcpp::List& list, const char* name) {
+  return view(Rcpp::as<Rcpp::NumericVector>(list[name]));
+}
+
+Rcpp::List to_r_words(const std::vector<cuvette::Word>& words) {
+  Rcpp::List out(words.size());
+  for (R_xlen_t i = 0; i < out.size(); ++i) out[i] = cuvette::to_r_rows(words[i]);
+  return out;
+}
+
+// `powers` has a row for each column of the model. It holds the exponent of a numeric factor and
+// the level of a categorical one, or 0.
+cuvette::Monomials as_monomials(const Rcpp::IntegerMatrix& powers,
+                                const Rcpp::LogicalVector& categorical, R_xlen_t factors) {
+  if (powers.ncol() != factors || categorical.size() != factors) {
+    throw std::invalid_argument("the model and the settings have different factors");
+  }
+  cuvette::Monomials monomials(powers.nrow());
+  for (int j = 0; j < powers.ncol(); ++j) {
+    for (int i = 0; i < powers.nrow(); ++i) {
+      const int entry = powers(i, j);
+      if (entry > 0) monomials[i].push_back({j, categorical[j] ? 0 : entry, entry});
+    }
+  }
+  return monomials;
+}
+
+// From the R function search_problem().
+struct Problem {
+  cuvette::SearchBox box;
+  std::vector<cuvette::Surface> surfaces;
+
+  explicit Problem(const Rcpp::List& problem) {
+    const Rcpp::LogicalVector categorical = problem["categorical"];
+    box = {field(problem, "lower"), field(problem, "upper"),
+           std::vector<bool>(categorical.begin(), categorical.end())};
+    for (SEXP entry : Rcpp::as<Rcpp::List>(problem["surfaces"])) {
+      const Rcpp::List s(entry);
+      surfaces.push_back({as_monomials(s["powers"], categorical, box.lower.size()),
+                          field(s, "coefficients"), field(s, "center"), field(s, "scale"),
+                          field(s, "radius")[0]});
+    }
+  }
+};
+
+// From the R function goal_shape().
+cuvette::Goal as_goal(const Rcpp::NumericVector& shape) {
+  if (shape.size() != 6) throw std::invalid_argument("a goal has six numbers");
+  return {shape[0], shape[1], shape[2], shape[3], shape[4], shape[5]};
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix full_factorial_cpp(const Rcpp::IntegerVector& levels) {
+  return to_r(cuvette::full_factorial(as_ints(levels)));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix regular_fraction_cpp(int base, const Rcpp::IntegerVector& columns) {
+  return to_r(cuvette::regular_fraction(base, as_ints(columns)));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector best_fraction_cpp(int base, int factors) {
+  return Rcpp::wrap(cuvette::best_fraction(base, factors));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector best_block_columns_cpp(int base, const Rcpp::IntegerVector& columns, int count,
+                                           const Rcpp::List& settings) {
+  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  return Rcpp::wrap(cuvette::best_block_columns(base, as_ints(columns), count, runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix plackett_burman_cpp(int runs) { return to_r(cuvette::plackett_burman(runs)); }
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List box_behnken_cpp(int factors) {
+  const cuvette::BoxBehnken design = cuvette::box_behnken(factors);
+  return Rcpp::List::create(Named("runs") = to_r(design.runs),
+                            Named("block") = cuvette::to_r_rows(design.block));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List constant_words_cpp(const Rcpp::NumericMatrix& runs, const Rcpp::IntegerVector& block) {
+  const cuvette::ConstantWords found = cuvette::constant_words(view(runs), as_ints(block));
+  return Rcpp::List::create(Named("generators") = to_r_words(found.generators),
+                            Named("words") = to_r_words(found.words));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List word_lengths_cpp(const Rcpp::NumericMatrix& runs, const Rcpp::List& settings) {
+  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  const cuvette::WordLengths lengths = cuvette::word_lengths(view(runs), runtime);
+  return Rcpp::List::create(Named("counts") = to_r(lengths.counts),
+                            Named("regular") = lengths.regular);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List alias_chains_cpp(const Rcpp::NumericMatrix& runs, int order) {
+  const cuvette::AliasChains chains = cuvette::alias_chains(view(runs), order);
+  return Rcpp::List::create(Named("effects") = to_r_words(chains.effects),
+                            Named("leader") = cuvette::to_r_rows(chains.leader));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix code_settings_cpp(const Rcpp::NumericMatrix& x,
+                                      const Rcpp::NumericVector& center,
+                                      const Rcpp::NumericVector& half) {
+  Rcpp::NumericMatrix out = cuvette::new_matrix_like(x);
+  cuvette::code_settings(view(x), view(center), view(half), cuvette::writable(out));
+  return out;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix expand_monomials_cpp(const Rcpp::NumericMatrix& coded,
+                                         const Rcpp::IntegerMatrix& powers,
+                                         const Rcpp::LogicalVector& categorical) {
+  Rcpp::NumericMatrix out = cuvette::new_matrix(coded.nrow(), powers.nrow());
+  cuvette::expand_monomials(as_monomials(powers, categorical, coded.ncol()), view(coded),
+                            cuvette::writable(out));
+  return out;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector evaluate_polynomial_cpp(const Rcpp::NumericMatrix& coded,
+                                            const Rcpp::IntegerMatrix& powers,
+                                            const Rcpp::LogicalVector& categorical,
+                                            const Rcpp::NumericVector& coefficients) {
+  if (coefficients.size() != powers.nrow()) throw std::invalid_argument("need a coefficient each");
+  return to_r(cuvette::evaluate_polynomial(as_monomials(powers, categorical, coded.ncol()),
+                                           view(coefficients), view(coded)));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List least_squares_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& y,
+                             const Rcpp::List& settings) {
+  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  const cuvette::LeastSquares fit = cuvette::least_squares(view(x), view(y), runtime);
+  return Rcpp::List::create(
+      Named("kept") = cuvette::to_r_rows(fit.kept), Named("root") = to_r(fit.root),
+      Named("projections") = to_r(fit.projections), Named("coefficients") = to_r(fit.coefficients),
+      Named("residuals") = to_r(fit.residuals), Named("leverage") = to_r(fit.leverage));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List canonical_form_cpp(const Rcpp::NumericVector& linear,
+                              const Rcpp::NumericMatrix& quadratic, double scale) {
+  const cuvette::CanonicalForm form = cuvette::canonical_form(view(linear), view(quadratic), scale);
+  return Rcpp::List::create(Named("values") = to_r(form.values),
+                            Named("vectors") = to_r(form.vectors),
+                            Named("stationary") = to_r(form.stationary));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector find_extreme_cpp(const Rcpp::List& search, int which, double sign,
+                                     const Rcpp::List& settings) {
+  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  const Problem problem(search);
+  return to_r(cuvette::find_extreme(problem.surfaces, which - 1, sign, problem.box, runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector find_most_desirable_cpp(const Rcpp::List& search, const Rcpp::List& shapes,
+                                            const Rcpp::List& settings) {
+  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  const Problem problem(search);
+  std::vector<cuvette::Goal> goals;
+  for (SEXP shape : shapes) goals.push_back(as_goal(shape));
+  return to_r(cuvette::find_most_desirable(problem.surfaces, goals, problem.box, runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector desirability_cpp(const Rcpp::NumericVector& responses,
+                                     const Rcpp::NumericVector& shape) {
+  const cuvette::Goal goal = as_goal(shape);
+  Rcpp::NumericVector out = cuvette::new_vector(responses.size());
+  for (R_xlen_t i = 0; i < out.size(); ++i) out[i] = goal.desirability(responses[i]);
+  return out;
+}

@@ -1,0 +1,3 @@
+contract_surface <- function() {
+  list(fitter = fit_surface, response = "numeric", fit = sulfur_fit)
+}
