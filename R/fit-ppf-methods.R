@@ -1,12 +1,13 @@
 #' @export
 predict_rows.cuvette_ppf <- function(model, x) {
   squares <- class_distances_cpp(model$rule, pca_scores(model$pca, x), runtime())
-  weights <- exp((squares[nearest_cells(squares)] - squares) / 2)
+  weights <- exp((squares[lowest_cells(squares)] - squares) / 2)
   weights / rowSums(weights)
 }
 
-nearest_cells <- function(distances) {
-  cbind(seq_len(nrow(distances)), max.col(-distances, "first"))
+# An index of the lowest cell of each row.
+lowest_cells <- function(x) {
+  cbind(seq_len(nrow(x)), max.col(-x, "first"))
 }
 
 #' @export
@@ -18,7 +19,7 @@ chosen_settings.cuvette_ppf <- function(model) {
 diagnose_rows.cuvette_ppf <- function(model, x, training, level) {
   scores <- pca_scores(model$pca, x)
   squares <- class_distances_cpp(model$rule, scores, runtime())
-  nearest <- nearest_cells(squares)
+  nearest <- lowest_cells(squares)
   distance <- sqrt(squares[nearest])
   limit <- class_limits(model, training, level)[nearest[, 2]]
   axes <- model$axes[, seq_len(min(2, ncol(model$axes))), drop = FALSE]

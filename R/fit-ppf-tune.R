@@ -5,7 +5,7 @@ choose_ppf_ncomp <- function(model, data, width, call) {
   splits <- make_splits(model$settings$folds, data, call)
   model$data <- data
   model <- in_fold(with_fixed_steps_done(model, call))
-  for (most in model$settings$max_ncomp %||% c(20, 40, 80)) {
+  for (most in model$settings$max_ncomp %||% c(20, 80)) {
     curve <- ppf_curve(model, splits, min(most, width), call)
     tied <- curve$error_rate == min(curve$error_rate)
     best <- which(tied & curve$brier <= min(curve$brier[tied]) + 0.001)[1]

@@ -44,8 +44,8 @@
 #' @param y The class of each sample, as a factor, text or numbers; after a formula, the data frame.
 #' @param ncomp Whole number of PCA scores, or `NULL` to choose it by cross-validation.
 #' @param method String: `"pca"` or `"eigen"`.
-#' @param max_ncomp Whole number: the most scores to try. The default tries 20, or 40 and then 80
-#'   while the best is near the last, as far as the data allow.
+#' @param max_ncomp Whole number: the most scores to try. The default tries 20, and then 80 if the
+#'   best is above 15, as far as the data allow.
 #' @returns A [model][cuvette_model] of class `cuvette_ppf`, with K axes: one fewer than the
 #'   classes, or `ncomp` if that is less.
 #' * `ncomp`, and `validation` if it was chosen: `ncomp`, `error_rate`, its `se`, and `brier`.

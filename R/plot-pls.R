@@ -1,7 +1,7 @@
 #' @export
 plot_types.cuvette_pls <- function(object) {
   Filter(Negate(is.null), list(
-    validation = if (!is.null(object[["validation"]])) plot_pls_validation,
+    validation = if (!is.null(object[["validation"]])) plot_ncomp_curve,
     predicted = plot_fitted,
     coefficients = function(object) {
       plot_by_variable(coefficient_matrix(object)[-1, , drop = FALSE], "Coefficient")
@@ -10,25 +10,6 @@ plot_types.cuvette_pls <- function(object) {
     scores = plot_pls_scores,
     influence = plot_influence
   ))
-}
-
-plot_pls_validation <- function(object) {
-  curve <- object$validation
-  curve$loss <- curve[["error_rate"]] %||% curve$rmse
-  label <- if (has_classes(object)) "error rate" else paste("RMSE of", describe_response(object))
-  ggplot2::ggplot(curve, ggplot2::aes(.data$ncomp, .data$loss)) +
-    geom_guide(ggplot2::geom_vline, xintercept = object$ncomp) +
-    ggplot2::geom_linerange(
-      ggplot2::aes(ymin = .data$loss - .data$se, ymax = .data$loss + .data$se),
-      color = "grey70"
-    ) +
-    (if (nrow(curve) > 1) ggplot2::geom_line(color = main_color)) +
-    ggplot2::geom_point(color = main_color) +
-    scale_x_counts() +
-    ggplot2::labs(
-      x = "Components", y = paste("Cross-validated", label),
-      subtitle = "Dashed: the number in use. Bars: one standard error."
-    )
 }
 
 plot_pls_scores <- function(object, components = NULL, color = NULL) {

@@ -4,7 +4,7 @@ plot_types.cuvette_ppf <- function(object) {
     circles = function(object) plot_circles(object$classes, object$classes$class, object),
     axes = plot_ppf_axes,
     distances = plot_class_distances,
-    validation = if (!is.null(object[["validation"]])) plot_pls_validation,
+    validation = if (!is.null(object[["validation"]])) plot_ncomp_curve,
     predicted = plot_fitted,
     influence = plot_influence
   ))

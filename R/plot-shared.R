@@ -40,6 +40,26 @@ plot_confusion <- function(table) {
     ggplot2::labs(x = "True class", y = "Predicted class")
 }
 
+# For a model whose `validation` has an error and its `se` for each `ncomp`.
+plot_ncomp_curve <- function(object) {
+  curve <- object$validation
+  curve$loss <- curve[["error_rate"]] %||% curve$rmse
+  label <- if (has_classes(object)) "error rate" else paste("RMSE of", describe_response(object))
+  ggplot2::ggplot(curve, ggplot2::aes(.data$ncomp, .data$loss)) +
+    geom_guide(ggplot2::geom_vline, xintercept = object$ncomp) +
+    ggplot2::geom_linerange(
+      ggplot2::aes(ymin = .data$loss - .data$se, ymax = .data$loss + .data$se),
+      color = "grey70"
+    ) +
+    (if (nrow(curve) > 1) ggplot2::geom_line(color = main_color)) +
+    ggplot2::geom_point(color = main_color) +
+    scale_x_counts() +
+    ggplot2::labs(
+      x = "Components", y = paste("Cross-validated", label),
+      subtitle = "Dashed: the number in use. Bars: one standard error."
+    )
+}
+
 # A matrix with a row for each variable and a column for each panel: lines along the axis for
 # spectra, bars otherwise.
 plot_by_variable <- function(values, label, guide = 0) {

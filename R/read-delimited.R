@@ -137,14 +137,17 @@ split_records <- function(records, call, ...) {
       call = call
     )
   }
-  table <- suppressWarnings(data.table::fread(
-    text = paste0(c(paste0("V", seq_len(width), collapse = sep), text), "\n", collapse = ""),
-    sep = sep, header = TRUE, skip = 0, fill = TRUE, encoding = "UTF-8", data.table = FALSE,
-    showProgress = FALSE, nThread = 1, ...
-  ))
-  if (nrow(table) != length(text)) {
-    abort_file(records$file, "its quotation marks do not pair up.",
-      records$lines[min(nrow(table) + 1, length(text))],
+  table <- tryCatch(
+    suppressWarnings(data.table::fread(
+      text = paste0(c(paste0("V", seq_len(width), collapse = sep), text), "\n", collapse = ""),
+      sep = sep, header = TRUE, skip = 0, fill = TRUE, encoding = "UTF-8", data.table = FALSE,
+      showProgress = FALSE, nThread = 1, ...
+    )),
+    error = function(e) if (any(grepl("\"", text, fixed = TRUE))) NULL else stop(e)
+  )
+  if (NROW(table) != length(text)) {
+    abort_file(records$file, "the quotation marks from here on do not enclose whole cells.",
+      records$lines[c(grep("\"", text, fixed = TRUE), 1)[1]],
       call = call
     )
   }
@@ -196,14 +199,18 @@ find_decimal <- function(sheet, decimal, call) {
   decimal <- if (votes[1] == votes[2]) usual else c(".", ",")[which.max(votes)]
   unsure <- which(point & comma & !grepl(usual, cells, fixed = TRUE))[1]
   if (all(votes == 0) && !is.na(unsure)) {
-    abort_file(
-      sheet$file, "the mark in {.val {cells[unsure]}} may separate decimals or thousands.",
-      sheet$lines[arrayInd(marked[unsure], dim(sheet$cells))[1]],
-      "Give the decimal mark: {.code decimal = \".\"} or {.code decimal = \",\"}.", call
-    )
+    line <- sheet$lines[arrayInd(marked[unsure], dim(sheet$cells))[1]]
+    abort_ambiguous_mark(sheet$file, cells[unsure], line, call)
   }
   both <- grepl("[.].*,|,.*[.]", cells, perl = TRUE) & if (decimal == ".") point else comma
   list(decimal = decimal, grouped = any(both), settled = any(point | comma))
+}
+
+abort_ambiguous_mark <- function(file, cell, line, call) {
+  abort_file(
+    file, "the mark in {.val {cell}} may separate decimals or thousands.", line,
+    "Give the decimal mark: {.code decimal = \".\"} or {.code decimal = \",\"}.", call
+  )
 }
 
 # Cells of `sheet` as numbers, in the same shape; NA where a cell is blank or not a number.

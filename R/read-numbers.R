@@ -35,7 +35,7 @@ read_in_two_parts <- function(records, bulk, decimal, call) {
     dec = sheet$decimal, na.strings = NULL, keepLeadingZeros = TRUE, integer64 = "character",
     colClasses = if (ncol(sheet$cells) > 2) list(character = 1)
   )
-  typed <- vapply(table, function(column) is.numeric(column) && !any(is.infinite(column)), NA)
+  typed <- vapply(table, is.numeric, NA)
   numbers <- matrix(NA_real_, length(records$text), max(ncol(sheet$cells), length(table)))
   numbers[-bulk, seq_len(ncol(sheet$cells))] <- cells_to_numbers(sheet$cells, sheet)
   numbers[bulk, which(typed)] <- as.double(unlist(table[typed], use.names = FALSE))

@@ -2,8 +2,7 @@
 
 spectra_in_columns <- function(sheet, down, check_commas, call) {
   rows <- rows_along_axis(sheet, down)
-  filled <- colSums(sheet$cells[rows, , drop = FALSE] == "", na.rm = TRUE) < length(rows)
-  columns <- which(filled & seq_along(filled) > down$column)
+  columns <- spectrum_columns(sheet, rows, down$column)
   values <- table_values(sheet, rows, c(down$column, columns), call)
   if (check_commas) {
     check_split_decimals(sheet, rows, values, call)
@@ -28,6 +27,40 @@ spectra_in_columns <- function(sheet, down, check_commas, call) {
   )
 }
 
+# All columns but the axis, row numbers, remarks in words, and blank ones without a name.
+spectrum_columns <- function(sheet, rows, axis) {
+  columns <- seq_len(ncol(sheet$cells))
+  kept <- colSums(!is.na(sheet$numbers[rows, , drop = FALSE])) > 0
+  named <- rows[1] > 1 & cell_text(sheet, max(1, rows[1] - 1), columns) != ""
+  named <- named & all(named[kept & columns > axis])
+  for (j in which(!kept & columns > axis)) {
+    cells <- sheet$cells[rows, j]
+    empty <- all(named[j], sheet$widths[rows] >= j, is_missing_cell(cells))
+    kept[j] <- empty || any(grepl("[0-9]", cells))
+  }
+  first <- which(kept)[1]
+  kept[first] <- first > axis || !isTRUE(is_counting(sheet$numbers[rows, first]))
+  setdiff(which(kept), axis)
+}
+
+# What stands where a spreadsheet or a program failed to write a number.
+is_failed_number <- function(cells) {
+  cells %in% missing_cells[-1] | grepl("^(#[A-Z/0]+[!?]|[-+]?[Ii]nf(inity)?)$", cells, perl = TRUE)
+}
+
+# The rows just above and below the table that are data with a bad x, and no header or footer.
+spoiled_rows <- function(sheet, rows, axis) {
+  beside <- intersect(range(rows) + c(-1, 1), which(rowSums(!is.na(sheet$numbers)) > 0))
+  Filter(function(row) {
+    label <- cell_text(sheet, row, axis)
+    if (label == "") {
+      return(row > rows[1] || (row > 1 && names_axis(cell_text(sheet, row - 1, axis))))
+    }
+    mangled <- grepl("\\p{Nd}", label, perl = TRUE) && is.na(sheet$numbers[row, axis])
+    (mangled || is_failed_number(label)) && !names_axis(label)
+  }, beside)
+}
+
 # The longest run of numbers, and the rows beside it that carry on along the axis. Numbers in a
 # title or footer do not; any that come close mean that a bad line has cut the table in two.
 rows_along_axis <- function(sheet, down) {
@@ -42,6 +75,7 @@ rows_along_axis <- function(sheet, down) {
   beside <- which(!is.na(x) & run %in% run[range(rows)])
   # Above, a lone number may be a count of the points. Below, it is a line that was cut short.
   rows <- seq(min(rows, if (any((near & !inside)[beside[beside < rows[1]]])) beside), max(beside))
+  rows <- sort(c(rows, spoiled_rows(sheet, rows, down$column)))
   apart <- setdiff(which(sheet$full & !is.na(x)), rows)
   if (length(apart) > 3 || any(near[apart])) seq(min(rows, apart), max(rows, apart)) else rows
 }
@@ -67,7 +101,7 @@ is_paired <- function(sheet, values, headers, columns, call) {
   again <- seq(3, ncol(values), 2)
   same <- isTRUE(all(values[, again] == values[, 1]))
   labels <- cell_text(sheet, headers, columns[again[1] - 1])
-  if (!same && any(vapply(labels, names_axis, NA))) {
+  if (!same && any(names_axis(labels))) {
     abort_file(sheet$file, "its spectra each have an axis of their own, and the axes differ.",
       sheet$lines[headers[1]], "Export a file for each spectrum, and give {.arg axis}.", call
     )
@@ -77,6 +111,9 @@ is_paired <- function(sheet, values, headers, columns, call) {
 
 spectra_in_rows <- function(sheet, across, call) {
   header <- across$row
+  if (length(across$unsure) > 0) {
+    abort_ambiguous_mark(sheet$file, across$unsure[1], sheet$lines[header], call)
+  }
   check_positions(sheet, across$values, rep(header, length(across$values)), call)
   # write.table() has no name for the column of row names.
   shift <- sheet$widths[header + 1] == sheet$widths[header] + 1 && across$columns[1] == 1 &&
@@ -86,7 +123,9 @@ spectra_in_rows <- function(sheet, across, call) {
   others <- setdiff(seq_len(ncol(sheet$cells)), columns)
   labels <- c(if (shift) "", cell_text(sheet, header, seq_len(ncol(sheet$cells))))[others]
   values <- table_values(sheet, rows, columns, call)
-  check_unnamed_columns(sheet, rows, others[labels == "" & others > columns[1]], call)
+  unplaced <- (others > 1 & !grepl("[\\p{L}%]", labels, perl = TRUE)) | is_failed_number(labels) |
+    (others > min(columns) & others < max(columns))
+  check_unplaced_columns(sheet, rows, others[unplaced], call)
   list(
     x = across$values, y = values, peaks = FALSE,
     columns = c(
@@ -96,16 +135,18 @@ spectra_in_rows <- function(sheet, across, call) {
   )
 }
 
-# A footer has no numbers under the axis, or else one with a label, such as "Total: 21".
+# A footer has no numbers under the axis, or one with a label, such as "Rows: 21", or the totals.
 last_spectrum_row <- function(sheet, header, columns) {
   counts <- rowSums(!is.na(sheet$numbers[, columns, drop = FALSE]))
-  footer <- counts == 1 & grepl("total|count|rows|samples|spectra|:$", tolower(sheet$cells[, 1]))
+  labels <- tolower(sheet$cells[, 1])
+  footer <- grepl("^(grand )?(total|sum)s?:?$", labels) |
+    (counts == 1 & grepl("total|count|rows|samples|spectra|:$", labels))
   last <- max(header + 1, which(counts > 0 & !footer))
   # A spectrum that is all gaps.
   last + sum(cumprod(sheet$cells[-seq_len(last), max(columns)] %in% missing_cells[-1]))
 }
 
-check_unnamed_columns <- function(sheet, rows, columns, call) {
+check_unplaced_columns <- function(sheet, rows, columns, call) {
   filled <- which(rowSums(!is.na(sheet$numbers[rows, columns, drop = FALSE])) > 0)
   if (length(filled) > 0) {
     abort_file(sheet$file, "the line has numbers for which the header has no position.",
@@ -127,7 +168,7 @@ describing_columns <- function(sheet, rows, columns, labels) {
   named <- labels != "" & grepl(sample_words, labels, ignore.case = TRUE)
   sample <- c(
     which(tolower(labels) == "sample"), which(named), which(!numeric & columns == 1),
-    which(!numeric), which(filled & (labels == "" | vapply(labels, names_axis, NA)))
+    which(!numeric), which(filled & (labels == "" | names_axis(labels)))
   )[1]
   kept <- setdiff(which(labels != "" | (filled & !numeric)), sample)
   values <- lapply(kept, function(i) {

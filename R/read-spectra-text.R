@@ -34,12 +34,18 @@ is_counting <- function(values) {
   values[1] %in% 0:1 && all(diff(values) == 1)
 }
 
+# Two detectors may overlap, and a fault further on deserves an error of its own.
+mostly_monotone <- function(values) {
+  steps <- sign(diff(values[!is.na(values)]))
+  abs(sum(steps)) >= 0.85 * length(steps)
+}
+
 is_regular <- function(values) {
   length(values) > 2 && is_monotone(values) && max(abs(diff(values))) <= 3 * min(abs(diff(values)))
 }
 
 names_axis <- function(label) {
-  grepl(axis_words, label, ignore.case = TRUE, perl = TRUE) || !is.na(find_unit(label, x_units))
+  grepl(axis_words, label, ignore.case = TRUE, perl = TRUE) | !is.na(find_unit(label, x_units))
 }
 
 # list(column, rows, values, label), were the spectra in columns.
@@ -52,14 +58,16 @@ find_axis_column <- function(sheet, core) {
     list(column = column, rows = rows, values = sheet$numbers[rows, column], label = label)
   }
   first <- at(c(numeric, which(!is.na(sheet$numbers[core[1], ])))[1])
-  # R and pandas put row numbers before the axis.
-  if (length(numeric) > 2 && isTRUE(is_counting(first$values)) && !names_axis(first$label)) {
-    second <- at(numeric[2])
-    if (is_regular(second$values) || names_axis(second$label)) {
-      return(second)
-    }
+  if (names_axis(first$label) || length(numeric) < 2) {
+    return(first)
   }
-  first
+  labeled <- numeric[names_axis(cell_text(sheet, max(1, first$rows[1] - 1), numeric))]
+  if (length(labeled) == 1) {
+    return(at(labeled))
+  }
+  # R and pandas put row numbers before the axis.
+  numbered <- length(numeric) > 2 && isTRUE(is_counting(first$values))
+  if (numbered && is_regular(at(numeric[2])$values)) at(numeric[2]) else first
 }
 
 # list(row, columns, values, prefix, unit), were the spectra in rows; NULL if no header can be.
@@ -85,44 +93,62 @@ is_header <- function(sheet, row) {
 }
 
 axis_in_row <- function(sheet, row) {
-  columns <- which(!is.na(sheet$numbers[row, ]))
-  axis <- list(values = sheet$numbers[row, columns], prefix = "", unit = "")
+  values <- sheet$numbers[row, ]
+  labels <- replace(character(length(values)), is.na(values), sheet$cells[row, is.na(values)])
+  # write.csv2() leaves decimal points in the header. "1.100" alone could be either number.
+  mark <- setdiff(c(".", ","), sheet$decimal)
+  other <- cells_to_numbers(labels, list(decimal = mark, grouped = FALSE))
+  if (!all(grepl(number_pattern(sheet$decimal, TRUE), labels[!is.na(other)], perl = TRUE))) {
+    values <- ifelse(is.na(values), other, values)
+  }
+  columns <- which(!is.na(values))
+  axis <- list(values = values[columns], prefix = "", unit = "")
   if (length(columns) < 2) {
-    labels <- cell_text(sheet, row, seq_len(ncol(sheet$cells)))
     columns <- which(on_common_axis(labels) & grepl("[0-9]", labels))
     axis <- if (length(columns) > 1) read_axis(labels[columns])
   }
-  if (!is.null(axis)) c(axis, list(row = row, columns = columns))
+  if (!is.null(axis)) {
+    c(axis, list(row = row, columns = columns, unsure = labels[!is.na(other) & is.na(values)]))
+  }
 }
 
 choose_layout <- function(sheet, down, across, call) {
-  corner <- cell_text(sheet, across$row %||% max(1, down$rows[1] - 1), 1)
-  lists_samples <- corner != "" && grepl(sample_words, corner, ignore.case = TRUE)
-  headless <- is.null(across) || !is.na(sheet$numbers[across$row, down$column])
-  pair <- sum(!is.na(sheet$numbers[down$rows[1], ])) == 2 && down$column == 1
-  # Each line is evidence for one layout. The first that holds decides.
-  evidence <- c(
-    rows = lists_samples && !names_axis(down$label),
-    columns = pair && headless,
-    rows = !is.null(across) && (length(down$values) < 2 || !is_monotone(down$values)),
-    columns = names_axis(down$label),
-    columns = is.null(across) && is_monotone(stats::na.omit(down$values)),
-    if (!is.null(across)) weigh_two_axes(down$values, across, headless),
-    rows = !headless && down$column %in% across$columns
-  )
+  evidence <- layout_evidence(sheet, down, across)
   if (any(evidence)) {
     return(names(which(evidence))[1])
   }
   abort_file(
-    sheet$file,
-    if (is.null(across)) {
-      "neither the header nor the first column is an axis that rises or falls."
-    } else {
-      "both the first row and the first column could be the axis."
-    },
+    sheet$file, "it is unclear whether the axis is the first row, the first column or neither.",
     sheet$lines[across$row %||% down$rows[1]],
     "Give {.code layout = \"rows\"} if each row is a spectrum, or {.code layout = \"columns\"}.",
     call
+  )
+}
+
+# Each element is evidence for the layout that is its name. The first that holds decides.
+layout_evidence <- function(sheet, down, across) {
+  corner <- cell_text(sheet, across$row %||% max(1, down$rows[1] - 1), 1)
+  lists_samples <- corner != "" & grepl(sample_words, corner, ignore.case = TRUE)
+  labeled <- names_axis(down$label)
+  ordered <- mostly_monotone(down$values)
+  width <- sum(!is.na(sheet$numbers[down$rows[1], ]))
+  if (is.null(across)) {
+    # A few values are often in order by chance.
+    long <- down$column == 1 & length(down$values) >= min(width - 1, 10)
+    return(c(
+      rows = lists_samples & !labeled,
+      columns = labeled | (ordered & long) | is_regular(down$values)
+    ))
+  }
+  headless <- !is.na(sheet$numbers[across$row, down$column])
+  if (all(headless, width == 2, down$column == 1)) {
+    return(c(columns = ordered | labeled))
+  }
+  c(
+    rows = (lists_samples & !labeled) | length(down$values) < 2 | !ordered,
+    columns = labeled,
+    weigh_two_axes(down$values, across, headless),
+    rows = !headless & down$column %in% across$columns
   )
 }
 

@@ -9,7 +9,7 @@
 #'
 #' 1. A module is a run of neighbors along the axis. It never skips a class.
 #' 2. No two classes of a module have a gap above a limit, so a chain of overlapping circles does
-#'    not join its distant ends. By default the limit is 1, and there are as few modules as it allows.
+#'    not join its distant ends. By default the limit is 1, with as few modules as it allows.
 #' 3. If `modules` asks for fewer than that, the limit is raised just as far as is needed, with a
 #'    warning that names the two classes furthest apart. `max_gap` forbids that: a number of modules
 #'    that it does not allow is an error.
@@ -133,7 +133,7 @@ best_runs <- function(center, weight, allowed, count) {
   starts <- matrix(0L, count, n)
   for (k in seq_len(count)) {
     total <- t(cost + best[seq_len(n)])
-    cells <- nearest_cells(total)
+    cells <- lowest_cells(total)
     starts[k, ] <- cells[, 2]
     best <- c(Inf, total[cells])
   }

@@ -34,8 +34,8 @@ whose \code{seed} field or report gives it. An unknown argument is an error.}
 
 \item{data}{A data frame, if \code{x} is a formula.}
 
-\item{max_ncomp}{Whole number: the most scores to try. The default tries 20, or 40 and then 80
-while the best is near the last, as far as the data allow.}
+\item{max_ncomp}{Whole number: the most scores to try. The default tries 20, and then 80 if the
+best is above 15, as far as the data allow.}
 
 \item{prep}{A step such as \code{\link[=prep_snv]{prep_snv()}}, or a list of steps. They are learned on the training
 rows and repeated on new ones.}

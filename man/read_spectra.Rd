@@ -63,9 +63,9 @@ a single beam or a report. The column \code{block} says which it is. Series (3D 
 \item \strong{Galactic SPC}: old and new, with one spectrum or many, and an even or a stored axis.
 \item \strong{Text}, separated by tabs, semicolons, commas, bars or spaces, with decimal points or commas.
 Either the axis runs down the first column and each other column is a spectrum, or it runs
-along the header and each row is one. In that case, further columns are kept. Titles and
-footers are passed over. Empty cells and \code{NA} are missing values; other text among the numbers
-is an error.
+along the header and each row is one. In that case, further columns are kept. Titles,
+footers, a row of totals and a column of remarks beside spectra in columns are passed over.
+Empty cells and \code{NA} are missing values; other text among the numbers is an error.
 }
 }
 

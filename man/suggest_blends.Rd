@@ -39,7 +39,7 @@ mean radius of the others.
 \enumerate{
 \item A module is a run of neighbors along the axis. It never skips a class.
 \item No two classes of a module have a gap above a limit, so a chain of overlapping circles does
-not join its distant ends. By default the limit is 1, and there are as few modules as it allows.
+not join its distant ends. By default the limit is 1, with as few modules as it allows.
 \item If \code{modules} asks for fewer than that, the limit is raised just as far as is needed, with a
 warning that names the two classes furthest apart. \code{max_gap} forbids that: a number of modules
 that it does not allow is an error.

@@ -6,10 +6,13 @@ test_that("two columns are one spectrum, with or without a header, title and foo
   for (lines in list(
     data, c("x,y", data), c("Export 7", "Points,3", "2024,5", "", "nm,Abs", data, "", "Total,0.6"),
     c("3", data, "[End]"), paste0(data, ","), paste0(",", data), sub(",", "  ", data),
+    c("abs,nm", "0.1,400", "0.2,402", "0.3,404"), c("x,y,note", paste0(data, ",checked")),
     c('"","x","y"', paste0('"', 1:3, '",', data))
   )) {
     expect_spectra(read_content(lines), x, y[1, ])
   }
+  spaced <- c("Export 12 05 2024", "Begin the data", "400,5  0,12", "401,5  0,13")
+  expect_spectra(read_content(spaced), c(400.5, 401.5), c(0.12, 0.13))
   expect_spectra(read_content(c("400,5;0,12", "401,5;0,13")), c(400.5, 401.5), c(0.12, 0.13))
   table <- read_content(c("Wavenumber [cm-1],%T", data), name = "oil.1.txt")
   expect_equal(
@@ -87,6 +90,13 @@ test_that("an ambiguous layout is an error that `layout` settles", {
   expect_unreadable(c("400,5,0,12", "401,5,0,13", "402,5,0,1"), "line 1.*decimal")
 })
 
+test_that("a header may have the other mark, unless that could separate thousands", {
+  expect_spectra(read_content(c("id;1.5;2", "a;0,1;0,2", "Total;0,1;0,2")), c(1.5, 2), 1:2 / 10)
+  lines <- c('id,998,999,"1,000"', "a,0.1,0.2,0.3")
+  expect_unreadable(lines, "line 1.*1,000.*decimal")
+  expect_spectra(read_content(lines, decimal = "."), 998:1000, y[1, ])
+})
+
 test_that("no bad line is passed over", {
   data <- paste0(400:409, ",0.", 0:9)
   for (line in c(1, 2, 5, 9, 10)) {
@@ -94,6 +104,14 @@ test_that("no bad line is passed over", {
     expect_unreadable(bad, paste0("line ", line, ".*n.d."))
   }
   expect_unreadable(replace(data, 3, "error"), "line 3")
+  for (x in c("NaN", "#DIV/0!", "4OO", "")) {
+    expect_unreadable(c("nm,y", paste0(x, ",0.5"), data), "line 2")
+    expect_unreadable(c("nm,y", data, paste0(x, ",0.5")), "line 12")
+  }
+  expect_unreadable(c("0.3,400", "0.1,402", "0.2,404"), "line 1.*layout")
+  expect_unreadable(c("a,0.1,0.5,0.3", "b,0.2,0.3,0.4"), "line 1.*layout")
+  expect_unreadable(paste0(c(400:420, 420), ",0.3,0.2"), "line 1.*layout")
+  expect_unreadable(c("id,1,x,3,4", "a,1,2,3,4"), "line 2.*no position")
   expect_unreadable(c(data, "41"), "line 11.*cut short")
   expect_unreadable(c(data, "410,"), "line 11.*cut short")
   expect_unreadable(c(data, data), "line 11.*400 comes twice")
