@@ -1,0 +1,250 @@
+#' Which variables matter, and how
+#'
+#' Every regression model, and a network of classes, has two plots that treat it as a black box.
+#'
+#' `plot(fit, type = "importance")` shuffles one variable at a time among the samples, and shows
+#' how much the RMSE (for classes, the error rate) rises. It takes `newdata` with the response, to
+#' measure on test samples; on training samples, an overfitted model finds everything important.
+#' The 25 most important variables are drawn.
+#'
+#' `plot(fit, type = "dependence")` sets one variable to the same value in all samples, and shows
+#' the mean prediction as that value runs from the 2nd to the 98th percentile. It takes
+#' `variables`, up to 12 names or column numbers. The default is the 6 most important.
+#'
+#' Both act on the variables as given, before preprocessing. Neighboring points of a spectrum tell
+#' the same story, so spectra of more than 40 points, and other data of more than 300 variables,
+#' are cut into 30 bands. A band is shuffled as a whole, or shifted so that its mean takes each
+#' value. Up to 1,000 samples are used, fewer for very wide data. The model's seed fixes the
+#' result.
+#'
+#' Changing one of many correlated variables makes samples unlike any real one. For spectra, read
+#' these plots as showing what the model is sensitive to, not what the chemistry is.
+#'
+#' The numbers are in the `data` field of the plot that [autoplot()][autoplot.cuvette_model]
+#' returns.
+#' @references Breiman L (2001). Random forests. *Machine Learning* 45, 5-32.
+#'
+#'   Friedman JH (2001). Greedy function approximation: a gradient boosting machine.
+#'   *Annals of Statistics* 29, 1189-1232.
+#' @examples
+#' fit <- fit_mlp(Volume ~ ., trees, hidden = 3, decay = 0.1)
+#' plot(fit, type = "dependence")
+#' plot(fit_pls(fat ~ spectra, meat, ncomp = 10), type = "importance")
+#' @name effects_plots
+NULL
+
+# What plot_types() adds to those of a kind.
+effect_plot_types <- function(object) {
+  if (inherits(object, "cuvette_model") && !is.null(object$blueprint$responses)) {
+    list(importance = plot_importance, dependence = plot_dependence)
+  }
+}
+
+# The columns that move together, named: each by itself, or bands of neighbors.
+variable_groups <- function(x) {
+  names <- variable_names(x)
+  p <- length(names)
+  axis <- parse_axis(colnames(x))
+  spectral <- !is.null(axis) && axis$prefix %in% neutral_prefixes && is_monotone(axis$values)
+  if (p <= if (spectral) 40 else 300) {
+    return(stats::setNames(as.list(seq_len(p)), names))
+  }
+  bands <- unname(split(seq_len(p), ceiling(seq_len(p) * 30 / p)))
+  stats::setNames(bands, vapply(bands, function(j) {
+    paste(unique(names[range(j)]), collapse = " to ")
+  }, ""))
+}
+
+is_monotone <- function(values) {
+  !is.unsorted(values) || !is.unsorted(rev(values))
+}
+
+# list(x, y) for at most `most` rows, with no more than about 300,000 cells.
+effect_sample <- function(model, most, newdata = NULL) {
+  data <- training_data(model, NULL)
+  names <- colnames(data$x)
+  if (!is.null(newdata)) {
+    data <- new_input(model$blueprint, newdata, NULL)
+    data$y <- observed_response(model, newdata) %||% abort_input(
+      "{.arg newdata} must hold the response, named by the model's formula.", "columns", NULL
+    )
+  }
+  rows <- which(stats::complete.cases(data$y))
+  size <- min(length(rows), most, max(20, 3e5 %/% ncol(data$x)))
+  rows <- sort(rows[with_seed(model$seed, sample.int(length(rows), size))])
+  x <- take_rows(data$x, rows)
+  dimnames(x) <- list(NULL, names)
+  list(x = x, y = take_rows(data$y, rows))
+}
+
+# A value for each response.
+effect_error <- function(model, x, y) {
+  predicted <- predict_matrix(model, x)
+  if (is.factor(y)) {
+    wrong <- model$blueprint$classes[max.col(predicted, "first")] != as.character(y)
+    return(mean(wrong, na.rm = TRUE))
+  }
+  sqrt(colMeans((predicted - y)^2, na.rm = TRUE))
+}
+
+# The rise in error: a row for each group and a column for each response.
+permutation_importance <- function(model, groups, newdata = NULL) {
+  data <- effect_sample(model, 1000, newdata)
+  n <- nrow(data$x)
+  # Few samples are shuffled several times, and all those copies predicted at once.
+  times <- max(1, min(20, 1000 %/% n, 3e5 %/% length(data$x)))
+  shuffled <- with_seed(model$seed, as.vector(replicate(times, sample.int(n))))
+  y <- take_rows(data$y, rep(seq_len(n), times))
+  before <- effect_error(model, data$x, data$y)
+  rises <- lapply_with_progress(groups, function(columns) {
+    x <- take_rows(data$x, rep(seq_len(n), times))
+    x[, columns] <- data$x[shuffled, columns]
+    effect_error(model, x, y) - before
+  }, "Shuffling variables")
+  matrix(
+    unlist(rises), length(groups),
+    byrow = TRUE, dimnames = list(names(groups), model$blueprint$responses)
+  )
+}
+
+importance_table <- function(model) {
+  rises <- permutation_importance(model, variable_groups(training_data(model, NULL)$x))
+  new_table(c(
+    if (ncol(rises) > 1) list(response = colnames(rises)[col(rises)]),
+    list(term = rownames(rises)[row(rises)], importance = as.vector(rises))
+  ))
+}
+
+# Positions of the rows, with each response counting alike.
+most_important <- function(rises, most) {
+  shares <- sweep(rises, 2, pmax(apply(rises, 2, max), .Machine$double.xmin), "/")
+  utils::head(order(-rowSums(shares)), most)
+}
+
+plot_importance <- function(object, newdata = NULL) {
+  x <- training_data(object, NULL)$x
+  groups <- variable_groups(x)
+  rises <- permutation_importance(object, groups, newdata)
+  measure <- if (has_classes(object)) "error rate" else "RMSE"
+  response <- if (ncol(rises) == 1 && !has_classes(object)) c("of", shorten(colnames(rises)))
+  label <- paste(c("Rise in", measure, response), collapse = " ")
+  samples <- if (is.null(newdata)) "training samples" else "new samples"
+  banded <- length(groups) < ncol(x)
+  plot <- if (banded) {
+    plot_band_importance(rises, groups, parse_axis(colnames(x)), label)
+  } else {
+    plot_by_variable(rises[most_important(rises, 25), , drop = FALSE], label)
+  }
+  plot + ggplot2::labs(
+    subtitle = paste("Each", if (banded) "band" else "variable", "shuffled among", samples),
+    caption = if (!banded && length(groups) > 25) paste("The top 25 of", length(groups))
+  )
+}
+
+plot_band_importance <- function(rises, bands, axis, label) {
+  position <- axis$values
+  if (is.null(position) || !is_monotone(position)) {
+    axis <- NULL
+    position <- seq_len(max(unlist(bands)))
+  }
+  last <- length(position)
+  edges <- c(position[1], (position[-1] + position[-last]) / 2, position[last])
+  table <- new_table(list(
+    variable = rownames(rises)[row(rises)],
+    panel = in_given_order((colnames(rises) %||% label)[col(rises)]),
+    from = edges[vapply(bands, min, 1L)][row(rises)],
+    to = edges[vapply(bands, max, 1L) + 1][row(rises)], value = as.vector(rises)
+  ))
+  ggplot2::ggplot(table, ggplot2::aes(xmin = .data$from, xmax = .data$to, ymax = .data$value)) +
+    ggplot2::geom_rect(ymin = 0, fill = main_color, color = "white", linewidth = 0.2) +
+    ggplot2::expand_limits(y = 0) +
+    scale_x_axis(axis) +
+    facet_if_several(table$panel, "panel", scales = "free_y") +
+    ggplot2::labs(y = label)
+}
+
+# The groups that hold the `variables`, or the most important.
+dependence_groups <- function(model, variables) {
+  x <- training_data(model, NULL)$x
+  groups <- variable_groups(x)
+  if (is.null(variables)) {
+    return(groups[most_important(permutation_importance(model, groups), 6)])
+  }
+  if (!is.atomic(variables) || !length(variables) %in% 1:12) {
+    abort_argument(variables, "1 to 12 names or column numbers", "variables", NULL)
+  }
+  at <- match(variables, if (is.numeric(variables)) seq_len(ncol(x)) else variable_names(x))
+  if (anyNA(at)) {
+    abort_input("The model has no {listing('variable', variables[is.na(at)])}.", "columns", NULL)
+  }
+  groups[unique(rep(seq_along(groups), lengths(groups))[at])]
+}
+
+partial_dependence <- function(model, groups) {
+  x <- effect_sample(model, 200)$x
+  outputs <- model$blueprint$responses %||% model$blueprint$classes
+  do.call(rbind, unname(Map(function(columns, name) {
+    level <- rowMeans(x[, columns, drop = FALSE], na.rm = TRUE)
+    shape <- if (length(columns) > 1) x[, columns] - level else 0
+    grid <- dependence_grid(level)
+    means <- vapply(grid, function(value) {
+      x[, columns] <- shape + value
+      colMeans(predict_matrix(model, x), na.rm = TRUE)
+    }, numeric(length(outputs)))
+    new_table(list(
+      variable = rep(name, length(means)), value = rep(grid, each = length(outputs)),
+      response = rep(in_given_order(outputs), length(grid)), predicted = as.vector(means)
+    ))
+  }, groups, names(groups))))
+}
+
+# A variable with few values, such as a count, takes only those.
+dependence_grid <- function(values) {
+  distinct <- sort(unique(values))
+  if (length(distinct) <= 10) {
+    return(distinct)
+  }
+  limits <- stats::quantile(distinct, c(0.02, 0.98), names = FALSE)
+  seq(limits[1], limits[2], length.out = 15)
+}
+
+# Breaks near the ends of narrow panels would run into those of the next.
+few_breaks <- function(limits) {
+  inner <- limits + c(0.08, -0.08) * diff(limits)
+  breaks <- pretty(inner, 3)
+  breaks[breaks >= inner[1] & breaks <= inner[2]]
+}
+
+plot_dependence <- function(object, variables = NULL) {
+  groups <- dependence_groups(object, variables)
+  table <- partial_dependence(object, groups)
+  table$variable <- in_given_order(table$variable)
+  several <- nlevels(table$response) > 1
+  by_color <- has_classes(object)
+  labeller <- ggplot2::as_labeller(shorten)
+  varies <- table$variable %in% table$variable[duplicated(table[c("variable", "response")])]
+  line <- if (by_color) {
+    list(
+      ggplot2::geom_line(ggplot2::aes(color = .data$response), table[varies, ]),
+      scale_groups(table$response), ggplot2::labs(color = "Class")
+    )
+  } else {
+    ggplot2::geom_line(data = table[varies, ], color = main_color)
+  }
+  panels <- if (several && !by_color) {
+    ggplot2::facet_grid(response ~ variable, scales = "free", labeller = labeller)
+  } else {
+    ggplot2::facet_wrap("variable", scales = "free_x", labeller = labeller)
+  }
+  outcome <- if (by_color) "probability" else if (several) "value" else levels(table$response)
+  ggplot2::ggplot(table, ggplot2::aes(.data$value, .data$predicted)) +
+    ggplot2::geom_blank() +
+    line +
+    panels +
+    ggplot2::scale_x_continuous(breaks = few_breaks) +
+    ggplot2::guides(x = ggplot2::guide_axis(check.overlap = TRUE)) +
+    ggplot2::labs(
+      x = if (any(lengths(groups) > 1)) "Mean of the band" else "Value of the variable",
+      y = paste("Mean predicted", shorten(outcome))
+    )
+}

@@ -1,0 +1,95 @@
+#' @export
+plot_types.cuvette_mlp <- function(object) {
+  list(
+    predicted = plot_fitted, learning = plot_learning, network = plot_network,
+    importance = plot_importance, dependence = plot_dependence
+  )
+}
+
+plot_learning <- function(object) {
+  history <- object$history
+  curves <- intersect(c("objective", "held_out"), names(history))
+  labels <- c(objective = "Training, with decay", held_out = "Held out")[curves]
+  table <- new_table(list(
+    restart = rep(history$restart, length(curves)), epoch = rep(history$epoch, length(curves)),
+    curve = rep(in_given_order(labels), each = nrow(history)),
+    loss = unlist(history[curves])
+  ))
+  table <- table[table$epoch > 0 & is.finite(table$loss) & table$loss > 0, ]
+  kept <- table$epoch == object$restarts$epochs[table$restart] & object$restarts$used[table$restart]
+  ggplot2::ggplot(table, ggplot2::aes(.data$epoch, .data$loss, color = .data$curve)) +
+    (if (any(table$epoch > 1)) {
+      ggplot2::geom_line(ggplot2::aes(group = paste(.data$restart, .data$curve)), alpha = 0.7)
+    }) +
+    ggplot2::geom_point(data = table[kept, ]) +
+    ggplot2::scale_x_log10() +
+    ggplot2::scale_y_log10() +
+    scale_groups(table$curve) +
+    ggplot2::labs(
+      x = "Epoch", color = NULL, subtitle = "A line for each restart. Dots: the weights in use.",
+      y = if (has_classes(object)) "Cross-entropy" else "Relative squared error"
+    ) +
+    ggplot2::theme(legend.position = "bottom")
+}
+
+plot_network <- function(object, network = 1) {
+  layers <- lapply(coef(object, network), function(layer) layer[-1, , drop = FALSE])
+  shown <- strongest_units(layers, 16)
+  layers <- Map(function(layer, from, to) {
+    layer[from, to, drop = FALSE]
+  }, layers, shown[-length(shown)], shown[-1])
+  heights <- lapply(lengths(shown), function(n) ((n + 1) / 2 - seq_len(n)) / (n + 1))
+  units <- new_table(list(layer = rep(seq_along(shown), lengths(shown)), y = unlist(heights)))
+  links <- do.call(rbind, Map(function(weights, layer) {
+    new_table(list(
+      layer = rep(layer, length(weights)), y = heights[[layer]][row(weights)],
+      to = heights[[layer + 1]][col(weights)],
+      weight = as.vector(weights) / max(abs(weights), 1e-300)
+    ))
+  }, layers, seq_along(layers)))
+  links$sign <- factor(links$weight < 0, c(FALSE, TRUE), c("Positive", "Negative"))
+  last <- length(shown)
+  names <- list(shorten(rownames(layers[[1]]), 22), shorten(colnames(layers[[last - 1]]), 22))
+  margins <- (0.06 + 0.028 * vapply(names, function(text) max(nchar(text)), 1)) * (last - 1)
+  ggplot2::ggplot(units, ggplot2::aes(.data$layer, .data$y)) +
+    geom_links(links) +
+    ggplot2::geom_point(shape = 21, size = 4, fill = "white") +
+    geom_unit_names(1 - 0.04 * (last - 1), heights[[1]], names[[1]], hjust = 1) +
+    geom_unit_names(last + 0.04 * (last - 1), heights[[last]], names[[2]], hjust = 0) +
+    ggplot2::scale_x_continuous(
+      NULL, seq_len(last),
+      labels = layer_labels(mlp_sizes(object), lengths(shown)),
+      limits = c(1 - margins[1], last + margins[2])
+    ) +
+    ggplot2::scale_y_continuous(NULL, breaks = NULL) +
+    ggplot2::labs(subtitle = describe_network(object), caption = "Thicker: larger within its layer") +
+    ggplot2::theme(legend.position = "bottom", panel.grid.major = ggplot2::element_blank())
+}
+
+# For each layer of units, the positions of the `most` that have the largest weights.
+strongest_units <- function(layers, most) {
+  last <- layers[[length(layers)]]
+  strengths <- c(lapply(layers, function(layer) rowSums(layer^2)), list(colSums(last^2)))
+  lapply(unname(strengths), function(strength) sort(utils::head(order(-strength), most)))
+}
+
+geom_links <- function(links) {
+  mapping <- ggplot2::aes(
+    xend = .data$layer + 1, yend = .data$to, linewidth = abs(.data$weight), color = .data$sign
+  )
+  list(
+    ggplot2::geom_segment(mapping, links[order(abs(links$weight)), ], alpha = 0.65),
+    ggplot2::scale_linewidth(range = c(0.05, 1.8), limits = c(0, NA), guide = "none"),
+    scale_groups(links$sign),
+    ggplot2::labs(color = NULL)
+  )
+}
+
+geom_unit_names <- function(x, y, names, hjust) {
+  ggplot2::annotate("text", x = x, y = y, label = names, hjust = hjust, size = 3)
+}
+
+layer_labels <- function(sizes, shown) {
+  roles <- c("Inputs", rep("Hidden", length(sizes) - 2), "Outputs")
+  paste0(roles, ifelse(shown < sizes, paste0("\ntop ", shown, " of ", sizes), ""))
+}
