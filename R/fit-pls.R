@@ -46,7 +46,8 @@
 #' with their limits; high T2 is an `.extrapolation` and high Q an `.outlier`.
 #'
 #' Plot types: `"validation"`, `"predicted"`, `"coefficients"`, `"vip"`, `"scores"` (takes
-#' `components` and `color`) and `"influence"` (takes `newdata` and `level`).
+#' `components` and `color`) and `"influence"` (takes `newdata` and `level`); for a numeric
+#' response, also `"importance"` and `"dependence"` (see [effects_plots]).
 #' @references Wold S, Sjostrom M, Eriksson L (2001). PLS-regression: a basic tool of
 #'   chemometrics. *Chemometrics and Intelligent Laboratory Systems* 58, 109-130.
 #'

@@ -44,7 +44,8 @@
 #' deviation of it, among the support vectors: `effect` is the mean change and `importance` its
 #' root mean square. `augment()` adds `.distance` and `.distance_limit`.
 #'
-#' Plot types: `"predicted"`, `"importance"` and, after a search, `"convergence"` and
+#' Plot types: `"predicted"`; `"importance"` and `"dependence"` (see [effects_plots]);
+#' and, after a search, `"convergence"` and
 #' `"candidates"`.
 #' @references Smola AJ, Schoelkopf B (2004). A tutorial on support vector regression. *Statistics
 #'   and Computing* 14, 199-222.

@@ -32,8 +32,11 @@ plot.cuvette_result <- plot.cuvette_model
 
 # A named list of function(object, ...), the default first. Each must work with no argument but
 # the object, since reports draw them all; leave out those that do not apply to it.
+# Methods give the types of their kind; those that every regression has are added here.
 plot_types <- function(object) {
-  UseMethod("plot_types")
+  of_kind <- function(object) UseMethod("plot_types")
+  types <- c(of_kind(object), effect_plot_types(object))
+  types[!duplicated(names(types))]
 }
 
 # Added last, and not complete, so that a plot's own theme() settings would be lost only where

@@ -1,16 +1,11 @@
 #' @export
 plot_types.cuvette_svr <- function(object) {
   c(
-    list(predicted = plot_fitted, importance = plot_svr_importance),
+    list(predicted = plot_fitted),
     if (!is.null(object[["search"]])) {
       list(convergence = plot_svr_convergence, candidates = plot_svr_candidates)
     }
   )
-}
-
-plot_svr_importance <- function(object) {
-  terms <- tidy(object)
-  plot_by_variable(matrix(terms$importance, dimnames = list(terms$term, NULL)), "Importance")
 }
 
 score_label <- function(object) {
