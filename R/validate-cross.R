@@ -12,12 +12,16 @@
 #' If you pick the best of many models by this error, the winner's figure is itself a little too
 #' hopeful.
 #'
+#' [Forecasts][fit_forecast] are compared on the days for which all have a whole window. For them,
+#' `folds` and `row` count the rows of the series, and folds that train on later days than they
+#' test give a warning.
+#'
 #' Under a `future::plan()`, the splits run on its workers, with the same results. PLS with a
 #' given `ncomp` fits all splits at once, and stays in this process.
 #'
 #' @param ... Models fitted to the same samples and response, named or in a list.
 #' @param folds A scheme such as [folds_loo()], or a vector of fold numbers, taken as given. The
-#'   default is 10 random folds, or [folds_time()] for a model that was tuned in time order.
+#'   default is 10 random folds, or [folds_time()] for a forecast or a model tuned in time order.
 #' @param groups Optional vector that marks replicates, beside the groups of the models.
 #' @param seed Optional whole number, to repeat a validation whose `seed` field or report gives it.
 #'   By default it is drawn from R's generator, so [set.seed()] fixes the result.
@@ -49,6 +53,10 @@ cross_validate <- function(..., folds = NULL, groups = NULL, seed = NULL) {
   call <- rlang::current_env()
   seed <- check_count(seed, min = 0, null = TRUE)
   models <- collect_models(rlang::enquos(...), call)
+  if (any(vapply(models, is_of_series, NA))) {
+    folds <- series_validation_folds(models, folds, groups, call)
+    models <- lapply(models, on_series_rows, shared_series_rows(models, call))
+  }
   data <- shared_data(models, groups, call)
   folds <- as_folds(folds, data) %||% shared_default_folds(models)
   data$groups <- join_groups(
@@ -59,6 +67,7 @@ cross_validate <- function(..., folds = NULL, groups = NULL, seed = NULL) {
     splits <- make_splits(folds, data, call)
     new_seed(length(splits))
   })
+  warn_if_future_seen(splits, folds, nrow(data$x))
   runs <- Map(function(model, name) {
     # Tuning inside a split must keep the same replicates together.
     if (!is.null(groups)) {

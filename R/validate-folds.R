@@ -140,9 +140,9 @@ subset_folds <- function(folds, rows, n) {
       kept <- which(rows %in% folds$rows)
       if (length(kept) > 0 && length(kept) < length(rows) - 1) folds_holdout(kept)
     },
-    time = folds_time(
-      if (!is.null(folds[["initial"]])) max(2, floor(folds$initial * length(rows) / n)), folds$k
-    ),
+    time = replace(folds, "initial", list(if (!is.null(folds[["initial"]])) {
+      as.integer(max(2, floor(folds$initial * length(rows) / n)))
+    })),
     folds
   )
 }

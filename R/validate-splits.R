@@ -2,7 +2,8 @@
 # neither `test` nor `omit`.
 
 make_splits <- function(folds, data, call = NULL) {
-  group <- replicate_groups(data)
+  # In a series, rows that look alike are different days.
+  group <- if (isTRUE(folds[["series"]])) seq_len(nrow(data$x)) else replicate_groups(data)
   if (max(group) < 2) {
     abort_input(
       "Validation needs at least 2 {.arg groups}, but all rows are in one.", "folds", call
