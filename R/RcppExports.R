@@ -177,6 +177,22 @@ merge_groups_cpp <- function(labelings, rows) {
     .Call(`_cuvette_merge_groups_cpp`, labelings, rows)
 }
 
+mlp_train_cpp <- function(x, center, factor, y, hidden, decay, design, training, settings) {
+    .Call(`_cuvette_mlp_train_cpp`, x, center, factor, y, hidden, decay, design, training, settings)
+}
+
+mlp_predict_cpp <- function(x, center, factor, weights, hidden, design, settings) {
+    .Call(`_cuvette_mlp_predict_cpp`, x, center, factor, weights, hidden, design, settings)
+}
+
+mlp_objective_cpp <- function(x, y, weights, hidden, decay, design, settings) {
+    .Call(`_cuvette_mlp_objective_cpp`, x, y, weights, hidden, decay, design, settings)
+}
+
+mlp_extent_cpp <- function(x, center, factor) {
+    .Call(`_cuvette_mlp_extent_cpp`, x, center, factor)
+}
+
 molecules_cpp <- function(smiles, groups, descriptors, settings) {
     .Call(`_cuvette_molecules_cpp`, smiles, groups, descriptors, settings)
 }

@@ -10,7 +10,7 @@ cross_validate(..., folds = NULL, groups = NULL, seed = NULL)
 \item{...}{Models fitted to the same samples and response, named or in a list.}
 
 \item{folds}{A scheme such as \code{\link[=folds_loo]{folds_loo()}}, or a vector of fold numbers, taken as given. The
-default is 10 random folds, or \code{\link[=folds_time]{folds_time()}} for a model that was tuned in time order.}
+default is 10 random folds, or \code{\link[=folds_time]{folds_time()}} for a forecast or a model tuned in time order.}
 
 \item{groups}{Optional vector that marks replicates, beside the groups of the models.}
 
@@ -48,6 +48,10 @@ difference uses the corrected variance of Nadeau and Bengio, and is approximate.
 
 If you pick the best of many models by this error, the winner's figure is itself a little too
 hopeful.
+
+\link[=fit_forecast]{Forecasts} are compared on the days for which all have a whole window. For them,
+\code{folds} and \code{row} count the rows of the series, and folds that train on later days than they
+test give a warning.
 
 Under a \code{future::plan()}, the splits run on its workers, with the same results. PLS with a
 given \code{ncomp} fits all splits at once, and stays in this process.

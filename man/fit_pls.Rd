@@ -69,7 +69,8 @@ undone, other steps are not. \code{tidy()} gives the slopes and VIP. \code{augme
 with their limits; high T2 is an \code{.extrapolation} and high Q an \code{.outlier}.
 
 Plot types: \code{"validation"}, \code{"predicted"}, \code{"coefficients"}, \code{"vip"}, \code{"scores"} (takes
-\code{components} and \code{color}) and \code{"influence"} (takes \code{newdata} and \code{level}).
+\code{components} and \code{color}) and \code{"influence"} (takes \code{newdata} and \code{level}); for a numeric
+response, also \code{"importance"} and \code{"dependence"} (see \link{effects_plots}).
 }
 \description{
 PLS is the first model to try on spectra, or whenever predictors are many and correlated. It
@@ -112,6 +113,8 @@ Dayal BS, MacGregor JF (1997). Improved PLS algorithms. \emph{Journal of Chemome
 }
 \seealso{
 Other predictive models: 
+\code{\link{fit_forecast}()},
+\code{\link{fit_mlp}()},
 \code{\link{fit_svr}()}
 }
 \concept{predictive models}

@@ -74,7 +74,8 @@ preprocessing; and their coefficients \code{beta}. A prediction is
 deviation of it, among the support vectors: \code{effect} is the mean change and \code{importance} its
 root mean square. \code{augment()} adds \code{.distance} and \code{.distance_limit}.
 
-Plot types: \code{"predicted"}, \code{"importance"} and, after a search, \code{"convergence"} and
+Plot types: \code{"predicted"}; \code{"importance"} and \code{"dependence"} (see \link{effects_plots});
+and, after a search, \code{"convergence"} and
 \code{"candidates"}.
 }
 \description{
@@ -113,6 +114,8 @@ training support vector machines. \emph{Journal of Machine Learning Research} 6,
 }
 \seealso{
 Other predictive models: 
+\code{\link{fit_forecast}()},
+\code{\link{fit_mlp}()},
 \code{\link{fit_pls}()}
 }
 \concept{predictive models}

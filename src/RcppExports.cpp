@@ -543,6 +543,68 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// mlp_train_cpp
+Rcpp::List mlp_train_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center, const Rcpp::NumericVector& factor, const Rcpp::NumericMatrix& y, const Rcpp::List& hidden, const Rcpp::NumericVector& decay, const Rcpp::List& design, const Rcpp::List& training, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_mlp_train_cpp(SEXP xSEXP, SEXP centerSEXP, SEXP factorSEXP, SEXP ySEXP, SEXP hiddenSEXP, SEXP decaySEXP, SEXP designSEXP, SEXP trainingSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type center(centerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type factor(factorSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type hidden(hiddenSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type decay(decaySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type training(trainingSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(mlp_train_cpp(x, center, factor, y, hidden, decay, design, training, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// mlp_predict_cpp
+Rcpp::NumericMatrix mlp_predict_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center, const Rcpp::NumericVector& factor, const Rcpp::NumericMatrix& weights, const std::vector<int>& hidden, const Rcpp::List& design, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_mlp_predict_cpp(SEXP xSEXP, SEXP centerSEXP, SEXP factorSEXP, SEXP weightsSEXP, SEXP hiddenSEXP, SEXP designSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type center(centerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type factor(factorSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type hidden(hiddenSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(mlp_predict_cpp(x, center, factor, weights, hidden, design, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// mlp_objective_cpp
+Rcpp::List mlp_objective_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, const Rcpp::NumericVector& weights, const std::vector<int>& hidden, double decay, const Rcpp::List& design, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_mlp_objective_cpp(SEXP xSEXP, SEXP ySEXP, SEXP weightsSEXP, SEXP hiddenSEXP, SEXP decaySEXP, SEXP designSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type hidden(hiddenSEXP);
+    Rcpp::traits::input_parameter< double >::type decay(decaySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type design(designSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(mlp_objective_cpp(x, y, weights, hidden, decay, design, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// mlp_extent_cpp
+Rcpp::List mlp_extent_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center, const Rcpp::NumericVector& factor);
+RcppExport SEXP _cuvette_mlp_extent_cpp(SEXP xSEXP, SEXP centerSEXP, SEXP factorSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type center(centerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type factor(factorSEXP);
+    rcpp_result_gen = Rcpp::wrap(mlp_extent_cpp(x, center, factor));
+    return rcpp_result_gen;
+END_RCPP
+}
 // molecules_cpp
 Rcpp::List molecules_cpp(const Rcpp::CharacterVector& smiles, bool groups, bool descriptors, const Rcpp::List& settings);
 RcppExport SEXP _cuvette_molecules_cpp(SEXP smilesSEXP, SEXP groupsSEXP, SEXP descriptorsSEXP, SEXP settingsSEXP) {
@@ -853,6 +915,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_all_finite_cpp", (DL_FUNC) &_cuvette_all_finite_cpp, 1},
     {"_cuvette_first_copies_cpp", (DL_FUNC) &_cuvette_first_copies_cpp, 2},
     {"_cuvette_merge_groups_cpp", (DL_FUNC) &_cuvette_merge_groups_cpp, 2},
+    {"_cuvette_mlp_train_cpp", (DL_FUNC) &_cuvette_mlp_train_cpp, 9},
+    {"_cuvette_mlp_predict_cpp", (DL_FUNC) &_cuvette_mlp_predict_cpp, 7},
+    {"_cuvette_mlp_objective_cpp", (DL_FUNC) &_cuvette_mlp_objective_cpp, 7},
+    {"_cuvette_mlp_extent_cpp", (DL_FUNC) &_cuvette_mlp_extent_cpp, 3},
     {"_cuvette_molecules_cpp", (DL_FUNC) &_cuvette_molecules_cpp, 4},
     {"_cuvette_process_covariance_cpp", (DL_FUNC) &_cuvette_process_covariance_cpp, 3},
     {"_cuvette_process_posterior_cpp", (DL_FUNC) &_cuvette_process_posterior_cpp, 6},

@@ -1,0 +1,122 @@
+# The rolling-origin forecasts of the model and of the simple forecasts that it should beat.
+rolling_forecasts <- function(model) {
+  learner <- model$model
+  y <- as.vector(learner$data$y)
+  own <- seq(1, by = length(model$blueprint$series$variables), length.out = model$lags)
+  x <- learner$data$x[, own, drop = FALSE]
+  splits <- make_splits(learner$settings$folds, learner$data)
+  simple <- do.call(rbind, lapply(splits, function(split) {
+    rows <- training_rows(split, length(y))
+    test <- take_rows(x, split$test)
+    linear <- drop(cbind(1, test) %*% autoregression(take_rows(x, rows), y[rows]))
+    cbind(persistence = test[, 1], autoregression = linear, mean = mean(y[rows]))
+  }))
+  tested <- unlist(lapply(splits, `[[`, "test"))
+  list(
+    tested = tested, observed = y[tested],
+    predicted = cbind(model = y[tested] + as.vector(held_out_errors(learner)), simple)
+  )
+}
+
+forecast_skill <- function(model) {
+  if (!is.null(model[["skill"]])) {
+    return(model[["skill"]])
+  }
+  rolling <- rolling_forecasts(model)
+  errors <- t(apply(rolling$predicted, 2, numeric_errors, observed = rolling$observed))
+  rmse <- errors[, "rmse"]
+  new_table(list(
+    forecast = rownames(errors), n = as.integer(errors[, "n"]), rmse = rmse, mae = errors[, "mae"],
+    r2 = errors[, "r2"], skill = c(NA, 1 - rmse[1] / rmse[-1])
+  ))
+}
+
+#' @export
+headline.cuvette_forecast <- function(x) {
+  blueprint <- x$blueprint$series
+  learner <- x$model
+  settings <- lapply(chosen_settings(learner), format_number)
+  settings <- paste(names(settings), "=", vapply(settings, paste, "", collapse = "-"))
+  c(
+    paste0(
+      "Forecast of ", blueprint$variables[1], " from the last ", counted(x$lags, "value"),
+      if (is.null(x$settings$lags)) ", a window chosen by rolling-origin validation"
+    ),
+    if (length(blueprint$variables) > 1) {
+      paste0("Covariates: ", toString(blueprint$variables[-1], width = 200), ".")
+    },
+    paste0(
+      "Fitted to ", counted(x$samples, "window"),
+      if (!is.null(blueprint[["date"]])) paste(", with a step of", describe_step(blueprint$clock)),
+      "."
+    ),
+    paste0("Model: ", toupper(x$settings$method), " with ", toString(settings), "."),
+    describe_training_error(learner)
+  )
+}
+
+#' @export
+summary.cuvette_forecast <- function(object, ...) {
+  check_model(object)
+  new_summary(
+    object,
+    skill = captioned(
+      paste(
+        "One step ahead from a rolling origin, with the settings in use. Skill is the share of",
+        "each simple forecast's RMSE that the model saves"
+      ),
+      forecast_skill(object)
+    ),
+    training = captioned("Training errors", if (!is.null(object[["data"]])) {
+      training_errors(object$model)
+    }),
+    validation = captioned("Rolling-origin error by window length", object[["validation"]])
+  )
+}
+
+#' @export
+tidy.cuvette_forecast <- function(x, ...) {
+  check_model(x)
+  tidy(x$model)
+}
+
+#' @export
+glance.cuvette_forecast <- function(x, ...) {
+  check_model(x)
+  new_table(c(list(lags = x$lags), glance(x$model)))
+}
+
+#' @export
+augment.cuvette_forecast <- function(x, newdata = NULL, level = 0.99, ...) {
+  check_no_dots(...)
+  check_model(x)
+  call <- rlang::current_env()
+  series <- if (is.null(newdata)) training_series(x) else new_series(x, newdata, call)
+  table <- if (is.null(newdata)) {
+    used <- series$given[usable_history(series) >= x$lags]
+    lapply(augment(x$model, level = level), `[`, match(seq_len(series$length), used))
+  } else {
+    augment(x$model, given_windows(x, series), level = level)
+  }
+  observed <- in_given_rows(series, series$values[, 1])
+  fitted <- as.vector(predict_matrix(x$model, given_windows(x, series)))
+  columns <- list(
+    sample = seq_len(series$length),
+    time = series$time[match(seq_len(series$length), stats::na.omit(series$given))],
+    .observed = observed, .fitted = fitted, .resid = observed - fitted
+  )
+  new_table(c(columns, table[setdiff(names(table), names(columns))]))
+}
+
+# Only the last window is kept, from which forecasts start.
+#' @export
+strip_model.cuvette_forecast <- function(model) {
+  model$skill <- forecast_skill(model)
+  if (length(model$blueprint$series$variables) > 1) {
+    model$covariates <- covariate_model(model)
+  }
+  model$model <- strip_data(model$model)
+  last <- utils::tail(seq_along(model$series$tick), model$lags)
+  model$series <- lapply(model$series[c("values", "tick")], take_rows, last)
+  model
+}

@@ -1,0 +1,210 @@
+#' Forecast the next values of a series
+#'
+#' With `horizon`, forecasts that many steps past the end of the series. With `newdata` alone,
+#' gives the one-step forecast of each of its rows, to compare with what was then measured.
+#'
+#' Beyond one step, forecasts stand in for the values not yet measured. Covariates are carried
+#' forward by linear autoregressions of their own.
+#'
+#' Intervals come from 2,000 simulated futures, in which each step adds an error drawn from the
+#' rolling-origin errors of the model. They widen with the horizon, need not be symmetric, and
+#' hold as long as the series behaves as it did. The model's seed fixes them.
+#'
+#' @param object A model from [fit_forecast()].
+#' @param newdata A series with the columns that the model was fitted to. If it has dates and
+#'   follows the training series, its first windows reach back into that.
+#' @param horizon Whole number of steps to forecast, at most 10,000, from the end of `newdata` or
+#'   else of the training series. With neither argument, it is 1.
+#' @inheritParams predict.cuvette_model
+#' @returns A numeric vector, named by date if the series has dates: a value for each step, or for
+#'   each row of `newdata` in its order, `NA` where a row has no whole window. With an interval, a
+#'   data frame of `fit`, `lwr` and `upr`.
+#' @examples
+#' days <- subset(chicago, date >= "1995-01-01" & date <= "1995-09-30")
+#' fit <- fit_forecast(pm10 ~ 1, days[1:266, ], lags = 3, method = "pls")
+#' predict(fit, horizon = 7, interval = "prediction")
+#' predict(fit, days[267:273, ])
+#' @export
+predict.cuvette_forecast <- function(object, newdata = NULL, horizon = NULL, interval = "none",
+                                     level = 0.95, ...) {
+  call <- rlang::current_env()
+  check_no_dots(...)
+  check_model(object)
+  horizon <- check_count(horizon, max = 1e4, null = TRUE) %||% if (is.null(newdata)) 1L
+  interval <- check_choice(interval, c("none", "prediction"))
+  level <- check_number(level, 0, 1, open = TRUE)
+  series <- if (is.null(newdata)) object$series else new_series(object, newdata, call)
+  tails <- if (interval == "prediction") (1 + c(-level, level)) / 2
+  if (is.null(horizon)) {
+    forecast_rows(object, series, tails, call)
+  } else {
+    forecast_ahead(object, series, horizon, tails, call)
+  }
+}
+
+#' @export
+fitted.cuvette_forecast <- function(object, ...) {
+  check_no_dots(...)
+  forecast_rows(object, training_series(object), NULL, rlang::current_env())
+}
+
+#' @export
+residuals.cuvette_forecast <- function(object, ...) {
+  series <- training_series(object)
+  -fitted(object, ...) + in_given_rows(series, series$values[, 1])
+}
+
+training_series <- function(model, call = rlang::caller_env()) {
+  check_model(model, call = call)
+  training_data(model, call)
+  model$series
+}
+
+# The series in `newdata`. Dated rows are led by the end of the training series, with `given` NA.
+new_series <- function(model, newdata, call) {
+  blueprint <- model$blueprint$series
+  name <- term_variables(blueprint$terms)[1]
+  data <- as_series_table(newdata, name, "newdata", call)
+  series <- read_series(blueprint, data, NULL, call, "newdata")
+  if (!identical(colnames(series$values), blueprint$variables)) {
+    abort_input("{.arg newdata} lacks {listing('column', blueprint$variables)}.", "columns", call)
+  }
+  if (is.null(blueprint[["date"]])) {
+    return(series)
+  }
+  earlier <- which(model$series$tick %in% (series$tick[1] - seq_len(model$lags)))
+  series$values <- rbind(take_rows(model$series$values, earlier), series$values)
+  series$tick <- c(model$series$tick[earlier], series$tick)
+  series$given <- c(rep(NA, length(earlier)), series$given)
+  series
+}
+
+# From a value for each tick to one for each row of the input.
+in_given_rows <- function(series, values) {
+  take_rows(values, match(seq_len(series$length), series$given))
+}
+
+time_labels <- function(model, ticks) {
+  blueprint <- model$blueprint$series
+  if (!is.null(blueprint[["date"]])) {
+    times <- as_times(ticks, blueprint$clock)
+    if (is.numeric(times)) as.character(times) else format(times)
+  }
+}
+
+# The window before each row of the input.
+given_windows <- function(model, series) {
+  lagged_values(series, model$lags, in_given_rows(series, series$tick))
+}
+
+# `tails` are the probabilities of the two bounds, or NULL for no interval.
+forecast_rows <- function(model, series, tails, call) {
+  if (length(series$tick) <= model$lags && is.null(model$blueprint$series[["date"]])) {
+    abort_input(c(
+      "{.arg newdata} has {counted(series$length, 'value')}, so none has {model$lags} before it.",
+      i = "To forecast past the end of a series, name {.arg horizon}."
+    ), "size", call)
+  }
+  fit <- as.vector(predict_matrix(model$model, given_windows(model, series)))
+  bounds <- if (!is.null(tails)) outer(fit, error_bounds(model, tails), "+")
+  as_forecast(fit, bounds, time_labels(model, in_given_rows(series, series$tick)))
+}
+
+as_forecast <- function(fit, bounds, labels) {
+  if (is.null(bounds)) {
+    return(stats::setNames(fit, labels))
+  }
+  new_table(list(fit = fit, lwr = pmin(fit, bounds[, 1]), upr = pmax(fit, bounds[, 2])), labels)
+}
+
+# What must be added to a forecast to give the measured value, from the rolling origin. Few errors
+# show too narrow a spread, and are widened as Student's t widens a normal distribution.
+forecast_shocks <- function(model, tails, errors = held_out_errors(model$model)) {
+  -errors * stats::qt(tails[2], length(errors)) / stats::qnorm(tails[2])
+}
+
+error_bounds <- function(model, tails) {
+  stats::quantile(forecast_shocks(model, tails), tails, type = 6, names = FALSE)
+}
+
+forecast_ahead <- function(model, series, horizon, tails, call) {
+  ticks <- max(series$tick) + seq_len(horizon)
+  window <- lagged_values(series, model$lags, ticks[1])
+  if (anyNA(window)) {
+    lag <- ceiling(which(is.na(window))[1] / ncol(series$values))
+    abort_broken_window(model, ticks[1] - lag, call)
+  }
+  covariates <- if (horizon > 1 && ncol(series$values) > 1) covariate_model(model)
+  fit <- roll_forward(model, window, horizon, covariates, function() 0, identity)
+  bounds <- if (!is.null(tails)) simulated_bounds(model, window, horizon, covariates, tails)
+  as_forecast(as.vector(fit), bounds, time_labels(model, ticks))
+}
+
+abort_broken_window <- function(model, tick, call) {
+  abort_input(c(
+    "A forecast needs the last {counted(model$lags, 'step')}, but a value is missing at
+     {time_labels(model, tick) %||% paste('position', tick + 1)}.",
+    i = "Give {.arg newdata} that ends with a whole window."
+  ), "missing", call)
+}
+
+# Moves each row of `window` on by `horizon` steps. `shock()` is added to the variables of each new
+# step, and `keep()` turns its values of the response into a row of the result.
+roll_forward <- function(model, window, horizon, covariates, shock, keep) {
+  steps <- vector("list", horizon)
+  for (step in seq_len(horizon)) {
+    latest <- predict_matrix(model$model, window)
+    if (!is.null(covariates)) {
+      latest <- cbind(latest, multiply(cbind(1, window), covariates$coefficients))
+    }
+    latest <- latest + shock()
+    steps[[step]] <- keep(latest[, 1])
+    window[] <- c(latest, window)[seq_along(window)]
+  }
+  do.call(rbind, steps)
+}
+
+# The errors of all variables are drawn from the same day, which keeps their correlation.
+simulated_bounds <- function(model, window, horizon, covariates, tails) {
+  errors <- held_out_errors(model$model)
+  shocks <- cbind(forecast_shocks(model, tails, errors), if (!is.null(covariates)) {
+    utils::tail(covariates$residuals, length(errors))
+  })
+  paths <- 2000
+  # Each day comes up equally often, so that one step ahead the errors themselves set the bounds.
+  days <- round(seq(0.501, nrow(shocks) + 0.499, length.out = paths))
+  days <- order(shocks[, 1])[days]
+  with_seed(model$seed, roll_forward(
+    model, take_rows(window, rep(1, paths)), horizon, covariates,
+    function() take_rows(shocks, sample(days)),
+    function(values) stats::quantile(values, tails, names = FALSE, na.rm = TRUE)
+  ))
+}
+
+# A linear autoregression of each covariate: `coefficients` for cbind(1, window), and `residuals`
+# for the training windows.
+covariate_model <- function(model) {
+  if (!is.null(model[["covariates"]])) {
+    return(model[["covariates"]])
+  }
+  series <- model$series
+  x <- model$model$data$x
+  count <- ncol(series$values)
+  targets <- series$values[usable_history(series) >= model$lags, -1, drop = FALSE]
+  coefficients <- vapply(seq_len(count - 1), function(k) {
+    own <- seq(k + 1, ncol(x), by = count)
+    known <- !is.na(targets[, k])
+    fit <- autoregression(x[known, own, drop = FALSE], targets[known, k])
+    replace(numeric(ncol(x) + 1), c(1, own + 1), fit)
+  }, numeric(ncol(x) + 1))
+  residuals <- unname(targets) - multiply(cbind(1, x), coefficients)
+  list(coefficients = coefficients, residuals = replace(residuals, is.na(residuals), 0))
+}
+
+# The intercept and slopes by least squares; a lag that adds nothing gets 0.
+autoregression <- function(x, y) {
+  center <- colMeans(x)
+  slopes <- qr.coef(qr(sweep(x, 2, center)), y - mean(y))
+  slopes[is.na(slopes)] <- 0
+  unname(c(mean(y) - sum(center * slopes), slopes))
+}

@@ -1,0 +1,161 @@
+# From what users pass to a series, and from a series to its windows.
+#
+# A series has, for each dated row in time order: `values` (the response, then the covariates),
+# `time`, `tick` (its time in steps), `row` (its place among all `length` rows in time order) and
+# `given` (its row in the input). `clock` turns times into ticks and back.
+
+# The table to read, and the blueprint by which it and new data are read.
+series_source <- function(x, data, date, call) {
+  formula <- if (inherits(x, "formula")) x
+  if (is.null(formula)) {
+    if (!is.null(data)) {
+      abort_input("{.arg data} goes with a formula, but {.arg x} is not one.", "argument", call)
+    }
+    data <- x
+  }
+  tabular <- is.data.frame(data)
+  data <- if (is.null(data)) list() else as_series_table(data, "y", "x", call)
+  date <- find_date_column(data, date, all.vars(formula), call)
+  if (tabular && is.null(date)) {
+    inform_fit("There is no column of dates, so the rows are taken as consecutive.", "dates")
+  }
+  skip <- c(if (is.character(date)) date, names(data)[vapply(data, looks_like_dates, NA)])
+  terms <- if (is.null(formula)) table_terms(data, skip) else lagged_terms(x, data, skip, call)
+  list(
+    data = data, env = if (!is.null(formula)) environment(formula),
+    blueprint = list(terms = terms, date = if (is.character(date)) date)
+  )
+}
+
+as_series_table <- function(x, name, arg, call) {
+  if (is.data.frame(x)) {
+    return(x)
+  }
+  if (!is.numeric(x) || length(dim(x)) > 2) {
+    abort_argument(x, "a numeric series or a data frame", arg, call)
+  }
+  if (NCOL(x) > 1) as.data.frame(x) else new_table(stats::setNames(list(as.vector(x)), name))
+}
+
+table_terms <- function(data, skip) {
+  labels <- setdiff(names(data), skip)
+  if (length(labels) > 1) {
+    inform_fit(
+      "Forecasting {.val {labels[1]}}, with {listing('covariate', labels[-1])}.", "response"
+    )
+  }
+  list(labels = labels)
+}
+
+lagged_terms <- function(formula, data, skip, call) {
+  if (length(formula) != 3) {
+    abort_input("The formula needs the series on its left, as in {.code y ~ 1}.", "formula", call)
+  }
+  response <- single_term(formula[[2]])
+  covariates <- if (!identical(formula[[3]], 1)) formula_parts(formula, data, skip, call)$predictors
+  list(
+    labels = union(response$labels, setdiff(covariates$labels, skip)),
+    calls = c(response$calls, covariates$calls)
+  )
+}
+
+read_series <- function(blueprint, data, env, call, arg = "data") {
+  columns <- evaluate_terms(blueprint$terms, data, env, arg, call)
+  if (length(columns) > 0 && NCOL(columns[[1]]) > 1) {
+    abort_input("A forecast is of one series; fit each by itself.", "response", call)
+  }
+  values <- bind_columns(columns, arg, call)
+  colnames(values)[1] <- names(columns)[1]
+  check_cells(values, gaps = TRUE, arg, call)
+  time <- series_times(data, blueprint[["date"]], nrow(values), arg, call)
+  given <- order(time, na.last = NA)
+  if (length(given) == 0) {
+    abort_input("{.arg {arg}} has no rows with a date or a value.", "size", call)
+  }
+  report_dates(time, blueprint[["date"]], call)
+  if (is.null(blueprint[["clock"]])) {
+    blueprint$clock <- find_clock(time[given])
+    blueprint$terms <- freeze_terms(blueprint$terms, columns, data, env %||% emptyenv())
+    blueprint$variables <- colnames(values)
+  }
+  list(
+    values = take_rows(values, given), time = time[given],
+    tick = as_ticks(time[given], blueprint$clock, given, call), row = sort(given), given = given,
+    length = length(time), blueprint = blueprint
+  )
+}
+
+# For the rows at `ticks`: all variables one step before, then two steps before, and so on.
+lagged_values <- function(series, lags, ticks = series$tick) {
+  values <- series$values
+  x <- do.call(cbind, lapply(seq_len(lags), function(lag) {
+    take_rows(values, match(ticks - lag, series$tick))
+  }))
+  dimnames(x) <- list(NULL, paste0(colnames(values), "_lag", rep(1:lags, each = ncol(values))))
+  x
+}
+
+# For each row, how many complete steps lie right before it; 0 if it has no value to predict.
+usable_history <- function(series) {
+  n <- length(series$tick)
+  linked <- c(FALSE, diff(series$tick) == 1 & stats::complete.cases(series$values)[-n])
+  history <- seq_len(n) - cummax(ifelse(linked, 0L, seq_len(n)))
+  ifelse(is.na(series$values[, 1]), 0L, history)
+}
+
+fewest_windows <- 8
+
+# The longest window that the fit will use.
+window_width <- function(series, settings, call) {
+  history <- usable_history(series)
+  width <- settings$lags %||% settings$max_lags
+  counts <- rev(cumsum(rev(tabulate(pmin(history, width), width))))
+  shortest <- settings$lags %||% 1
+  if (counts[shortest] < fewest_windows) {
+    abort_input(c(
+      "A forecast needs {fewest_windows} whole windows, but the series has {counts[shortest]} of
+       length {shortest}.",
+      i = "It has {counted(series$length, 'row')}, with a step of
+           {describe_step(series$blueprint$clock)}."
+    ), "size", call)
+  }
+  if (!is.null(settings$lags)) {
+    return(width)
+  }
+  longest <- sum(counts >= max(fewest_windows, counts[1] / 2))
+  if (longest < width) {
+    inform_fit("Trying windows of up to {longest} step{?s}: too few longer ones are whole.", "gaps")
+  }
+  longest
+}
+
+# Training data: windows of `width` steps, of which at least the latest `whole` are complete.
+training_windows <- function(series, width, whole, call) {
+  kept <- which(usable_history(series) >= whole)
+  check_memory(32 * length(kept) * width * ncol(series$values), "Making the windows", call = call)
+  y <- series$values[kept, 1, drop = FALSE]
+  list(
+    x = lagged_values(series, width, series$tick[kept]),
+    y = as_numeric_response(y, colnames(y), call), row = series$row[kept]
+  )
+}
+
+whole_windows <- function(data) {
+  lapply(data, take_rows, which(stats::complete.cases(data$x)))
+}
+
+report_lost_windows <- function(series, lags, windows) {
+  possible <- diff(range(series$tick)) + 1 - lags
+  if (windows < possible) {
+    inform_fit(
+      "Gaps remove {format(possible - windows, big.mark = ',')} of {counted(possible, 'window')};
+       the first gap is at {format(first_gap(series))}.", "gaps"
+    )
+  }
+}
+
+first_gap <- function(series) {
+  ticks <- series$tick
+  starts <- c(ticks[which(diff(ticks) > 1)] + 1, ticks[!stats::complete.cases(series$values)])
+  as_times(min(starts), series$blueprint$clock)
+}

@@ -1,0 +1,85 @@
+#' @export
+plot_types.cuvette_forecast <- function(object) {
+  of_learner <- function(plot) function(object, ...) plot(object$model, ...)
+  Filter(Negate(is.null), list(
+    series = plot_forecast_series,
+    lags = if (!is.null(object[["validation"]])) plot_forecast_lags,
+    predicted = of_learner(plot_fitted),
+    importance = function(object) plot_importance(object$model),
+    dependence = of_learner(plot_dependence)
+  ))
+}
+
+plot_forecast_series <- function(object, horizon = NULL, level = 0.95, last = NULL) {
+  series <- training_series(object, NULL)
+  last <- check_count(last, min = 2, null = TRUE, call = NULL) %||% Inf
+  clock <- object$blueprint$series$clock
+  table <- forecast_lines(object, series)
+  table <- table[table$tick > max(series$tick) - last, ]
+  table$time <- as_times(table$tick, clock)
+  joined <- table$run %in% table$run[duplicated(table$run)]
+  ahead <- NULL
+  if (!is.null(horizon)) {
+    ahead <- predict(object, horizon = horizon, interval = "prediction", level = level)
+    ahead$time <- as_times(max(series$tick) + seq_len(horizon), clock)
+  }
+  colors <- c(guide_color, main_color, accent_color)
+  ggplot2::ggplot(table, ggplot2::aes(.data$time, .data$value, color = .data$line)) +
+    ggplot2::geom_line(
+      ggplot2::aes(group = .data$run), table[joined, ],
+      linewidth = if (nrow(table) > 1500) 0.25 else 0.5
+    ) +
+    ggplot2::geom_point(data = table[!joined, ], size = 0.4, show.legend = FALSE) +
+    geom_ahead(ahead) +
+    ggplot2::scale_color_manual(NULL, values = stats::setNames(colors, levels(table$line))) +
+    ggplot2::labs(
+      x = object$blueprint$series[["date"]] %||% "Position in the series",
+      y = shorten(object$blueprint$responses, 50),
+      subtitle = paste0(
+        "Forecasts one step ahead",
+        if (!is.null(ahead)) paste0(", then ", horizon, " more with ", 100 * level, "% intervals")
+      )
+    ) +
+    ggplot2::theme(legend.position = "bottom")
+}
+
+# The measured values and the one-step forecasts. A `run` ends at each gap, so no line spans one.
+forecast_lines <- function(model, series) {
+  measured <- which(!is.na(series$values[, 1]))
+  ticks <- series$tick[usable_history(series) >= model$lags]
+  rolling <- rolling_forecasts(model)
+  early <- -rolling$tested
+  tick <- list(series$tick[measured], ticks[early], ticks[rolling$tested])
+  lines <- in_given_order(c("Measured", "Fitted (training)", "Forecast from earlier data"))
+  table <- new_table(list(
+    line = rep(lines, lengths(tick)), tick = unlist(tick),
+    value = c(series$values[measured, 1], fitted(model$model)[early], rolling$predicted[, "model"])
+  ))
+  table$run <- cumsum(c(TRUE, diff(table$tick) != 1 | diff(as.integer(table$line)) != 0))
+  table
+}
+
+geom_ahead <- function(ahead) {
+  if (is.null(ahead)) {
+    return(NULL)
+  }
+  bounds <- ggplot2::aes(.data$time, ymin = .data$lwr, ymax = .data$upr)
+  middle <- ggplot2::aes(.data$time, .data$fit)
+  list(
+    ggplot2::geom_linerange(bounds, ahead, color = accent_color, alpha = 0.4, inherit.aes = FALSE),
+    ggplot2::geom_point(middle, ahead, color = accent_color, size = 1, inherit.aes = FALSE)
+  )
+}
+
+plot_forecast_lags <- function(object) {
+  curve <- object$validation
+  ggplot2::ggplot(curve, ggplot2::aes(.data$lags, .data$rmse)) +
+    geom_guide(ggplot2::geom_vline, xintercept = object$lags) +
+    (if (nrow(curve) > 1) ggplot2::geom_line(color = main_color)) +
+    ggplot2::geom_point(color = main_color) +
+    scale_x_counts() +
+    ggplot2::labs(
+      x = "Window length (steps)", y = paste("Rolling-origin RMSE of", describe_response(object)),
+      subtitle = "Dashed: the length in use"
+    )
+}

@@ -1,0 +1,71 @@
+test_that("a gap removes only the windows that it touches", {
+  days <- daily()
+  whole <- linear_forecast(days, 3)$data
+  kept <- !whole$row %in% 30:33
+  blank <- undated <- days
+  blank$y[30] <- NA
+  undated$date[30] <- NA
+  expect_message(linear_forecast(days[-30, ], 3), "4 of 77 windows.*2020-01-30")
+  for (broken in list(days[-30, ], blank, undated)) {
+    fit <- suppressMessages(linear_forecast(broken, 3))
+    expect_equal(fit$data$x, whole$x[kept, ])
+    expect_equal(fit$data$y, whole$y[kept, , drop = FALSE])
+    expect_equal(broken$y[fit$data$row], whole$y[kept])
+  }
+})
+
+test_that("a chosen window is fitted to all the days that it can be", {
+  days <- daily(200)[-c(50, 120), ]
+  fit <- suppressMessages(fit_forecast(days, method = "pls"))
+  expect_equal(fit$samples, 198 - 3 * fit$lags)
+  sparse <- daily(200)[1:200 %% 5 != 0, ]
+  messages <- capture_messages(suppressWarnings(fit_forecast(sparse, method = "pls")))
+  expect_match(messages[1], "up to 2 steps")
+})
+
+test_that("rows out of order are sorted, and results come back in the order given", {
+  days <- daily()
+  rows <- withr::with_seed(1, sample(80))
+  expect_message(fit <- linear_forecast(days[rows, ], 3), "in order")
+  expected <- linear_forecast(days, 3)
+  expect_equal(fitted(fit), fitted(expected)[rows])
+  expect_equal(augment(fit)$time, days$date[rows])
+  expect_equal(predict(fit, horizon = 2), predict(expected, horizon = 2))
+})
+
+test_that("dates of every kind give the same windows, and the right next date", {
+  y <- daily()$y
+  expected <- unname(predict(linear_forecast(y, 2)))
+  from <- function(start, by) seq(start, by = by, length.out = 80)
+  spring <- as.POSIXct("2020-03-27", tz = "Europe/Istanbul")
+  times <- list(
+    "2020-03-21" = format(daily()$date), "2020-03-21" = factor(format(daily()$date, "%Y/%m/%d")),
+    "2021-07-14" = from(as.Date("2020-01-01"), "week"),
+    "2026-09-28" = from(as.Date("2020-01-28"), "month"),
+    "2026-09-30" = from(as.Date("2020-02-01"), "month") - 1,
+    "2100-01-01" = from(as.Date("2020-01-01"), "year"),
+    "2020-06-15" = from(as.POSIXct("2020-03-27", tz = "Europe/Berlin"), "DSTday"),
+    "2020-03-30 08:00:00" = from(spring, "hour"),
+    "2020-03-30 08:00:00" = format(from(spring, "hour"), "%Y-%m-%dT%H:%M"),
+    "40.5" = 1:80 / 2
+  )
+  for (k in seq_along(times)) {
+    expect_silent(fit <- linear_forecast(data.frame(time = times[[k]], y = y), 2))
+    expect_equal(predict(fit), setNames(expected, names(times)[k]))
+  }
+  ignored <- linear_forecast(data.frame(date = rev(daily()$date), y = y), 2, date = FALSE)
+  expect_equal(predict(ignored), expected)
+  expect_message(linear_forecast(data.frame(y = y), 2), "consecutive")
+})
+
+test_that("dates that cannot be trusted are refused", {
+  days <- daily()
+  dated <- function(dates) linear_forecast(data.frame(when = dates, y = days$y), 2)
+  expect_error(dated(replace(days$date, 9, days$date[8])), "2020-01-08, in rows 8 and 9")
+  expect_error(dated(format(days$date, "%d/%m/%Y")), "01/01/2020")
+  expect_error(dated(replace(format(days$date), 4, "2020-02-30")), "row 4")
+  expect_error(dated(days$date[1] + 7 * 1:80 + (1:80 == 9)), "evenly")
+  expect_error(linear_forecast(cbind(days, also = days$date), 2), "also")
+  expect_error(linear_forecast(days, 2, date = "day"), "day")
+  expect_error(predict(linear_forecast(days, 2), data.frame(date = 1:9, y = 1:9)), "kind")
+})
