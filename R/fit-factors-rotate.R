@@ -5,9 +5,12 @@ rotate_factors <- function(unrotated, method) {
   # Kaiser normalization would blow up the rounding of a variable that has no loadings.
   loadings <- unrotated[communalities(unrotated) > 1e-12, , drop = FALSE]
   if (k > 1 && method != "none") {
-    start <- varimax_start(loadings)
-    rotate <- if (method == "varimax") stats::varimax else stats::promax
-    rotation <- start %*% rotate(loadings %*% start)$rotmat
+    varimax <- best_varimax(loadings)
+    rotation <- if (method == "varimax") {
+      varimax$rotation
+    } else {
+      varimax$start %*% stats::promax(loadings %*% varimax$start)$rotmat
+    }
   }
   phi_of <- function(rotation) if (method == "promax") solve(crossprod(rotation)) else diag(k)
   loadings <- unrotated %*% rotation
@@ -25,22 +28,23 @@ rotate_factors <- function(unrotated, method) {
   )
 }
 
-# Unrotated factors can lie on a stationary point of the criterion, as those of two equal blocks
-# do. Returns the identity, or a rotation that is clearly better than the one it leads to.
-varimax_start <- function(loadings) {
+# The `rotation`, and the `start` that leads to it. Unrotated factors can lie on a stationary point
+# of the criterion, as those of two equal blocks do, so a second start replaces them if it does
+# clearly better. That one is made of rows of the loadings, whatever their order.
+best_varimax <- function(loadings) {
   k <- ncol(loadings)
   loadings <- loadings / sqrt(communalities(loadings))
-  criterion <- function(rotation) {
-    squares <- (loadings %*% rotation)^2
-    sum(colMeans(squares^2) - colMeans(squares)^2)
+  from <- function(start) {
+    turned <- stats::varimax(loadings %*% start, normalize = FALSE)
+    squares <- unclass(turned$loadings)^2
+    list(
+      start = start, rotation = start %*% turned$rotmat,
+      criterion = sum(colMeans(squares^2) - colMeans(squares)^2)
+    )
   }
-  from <- function(start) start %*% stats::varimax(loadings %*% start, normalize = FALSE)$rotmat
-  # Starts are made of the rows themselves, so that the order of the variables does not matter.
-  others <- lapply(c(1, -1), function(sign) {
-    from(qr.Q(qr(t(loadings[order(sign * loadings[, k]), , drop = FALSE]))))
-  })
-  values <- vapply(others, criterion, 1)
-  if (max(values) > 1.001 * criterion(from(diag(k)))) others[[which.max(values)]] else diag(k)
+  usual <- from(diag(k))
+  other <- from(qr.Q(qr(t(loadings[order(-abs(loadings[, k])), , drop = FALSE]))))
+  if (other$criterion > 1.001 * usual$criterion) other else usual
 }
 
 # Scores are the autoscaled data times these. The model's own inverse takes the place of that of

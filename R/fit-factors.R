@@ -99,10 +99,12 @@ as_covariance <- function(x, samples) {
     samples <- samples %||% x[["n.obs"]]
     x <- x[["cov"]]
   }
+  if (is_symmetric_table(x)) list(cov = as.matrix(x), samples = samples %||% NA_integer_)
+}
+
+is_symmetric_table <- function(x) {
   square <- length(dim(x)) == 2 && nrow(x) == ncol(x) && nrow(x) > 1
-  if (square && is.numeric(as.matrix(x)) && isSymmetric(unname(as.matrix(x)), tol = 1e-8)) {
-    list(cov = as.matrix(x), samples = samples %||% NA_integer_)
-  }
+  square && is.numeric(as.matrix(x)) && isSymmetric(unname(as.matrix(x)), tol = 1e-8)
 }
 
 #' @export
@@ -135,7 +137,7 @@ factor_input <- function(x, samples, settings, call) {
   }
   variables <- rownames(input$correlation)
   if (length(variables) < 3) {
-    abort_input("Factors need 3 or more variables that vary, not {length(variables)}.", "size", call)
+    abort_input("Factors need 3 variables that vary, not {length(variables)}.", "size", call)
   }
   input$eigen <- all_eigen(input$correlation)
   if (min(input$eigen$values) < -1e-8) {

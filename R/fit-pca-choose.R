@@ -2,38 +2,46 @@
 
 wold_limit <- 0.95
 
-choose_components <- function(x, settings, call) {
+choose_components <- function(x, samples, settings, call) {
   decompose <- function(ncomp) {
     pca_components(
-      x, ncomp, settings$scale, settings$center, settings$method, settings$max_iterations,
-      settings$trace, call
+      x, ncomp, settings$scale, settings$center, settings$method == "nipals" || settings$trace,
+      settings$max_iterations, settings$trace, call, samples
     )
   }
   if (is.null(settings$variance) && is.null(settings$criterion)) {
     return(decompose(settings$ncomp %||% 10))
   }
-  # NIPALS pays dearly for each component of noise that it need not have found.
-  growth <- if (settings$method == "nipals") 2 else 6
-  tried <- if (settings$method == "nipals") 3 else 10
-  repeat {
-    fit <- decompose(tried)
-    found <- length(fit$variance)
-    if (is.null(settings$variance)) {
-      fit$validation <- wold_validation(fit, x)
-      ncomp <- wold_ncomp(fit$validation$ratio)
-    } else {
-      ncomp <- components_for_share(fit$variance / sum(fit$column_variance), settings$variance)
-    }
-    if (!is.na(ncomp) || found < tried || tried >= min(dim(x))) {
-      break
-    }
-    tried <- tried * growth
-  }
-  if (identical(ncomp, 0L)) {
+  fit <- enough_components(decompose, x, settings)
+  if (identical(fit$wanted, 0L)) {
     warn_fit("No component passes Wold's criterion; keeping the first.", "criterion")
   }
-  keep <- seq_len(if (is.na(ncomp)) found else max(1, ncomp))
-  if (all_finite_cpp(x)) take_components(fit, keep) else with_gaps_scored(fit, x, keep)
+  keep <- seq_len(if (is.na(fit$wanted)) length(fit$variance) else max(1, fit$wanted))
+  if (anyNA(fit$row_squares)) with_gaps_scored(fit, x, keep) else take_components(fit, keep)
+}
+
+# Computes ever more components until the rule gives the number `wanted`, or there are no more.
+enough_components <- function(decompose, x, settings) {
+  # NIPALS pays dearly for each component of noise that it need not have found.
+  cautious <- settings$method == "nipals" || settings$trace || !all_finite_cpp(x)
+  tried <- if (cautious) 3 else 10
+  repeat {
+    fit <- apply_component_rule(decompose(tried), x, settings$variance)
+    if (!is.na(fit$wanted) || length(fit$variance) < tried || tried >= min(dim(x))) {
+      return(fit)
+    }
+    tried <- tried * if (cautious) 2 else 6
+  }
+}
+
+apply_component_rule <- function(fit, x, share) {
+  if (is.null(share)) {
+    fit$validation <- wold_validation(fit, x)
+    fit$wanted <- wold_ncomp(fit$validation$ratio)
+  } else {
+    fit$wanted <- components_for_share(fit$variance / sum(fit$column_variance), share)
+  }
+  fit
 }
 
 # NA if the shares do not add up to the one wanted.

@@ -1,16 +1,15 @@
 # The decomposition behind fit_pca() and prep_pca().
 
 # At most `ncomp` components of a double matrix, fewer if its rank is lower: list(center, factor,
-# column_variance, loadings, scores, variance, runs), without names. `method` is "svd" or "nipals".
-pca_components <- function(x, ncomp, scale = FALSE, center = TRUE, method = pca_method(x),
-                           max_iterations = 5000L, trace = FALSE, call = NULL) {
+# column_variance, loadings, scores, variance, row_squares, runs). Missing cells are always left to
+# NIPALS, and then `z` is the centered, scaled x with estimates in them.
+pca_components <- function(x, ncomp, scale = FALSE, center = TRUE, nipals = FALSE,
+                           max_iterations = 5000L, trace = FALSE, call = NULL, samples = NULL) {
   ncomp <- min(ncomp, nrow(x) - center, ncol(x))
   kept <- (2 + if (trace) 2 * max_iterations else 0) * ncomp * sum(dim(x))
   check_memory(8 * (2 * length(x) + kept), if (trace) "The trace" else "PCA", call = call)
   fit <- if (ncomp > 0 && nrow(x) > 1) {
-    pca_fit_cpp(
-      x, ncomp, center, scale, method == "nipals", max_iterations, trace, runtime("Fitting PCA")
-    )
+    pca_fit_cpp(x, ncomp, center, scale, nipals, max_iterations, trace, runtime("Fitting PCA"))
   }
   if (!is.finite(sum(fit$column_variance))) {
     abort_input("The values are too large to square: change their units.", "infinite", call)
@@ -18,23 +17,24 @@ pca_components <- function(x, ncomp, scale = FALSE, center = TRUE, method = pca_
   if (length(fit$variance) == 0) {
     abort_input("There is no component: no variable varies among the samples.", "constant", call)
   }
-  if (method == "nipals" && !all_finite_cpp(x)) with_gaps_scored(fit, x) else fit
-}
-
-pca_method <- function(x) {
-  if (all_finite_cpp(x)) "svd" else "nipals"
+  # Naming the matrices any later would copy them.
+  dimnames(fit$scores) <- list(samples, component_names(length(fit$variance)))
+  dimnames(fit$loadings) <- list(variable_names(x), colnames(fit$scores))
+  if (anyNA(fit$row_squares)) with_gaps_scored(fit, x) else fit
 }
 
 # Training rows with gaps are scored as new ones will be.
 with_gaps_scored <- function(fit, x, keep = order(-fit$variance)) {
   fit <- take_components(fit, keep)
-  fit$scores <- pca_scores(fit, x)
+  fit$z <- pca_standardized(fit, x)
+  fit$scores[] <- multiply(fit$z, fit$loadings)
   fit
 }
 
 take_components <- function(fit, keep) {
   fit$loadings <- fit$loadings[, keep, drop = FALSE]
   fit$scores <- fit$scores[, keep, drop = FALSE]
+  colnames(fit$loadings) <- colnames(fit$scores) <- component_names(length(keep))
   fit$variance <- fit$variance[keep]
   fit$runs <- if (length(fit$runs) > 0) fit$runs[keep]
   fit

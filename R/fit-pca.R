@@ -14,7 +14,7 @@
 #' taken out before much smaller ones are computed, so these keep their digits.
 #'
 #' `"nipals"` finds one component at a time by alternating regressions, which skip missing cells.
-#' It keeps the loadings orthogonal, and stops when a step moves them by less than 1e-10.
+#' It keeps the loadings orthogonal, and stops when a step moves them by less than 1e-9.
 #'
 #' # Missing cells
 #' Means and standard deviations come from the observed cells, and a component's variance from the
@@ -122,47 +122,57 @@ train_model.cuvette_pca <- function(model, data, call) {
   settings <- model$settings
   prepared <- learn_prep(settings$prep, data$x, call)
   x <- prepared$x
-  gaps <- !all_finite_cpp(x)
-  if (gaps && settings$method == "svd") {
+  if (settings$method == "svd" && !all_finite_cpp(x)) {
     abort_input(c(
       "The SVD needs every cell, but values are missing in {describe_cells(is.na(x))}.",
       i = "Use {.code method = \"nipals\"}."
     ), "missing", call)
   }
-  if (gaps && length(settings$prep) > 0) {
+  if (length(settings$prep) > 0 && !all_finite_cpp(x)) {
     check_observed(x, "prep", call)
   }
-  if (settings$method == "auto") {
-    settings$method <- if (gaps || settings$trace) "nipals" else "svd"
-  }
-  fit <- choose_components(x, settings, call)
+  fit <- choose_components(x, data$samples, settings, call)
   if (settings$scale) {
     warn_constant(x, fit$factor == 0)
   }
   report_pca_fit(fit, settings$ncomp)
-  c(describe_pca(fit, x, data$samples, gaps), list(method = settings$method, prep = prepared$steps))
+  c(describe_pca(fit, x), list(prep = prepared$steps))
 }
 
-describe_pca <- function(fit, x, samples, gaps) {
+describe_pca <- function(fit, x) {
   ncomp <- length(fit$variance)
-  components <- component_names(ncomp)
-  variables <- variable_names(x)
-  dimnames(fit$loadings) <- list(variables, components)
-  dimnames(fit$scores) <- list(samples, components)
+  variables <- rownames(fit$loadings)
   total <- sum(fit$column_variance)
   explained <- as.vector(multiply(fit$loadings^2, matrix(fit$variance)))
   communality <- replace(pmin(1, explained / fit$column_variance), fit$column_variance == 0, NA)
-  c(fit[names(fit) != "runs"], list(
+  c(fit[c("scores", "loadings", "variance", "center", "factor", "column_variance")], list(
+    method = if (length(fit$runs) > 0) "nipals" else "svd", validation = fit[["validation"]],
     ncomp = ncomp, total_variance = total, communality = stats::setNames(communality, variables),
     eigenvalues = new_table(list(
-      component = components, eigenvalue = fit$variance, share = fit$variance / total,
+      component = component_names(ncomp), eigenvalue = fit$variance, share = fit$variance / total,
       cumulative = pmin(1, cumsum(fit$variance) / total)
     )),
-    spread = latent_spread(fit$scores, latent_q(fit, x, fit$scores), total * (nrow(x) - 1)),
-    imputed = if (gaps) imputed_cells(fit, x),
+    spread = pca_spread(fit, x, total),
+    imputed = if (anyNA(fit$row_squares)) imputed_cells(fit, x),
     iterations = unlist(lapply(fit$runs, `[[`, "iterations")),
-    trace = trace_table(fit$runs, variables, samples)
+    trace = trace_table(fit$runs, variables, rownames(fit$scores))
   ))
+}
+
+# Q is what the scores leave of a row's sum of squares, unless that difference has too few digits.
+pca_spread <- function(fit, x, total) {
+  n <- nrow(x)
+  if (anyNA(fit$row_squares)) {
+    return(latent_spread(fit$scores, latent_q(fit, x, fit$scores), total * (n - 1)))
+  }
+  q <- if (sum(fit$variance) < (1 - 1e-6) * total) {
+    fit$row_squares - multiply(fit$scores^2, matrix(1, length(fit$variance)))[, 1]
+  } else if (length(fit$variance) == min(dim(x))) {
+    numeric(n)
+  } else {
+    latent_q(fit, x, fit$scores)
+  }
+  latent_spread(fit$scores, q, total * (n - 1), fit$variance)
 }
 
 imputed_cells <- function(fit, x) {
@@ -170,8 +180,8 @@ imputed_cells <- function(fit, x) {
   column <- cells[, 2]
   spread <- ifelse(fit$factor > 0, 1 / fit$factor, 0)
   new_table(list(
-    row = cells[, 1], variable = variable_names(x)[column],
-    estimate = fit$center[column] + spread[column] * pca_standardized(fit, x)[cells]
+    row = cells[, 1], variable = rownames(fit$loadings)[column],
+    estimate = fit$center[column] + spread[column] * fit$z[cells]
   ))
 }
 

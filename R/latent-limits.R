@@ -1,10 +1,10 @@
 # T2 and Q, for models with scores and loadings.
 
 # What the limits need to know of the training rows. `total` is their sum of squares.
-latent_spread <- function(scores, q, total) {
+latent_spread <- function(scores, q, total, variance = colSums(scores^2) / (n - 1)) {
   n <- nrow(scores)
   list(
-    samples = n, variance = colSums(scores^2) / (n - 1),
+    samples = n, variance = variance,
     q_mean = mean(q), q_variance = stats::var(q), q_rounding = 1e-20 * total / n
   )
 }

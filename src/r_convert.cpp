@@ -3,12 +3,15 @@
 #include <stdexcept>
 
 #include "linalg/simd.h"
+#include "support/huge_pages.h"
 
 namespace cuvette {
 
 Rcpp::NumericMatrix new_matrix(Index rows, Index cols) {
-  return Rcpp::unwindProtect(
+  Rcpp::NumericMatrix result = Rcpp::unwindProtect(
       [&] { return Rf_allocMatrix(REALSXP, static_cast<int>(rows), static_cast<int>(cols)); });
+  prefer_huge_pages(REAL(result), sizeof(double) * rows * cols);
+  return result;
 }
 
 Rcpp::NumericMatrix new_matrix_like(const Rcpp::NumericMatrix& x) {

@@ -45,7 +45,7 @@ Rcpp::List pca_fit_cpp(const Rcpp::NumericMatrix& x, int ncomp, bool center, boo
                             Named("column_variance") = to_r(fit.column_variance),
                             Named("loadings") = to_r(fit.loadings),
                             Named("scores") = to_r(fit.scores),
-                            Named("variance") = to_r(fit.variance), Named("runs") = runs);
+                            Named("variance") = to_r(fit.variance), Named("row_squares") = to_r(fit.row_squares), Named("runs") = runs);
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -9,7 +9,6 @@
 #include <utility>
 
 #include "linalg/leading_eigen.h"
-#include "linalg/positive_solve.h"
 #include "linalg/product.h"
 #include "support/random.h"
 
@@ -25,6 +24,30 @@ struct Point {
   Vector gradient;
   Matrix axes;  // V, with a zero column for each factor without loadings
 };
+
+// Solves H step = target among the free variables, by conjugate gradients. With h = diag(V V'),
+// H s = (1 - 2 h) s + diag(V V' diag(s) V V'), which needs no p x p matrix. A little damping, which
+// vanishes at the optimum, keeps the step short where H is singular.
+Vector solve_newton(const Matrix& axes, Vector target, const Vector& free, Runtime& runtime) {
+  const double damping = 1e-10 + 1e-3 * target.norm();
+  const Eigen::ArrayXd h = axes.rowwise().squaredNorm();
+  const Vector diagonal = (1 - h).square() + damping;
+  Vector step = Vector::Zero(target.size());
+  Vector direction = target.cwiseQuotient(diagonal);
+  double size = target.dot(direction);
+  const double enough = 1e-8 * size;
+  for (int i = 0; i < 100 && size > enough; ++i) {
+    const Matrix inner = product(Form::kAtB, axes, direction.asDiagonal() * axes, runtime);
+    Vector image = product(Form::kAB, axes, inner, runtime).cwiseProduct(axes).rowwise().sum();
+    image = (image.array() + (1 - 2 * h + damping) * direction.array()) * free.array();
+    const double length = size / direction.dot(image);
+    step += length * direction;
+    target -= length * image;
+    const double before = std::exchange(size, target.dot(target.cwiseQuotient(diagonal)));
+    direction = target.cwiseQuotient(diagonal) + size / before * direction;
+  }
+  return step;
+}
 
 class Problem {
  public:
@@ -82,13 +105,8 @@ class Problem {
 
   // A variable on a bound that the step would push through is held, and the step found again.
   Vector newton_step(const Point& point, Vector free) const {
-    Matrix hessian = gram(Form::kABt, point.axes, runtime_);
-    hessian.diagonal().array() -= 1;
-    hessian = hessian.cwiseAbs2();
     while (true) {
-      Matrix held = free.asDiagonal() * hessian * free.asDiagonal();
-      held.diagonal().array() += 1e-10 + 1e-3 * point.gradient.cwiseProduct(free).norm();
-      const Vector step = -solve_positive(held, point.gradient.cwiseProduct(free), runtime_);
+      const Vector step = solve_newton(point.axes, -point.gradient.cwiseProduct(free), free, runtime_);
       const double before = free.sum();
       for (Index i = 0; i < free.size(); ++i) {
         if (step(i) < 0 ? point.at(i) <= low_ + 1e-9 : point.at(i) >= high_) free(i) = 0;

@@ -12,8 +12,14 @@ using Gaps = std::vector<std::vector<int>>;
 
 // The sum of `squares` outside the `gaps`, given the `total` with them.
 double observed_sum(const Vector& squares, double total, const std::vector<int>& gaps) {
-  double lost = 0;
-  for (const int gap : gaps) lost += squares(gap);
+  // Two sums, since each addition waits for the one before.
+  double lost = gaps.size() % 2 == 1 ? squares(gaps.back()) : 0;
+  double second = 0;
+  for (std::size_t g = 1; g < gaps.size(); g += 2) {
+    lost += squares(gaps[g - 1]);
+    second += squares(gaps[g]);
+  }
+  lost += second;
   if (lost < 0.999 * total) return total - lost;
   // The difference would have lost its digits.
   Vector kept = squares;

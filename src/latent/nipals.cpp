@@ -11,8 +11,8 @@ namespace cuvette {
 namespace {
 
 // The error left is the last step over the relative gap between two eigenvalues, so this gives
-// five digits down to gaps of 1e-5. Loadings have length 1, so the units of x do not matter.
-constexpr double kTolerance = 1e-10;
+// five digits down to gaps of 1e-4. Loadings have length 1, so the units of x do not matter.
+constexpr double kTolerance = 1e-9;
 
 Vector loadings_for(const IncompleteMatrix& x, const MatrixIn& earlier, const Vector& scores,
                     Runtime& runtime) {

@@ -82,7 +82,8 @@ PcaFit fit_pca(const MatrixIn& x, const PcaOptions& options, Runtime& runtime) {
   const double offset = std::sqrt(n) * fit.center.cwiseProduct(factor).norm();
   if (!(size > 0 && std::isfinite(size))) return fit;
   Standardized z(x, fit.center, factor);
-  if (options.by_nipals) {
+  fit.row_squares = z.row_squares(runtime);
+  if (options.by_nipals || fit.row_squares.hasNaN()) {
     decompose_by_nipals(std::move(z.formed(runtime)), options, offset, fit, runtime);
   } else {
     decompose_by_svd(std::move(z), options.ncomp, size, offset, fit, runtime);

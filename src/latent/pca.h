@@ -10,7 +10,7 @@ struct PcaOptions {
   Index ncomp;  // the most: components past the rank are left out
   bool center;
   bool scale;
-  bool by_nipals;  // needed if x has missing cells
+  bool by_nipals;  // as it always is if x has missing cells
   NipalsOptions nipals;
 };
 
@@ -22,6 +22,7 @@ struct PcaFit {
   Matrix loadings;         // p x ncomp, orthonormal columns, the largest entry of each positive
   Matrix scores;           // n x ncomp
   Vector variance;         // ncomp; with gaps, the total times the share explained of the cells
+  Vector row_squares;  // n, of Z; NaN for a row with gaps
   std::vector<NipalsComponent> runs;
 };
 

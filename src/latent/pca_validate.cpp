@@ -19,7 +19,7 @@ double group_press(const Matrix& residual, const VectorIn& start, Index group, R
   Matrix rest = residual;
   for_cells([&](Index i, Index j) { rest(i, j) = std::numeric_limits<double>::quiet_NaN(); });
   const NipalsComponent fit = refine_component(IncompleteMatrix(std::move(rest)),
-                                               Matrix(start.size(), 0), start, 1e-5, 300, runtime);
+                                               Matrix(start.size(), 0), start, 1e-4, 300, runtime);
   double press = 0;
   for_cells([&](Index i, Index j) {
     const double error = residual(i, j) - fit.scores(i) * fit.loadings(j);

@@ -73,7 +73,7 @@ std::optional<SymmetricEigen> lanczos(const std::function<Matrix(const MatrixIn&
   Matrix basis(size, 0);
   Matrix projected;
   double unit = 1;
-  Index next_check = count + 4 * kBlock;
+  Index next_check = 2 * count + 3 * kBlock;
   for (Index used = kBlock; used <= size / 2; used += kBlock) {
     if (used > basis.cols()) {
       const Index room = std::min(size, 2 * std::max(used, next_check));

@@ -129,6 +129,11 @@ SymmetricEigen leading_eigen(Matrix a, Index count, Runtime& runtime) {
   if (a.rows() != a.cols() || count < 1 || count > a.rows() || !all_finite(a.data(), a.size())) {
     throw std::invalid_argument("leading_eigen: need a finite matrix of at least `count` rows");
   }
+  // LAPACK's set-up outweighs the work on a small matrix.
+  if (a.rows() <= 48) {
+    const SymmetricEigen all = symmetric_eigen(a);
+    return {all.values.head(count), all.vectors.leftCols(count)};
+  }
   const double size = a.cwiseAbs().maxCoeff();
   if (size > 0) a /= size;
   SymmetricEigen result = solve_tridiagonal(reduce(a, runtime), count);

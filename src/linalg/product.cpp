@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "linalg/aligned.h"
+#include "support/huge_pages.h"
 #include "support/parallel.h"
 
 namespace cuvette {
@@ -139,6 +140,7 @@ void multiply(Form form, const MatrixIn& a, const MatrixIn& b, MatrixOut c, Runt
 
 Matrix product(Form form, const MatrixIn& a, const MatrixIn& b, Runtime& runtime) {
   Matrix c(form == Form::kAtB ? a.cols() : a.rows(), form == Form::kABt ? b.rows() : b.cols());
+  prefer_huge_pages(c.data(), sizeof(double) * c.size());
   multiply(form, a, b, c, runtime);
   return c;
 }

@@ -4,11 +4,19 @@
 #include <utility>
 #include <vector>
 
+#include "linalg/aligned.h"
 #include "linalg/columns.h"
 #include "linalg/product.h"
+#include "support/huge_pages.h"
 #include "support/parallel.h"
 
+#define CUVETTE_KERNELS "linalg/standardized_kernels.h"
+#include "linalg/simd_levels.h"
+
 namespace cuvette {
+
+// Up to this size, a slice of Z and its cross products stay in cache.
+constexpr Index kSmall = 200;
 
 Standardized::Standardized(const MatrixIn& x, Vector center, Vector factor)
     : x_(x.data(), x.rows(), x.cols(), Eigen::OuterStride<>(x.outerStride())),
@@ -30,29 +38,44 @@ Matrix Standardized::times(const MatrixIn& b, bool transposed, Runtime& runtime)
   return result;
 }
 
+// Adds to the lower triangle of `sum` the cross products of the rows of Z from `first` on, or of
+// its columns, as many as `storage` holds.
+void Standardized::add_slice(Index first, bool transposed, MatrixOut storage, Matrix& sum,
+                             Runtime& runtime) const {
+  const Index i = transposed ? 0 : first;
+  const Index j = transposed ? first : 0;
+  MatrixOut z = storage.topLeftCorner(std::min(storage.rows(), rows() - i),
+                                      std::min(storage.cols(), cols() - j));
+  standardize(x_.block(i, j, z.rows(), z.cols()), center_.segment(j, z.cols()),
+              factor_.segment(j, z.cols()), z, runtime);
+  if (transposed || sum.rows() > kSmall) {
+    sum += cuvette::gram(transposed ? Form::kABt : Form::kAtB, z, runtime);
+    return;
+  }
+  // Narrow strips are not repacked, and waste few cells above the diagonal.
+  for (Index k = 0; k < cols(); k += 12) {
+    const Index width = std::min<Index>(12, cols() - k);
+    multiply(Form::kAtB, z.rightCols(cols() - k), z.middleCols(k, width),
+             sum.block(k, k, cols() - k, width), runtime, Update::kAdd);
+  }
+}
+
 Matrix Standardized::gram(bool transposed, Runtime& runtime) const {
-  const Form form = transposed ? Form::kABt : Form::kAtB;
-  if (formed_.size() > 0) return cuvette::gram(form, formed_, runtime);
-  // The sum over slices of the long side. A small result is too small to share among threads, so
-  // there each task sums slices of its own.
+  if (formed_.size() > 0) {
+    return cuvette::gram(transposed ? Form::kABt : Form::kAtB, formed_, runtime);
+  }
+  // A sum over slices of the long side, shared among as many tasks as there is memory for.
   const Index size = transposed ? rows() : cols();
   const Index length = transposed ? cols() : rows();
-  const Index slice = size <= 256 ? 504 : 2040;
-  const Index tasks = size <= 256 ? std::min<Index>(8, 1 + length / (8 * slice)) : 1;
+  const Index slice = std::min<Index>(length, size > kSmall ? 2040 : 504);
+  const Index tasks = std::clamp<Index>(length / (4 * std::max(size, slice)), 1, 8);
   std::vector<Matrix> sums(tasks);
   const auto add_slices = [&](Index task) {
-    const Index most = std::min(slice, length);
-    Matrix storage(transposed ? size : most, transposed ? most : size);
+    sums[task].setZero(size, size);
+    const AlignedMatrix storage(transposed ? size : slice, transposed ? slice : size);
+    AlignedMatrix::View view = storage.view();
     for (Index first = task * slice; first < length; first += tasks * slice) {
-      const Index count = std::min(slice, length - first);
-      const Index i = transposed ? 0 : first;
-      const Index j = transposed ? first : 0;
-      MatrixOut z = storage.topLeftCorner(transposed ? size : count, transposed ? count : size);
-      standardize(x_.block(i, j, z.rows(), z.cols()), center_.segment(j, z.cols()),
-                  factor_.segment(j, z.cols()), z, runtime);
-      Matrix part = cuvette::gram(form, z, runtime);
-      if (sums[task].size() > 0) part += sums[task];
-      sums[task] = std::move(part);
+      add_slice(first, transposed, view, sums[task], runtime);
     }
   };
   if (tasks == 1) {
@@ -60,13 +83,27 @@ Matrix Standardized::gram(bool transposed, Runtime& runtime) const {
   } else {
     parallel_for(runtime, tasks, work_of(size, size, length) / 8, add_slices);
   }
-  for (Index task = 1; task < tasks; ++task) sums[0] += sums[task];
-  return std::move(sums[0]);
+  Matrix& sum = sums[0];
+  for (Index task = 1; task < tasks; ++task) sum += sums[task];
+  for (Index j = 1; j < size; ++j) sum.col(j).head(j) = sum.row(j).head(j).transpose();
+  return std::move(sum);
+}
+
+Vector Standardized::row_squares(Runtime& runtime) const {
+  Vector sums = Vector::Zero(rows());
+  const auto kernel = CUVETTE_DISPATCH(add_squares);
+  parallel_blocks(runtime, rows(), 8192, work_of(rows(), cols()), [&](Index i, Index count) {
+    for (Index j = 0; j < cols(); ++j) {
+      kernel(x_.col(j).data() + i, count, center_(j), factor_(j), sums.data() + i);
+    }
+  });
+  return sums;
 }
 
 Matrix& Standardized::formed(Runtime& runtime) {
   if (formed_.size() == 0) {
     formed_.resize(rows(), cols());
+    prefer_huge_pages(formed_.data(), sizeof(double) * formed_.size());
     standardize(x_, center_, factor_, formed_, runtime);
   }
   return formed_;

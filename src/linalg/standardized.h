@@ -20,10 +20,15 @@ class Standardized {
   // Z' Z, or Z Z'.
   Matrix gram(bool transposed, Runtime& runtime) const;
 
+  // The sum of squares of each row; NaN if it has a missing cell.
+  Vector row_squares(Runtime& runtime) const;
+
   // Z itself. From the first call on, the products are those of this matrix, changes included.
   Matrix& formed(Runtime& runtime);
 
  private:
+  void add_slice(Index first, bool transposed, MatrixOut storage, Matrix& sum, Runtime& runtime) const;
+
   Eigen::Map<const Matrix, 0, Eigen::OuterStride<>> x_;
   Vector center_;
   Vector factor_;

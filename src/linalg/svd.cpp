@@ -16,6 +16,8 @@ namespace {
 // An eigenvector is good to about the machine precision over this share of the first eigenvalue.
 constexpr double kTrusted = 1e-6;
 
+bool suits_lanczos(Index size, Index count) { return size > 120 + 8 * count; }
+
 SymmetricEigen short_side_eigen(const Standardized& z, bool wide, Index count, Runtime& runtime) {
   const Index size = wide ? z.rows() : z.cols();
   Matrix cross;
@@ -30,10 +32,18 @@ SymmetricEigen short_side_eigen(const Standardized& z, bool wide, Index count, R
     if (cross.size() > 0) return product(Form::kAtB, cross, block, runtime);
     return z.times(z.times(block, wide, runtime), !wide, runtime);
   };
-  if (size > 120 + 8 * count) {
+  if (suits_lanczos(size, count)) {
     if (auto found = lanczos(times, size, count, kTrusted, runtime)) return std::move(*found);
   }
   return leading_eigen(cross.size() > 0 ? std::move(cross) : z.gram(wide, runtime), count, runtime);
+}
+
+// A dense decomposition is wasted on vectors too small to trust. Taking a few large components out
+// first costs little, and mostly leaves a range that one such decomposition covers.
+Index next_count(const Standardized& z, Index count, Index done) {
+  constexpr Index kFirst = 24;
+  const Index size = std::min(z.rows(), z.cols());
+  return done == 0 && suits_lanczos(size, kFirst) && !suits_lanczos(size, count) ? kFirst : count - done;
 }
 
 // Makes the columns orthogonal to `earlier` and of length 1. Returns the lengths they had.
@@ -70,7 +80,7 @@ Svd leading_svd(Standardized& z, Index count, double negligible, Runtime& runtim
   Matrix& short_side = wide ? svd.u : svd.v;
   Matrix& long_side = wide ? svd.v : svd.u;
   while (svd.d.size() < count) {
-    SymmetricEigen eigen = short_side_eigen(z, wide, count - svd.d.size(), runtime);
+    SymmetricEigen eigen = short_side_eigen(z, wide, next_count(z, count, svd.d.size()), runtime);
     if (!(eigen.values(0) > negligible * negligible)) break;
     const Index trusted = (eigen.values.array() >= kTrusted * eigen.values(0)).count();
     eigen.vectors.conservativeResize(Eigen::NoChange, trusted);

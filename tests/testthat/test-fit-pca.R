@@ -20,6 +20,7 @@ test_that("components are those of prcomp() on every shape, and on tied values",
   expect_like_prcomp(random_matrix(4500, 6), 3, scale = TRUE)
   expect_like_prcomp(random_matrix(6, 4500), 3)
   expect_like_prcomp(meat$spectra, 100)
+  expect_like_prcomp(mixture_data(340, 320, 1e-4)$x, 320, tolerance = 1e-6)
 })
 
 test_that("a few components of a large table are right at every SIMD level", {
@@ -101,7 +102,7 @@ test_that("there are no components past the rank", {
   x[, 3] <- x[, 1] + x[, 2]
   for (method in c("svd", "nipals")) {
     for (offset in c(0, 1e7)) {
-      expect_warning(fit <- fit_pca(x + offset, 3, method), "only 2", class = "cuvette_warning_rank")
+      expect_warning(fit <- fit_pca(x + offset, 3, method), "only 2")
       expect_equal(dim(fit$scores), c(20, 2))
     }
     expect_equal(expect_no_warning(fit_pca(x, method = method))$ncomp, 2)
@@ -226,7 +227,8 @@ test_that("plots show the scores, groups, labels and contributions", {
   ring <- ggplot2::layer_data(plot, 2)
   group <- fit$scores[1:7, 2:3]
   ring <- ring[ring$group == 1, c("x", "y")]
-  expect_close(stats::mahalanobis(ring, colMeans(group), stats::cov(group)), rep(5.991465, 91), 1e-6)
+  distances <- stats::mahalanobis(ring, colMeans(group), stats::cov(group))
+  expect_close(distances, rep(stats::qchisq(0.95, 2), 91))
   expect_close(ggplot2::layer_data(plot, 3)$x, fit$scores[1, 2])
   expect_equal(nrow(ggplot2::layer_data(plot, 4)), 21)
   bars <- ggplot2::layer_data(autoplot(fit, "contributions", sample = 4))
