@@ -13,7 +13,7 @@ namespace cuvette {
 namespace {
 
 // A product with this many columns takes little longer than one with a single column.
-constexpr Index kBlock = 4;
+constexpr Index kBlock = 6;
 constexpr double kTolerance = 1e-9;
 
 void randomize(Eigen::Ref<Vector> column, Random& random) {
@@ -40,11 +40,12 @@ void orthonormalize(const MatrixIn& basis, Matrix& block, Random& random, Runtim
   } while (normalize(block, random));
 }
 
-bool has_converged(const SymmetricEigen& ritz, const Matrix& outside, double floor,
-                   Runtime& runtime) {
-  const Matrix residuals = product(Form::kAB, outside, ritz.vectors.bottomRows(kBlock), runtime);
-  for (Index j = 0; j < residuals.cols() && ritz.values(j) >= floor * ritz.values(0); ++j) {
-    if (residuals.col(j).norm() > kTolerance * ritz.values(j)) return false;
+// Adding residual / value to a vector is one more product with A, for free. That shrinks the
+// residual by the size of A outside the basis over the value, and W is a measure of that size.
+bool has_converged(const Vector& values, const Matrix& residuals, double outside, double floor) {
+  for (Index j = 0; j < values.size() && values(j) >= floor * values(0); ++j) {
+    const double shrink = std::clamp(2 * outside / values(j), 1e-3, 1.0);
+    if (shrink * residuals.col(j).norm() > kTolerance * values(j)) return false;
   }
   return true;
 }
@@ -73,7 +74,7 @@ std::optional<SymmetricEigen> lanczos(const std::function<Matrix(const MatrixIn&
   Matrix basis(size, 0);
   Matrix projected;
   double unit = 1;
-  Index next_check = 2 * count + 3 * kBlock;
+  Index next_check = 2 * count + 2 * kBlock;
   for (Index used = kBlock; used <= size / 2; used += kBlock) {
     if (used > basis.cols()) {
       const Index room = std::min(size, 2 * std::max(used, next_check));
@@ -91,9 +92,13 @@ std::optional<SymmetricEigen> lanczos(const std::function<Matrix(const MatrixIn&
     if (used < next_check) continue;
     next_check = used + used / 12;
     SymmetricEigen ritz = leading_eigen(projected.topLeftCorner(used, used), count, runtime);
-    if (!has_converged(ritz, block, floor, runtime)) continue;
+    const Matrix residuals = cuvette::product(Form::kAB, block, ritz.vectors.bottomRows(kBlock), runtime);
+    if (!has_converged(ritz.values, residuals, block.norm(), floor)) continue;
     if (may_hide_ties(ritz.values, floor)) break;
     ritz.vectors = cuvette::product(Form::kAB, basis.leftCols(used), ritz.vectors, runtime);
+    for (Index j = 0; j < count && ritz.values(j) > floor * ritz.values(0); ++j) {
+      ritz.vectors.col(j) += residuals.col(j) / ritz.values(j);
+    }
     ritz.values *= unit;
     return ritz;
   }

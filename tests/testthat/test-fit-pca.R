@@ -47,7 +47,7 @@ test_that("components ten orders of magnitude down keep their digits", {
 
 test_that("a repeated eigenvalue is found as often as it occurs", {
   withr::local_seed(4)
-  values <- c(rep(5, 7), seq(1, 0.1, length.out = 30))
+  values <- c(rep(5, 8), seq(1, 0.1, length.out = 30))
   fit <- fit_pca(with_singular_values(320, 300, values)$x, 9)
   expect_close(sqrt(319 * fit$variance), values[1:9])
   design <- as.matrix(expand.grid(a = c(-1, 1), b = c(-1, 1), c = c(-1, 1)))
