@@ -100,7 +100,7 @@ size of the data, and else from the cross products of the shorter side. Large co
 taken out before much smaller ones are computed, so these keep their digits.
 
 \code{"nipals"} finds one component at a time by alternating regressions, which skip missing cells.
-It keeps the loadings orthogonal, and stops when a step moves them by less than 1e-10.
+It keeps the loadings orthogonal, and stops when a step moves them by less than 1e-9.
 }
 
 \section{Missing cells}{
