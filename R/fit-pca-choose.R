@@ -38,6 +38,12 @@ apply_component_rule <- function(fit, x, share) {
   if (is.null(share)) {
     fit$validation <- wold_validation(fit, x)
     fit$wanted <- wold_ncomp(fit$validation$ratio)
+    # What all but the last possible component leave has rank 1, so that one would always pass.
+    possible <- min(nrow(x) - 1, sum(fit$column_variance > 0))
+    if (is.na(fit$wanted) && length(fit$variance) >= possible) {
+      fit$wanted <- max(1L, length(fit$variance) - 1L)
+      fit$validation <- fit$validation[seq_len(fit$wanted), ]
+    }
   } else {
     fit$wanted <- components_for_share(fit$variance / sum(fit$column_variance), share)
   }

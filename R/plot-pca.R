@@ -28,11 +28,12 @@ plot_scree <- function(object) {
 }
 
 plot_wold <- function(object) {
-  ggplot2::ggplot(object$validation, ggplot2::aes(.data$ncomp, .data$ratio)) +
+  ggplot2::ggplot(object$validation, ggplot2::aes(.data$ncomp, pmax(.data$ratio, 1e-4))) +
     geom_guide(ggplot2::geom_hline, yintercept = wold_limit) +
     (if (nrow(object$validation) > 1) ggplot2::geom_line(color = main_color)) +
     ggplot2::geom_point(color = main_color) +
     scale_x_counts() +
+    ggplot2::scale_y_log10() +
     ggplot2::labs(
       x = "Component", y = "PRESS(a) / RSS(a - 1)",
       subtitle = "The first component above the dashed line is rejected."
@@ -57,7 +58,7 @@ plot_biplot <- function(object, components = NULL, color = NULL, labels = FALSE)
   }
   plot <- plot_latent_scores(object, components, color, ellipse = FALSE, labels = labels)
   loadings <- object$loadings[, components, drop = FALSE]
-  shown <- utils::head(order(-rowSums(loadings^2)), 15)
+  shown <- biplot_variables(loadings)
   # One stretch for both axes keeps the directions of the arrows.
   reach <- apply(abs(object$scores[, components]), 2, max) / apply(abs(loadings), 2, max)
   tips <- 0.9 * min(reach) * loadings[shown, , drop = FALSE]
@@ -67,10 +68,20 @@ plot_biplot <- function(object, components = NULL, color = NULL, labels = FALSE)
       ggplot2::aes(x = 0, y = 0, xend = .data$x, yend = .data$y), arrows,
       color = guide_color, arrow = ggplot2::arrow(length = ggplot2::unit(0.15, "cm"))
     ) +
-    geom_labels(ggplot2::aes(label = .data$label), arrows) +
+    geom_labels(ggplot2::aes(label = .data$label), arrows, max.overlaps = Inf) +
     ggplot2::labs(subtitle = paste0(
-      "Arrows: ", if (nrow(loadings) > 15) "the 15 largest ", "loadings, stretched to fit"
+      "Arrows: loadings", if (length(shown) < nrow(loadings)) " of the main variables",
+      ", stretched to fit"
     ))
+}
+
+# The longest arrows. Neighbors in a spectrum would coincide, so each tenth of it gives one.
+biplot_variables <- function(loadings) {
+  longest <- order(-rowSums(loadings^2))
+  if (length(longest) <= 40 || is.null(parse_axis(rownames(loadings)))) {
+    return(utils::head(longest, 15))
+  }
+  longest[!duplicated(ceiling(10 * longest / length(longest)))]
 }
 
 plot_contributions <- function(object, sample = NULL, newdata = NULL) {

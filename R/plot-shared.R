@@ -83,11 +83,15 @@ plot_by_variable <- function(values, label, guide = 0) {
 }
 
 plot_bars <- function(table, label, guide) {
+  panels <- length(unique(table$panel))
+  unless_overlapping <- ggplot2::guide_axis(check.overlap = TRUE)
   ggplot2::ggplot(table, ggplot2::aes(.data$value, .data$variable)) +
     ggplot2::geom_col(fill = main_color, width = 0.7) +
     geom_guide(ggplot2::geom_vline, xintercept = guide) +
     ggplot2::scale_y_discrete(limits = rev, labels = shorten) +
-    facet_if_several(table$panel, "panel", scales = "free_x") +
+    ggplot2::scale_x_continuous(n.breaks = if (panels > 1) 4, guide = unless_overlapping) +
+    facet_if_several(table$panel, "panel", scales = "free_x", nrow = ceiling(panels / 4)) +
+    ggplot2::theme(panel.spacing.x = ggplot2::unit(1.2, "lines")) +
     ggplot2::labs(x = label, y = NULL)
 }
 

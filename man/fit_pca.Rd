@@ -108,14 +108,15 @@ Means and standard deviations come from the observed cells, and a component's va
 share of those cells that it explains. A missing cell is estimated by its expected value, given
 the rest of its row, the components and the residual variance. The row is then scored like any
 other. This holds for new rows too, whichever the method; a row with no values gives \code{NA}.
+Estimates are best from a model without components of noise.
 }
 
 \section{Wold's criterion}{
 To test component a, a seventh of the cells of the residuals of a - 1 components is left out at
 a time, along diagonals, and predicted by one component of the rest. PRESS(a) is the sum of the
 squared errors, and RSS(a - 1) that of the residuals. Components are kept until PRESS(a) /
-RSS(a - 1) is above 0.95. The test needs several variables for each component, and tends to keep
-too few if there are not.
+RSS(a - 1) is above 0.95. The test needs about four variables for each component, and can err
+either way with fewer. The last component that the size of the data allows is never kept.
 }
 
 \section{Limits}{

@@ -174,6 +174,9 @@ test_that("Wold's criterion finds the planted number of components", {
     expect_close(fit$validation$rss[rank], sum(augment(fit)$.q))
     expect_equal(fit_pca(replace(x, sample(2800, 50), NA), criterion = "wold")$ncomp, rank)
   }
+  axes <- qr.Q(qr(cbind(1, c(1, 0, -1), c(1, -2, 1))))
+  graded <- stats::poly(1:30, 3) %*% (c(100, 10, 1) * t(axes))
+  expect_lt(fit_pca(graded, criterion = "wold")$ncomp, 3)
   expect_warning(
     fit_pca(random_matrix(50, 30), criterion = "wold"),
     class = "cuvette_warning_criterion"
@@ -237,4 +240,5 @@ test_that("plots show the scores, groups, labels and contributions", {
   expect_error(autoplot(fit, "loadings", components = 4), class = "cuvette_error_argument")
   expect_error(autoplot(fit, labels = 1:2), class = "cuvette_error_argument")
   expect_plots(fit_pca(cbind(a = 1:3)))
+  expect_equal(nrow(ggplot2::layer_data(autoplot(fit_pca(meat, 2), "biplot"), 2)), 10)
 })
