@@ -1,13 +1,54 @@
 #include <algorithm>
+#include <numeric>
+#include <stdexcept>
 
 #include "cluster/linkage.h"
 #include "cluster/scan.h"
 
 namespace cuvette {
+namespace {
+
+// Prim's algorithm is vectorized throughout, but reads all points for each one that it adds.
+constexpr Index kMostVariablesForPrim = 40;
+
+// Grows a minimum spanning tree. Linking each point to the one added before it, in place of its
+// true neighbor, gives the same clusters at every height.
+Merges grow_spanning_tree(const Pairs& pairs, Runtime& runtime) {
+  constexpr Index kRows = 2048;
+  Matrix outside = pairs.points();
+  std::vector<int> object(outside.rows());
+  std::iota(object.begin(), object.end(), 0);
+  Vector reach = Vector::Constant(outside.rows(), kFar);
+  const Vector no_penalty = Vector::Zero(kRows);
+  Vector sums(kRows);
+  Merges merges;
+  runtime.expect(pairs.count());
+  for (Index left = outside.rows() - 1, next = left; left > 0; runtime.advance(left--)) {
+    const Matrix added = outside.row(next);
+    Merge link{object[next], 0, kFar};
+    outside.row(next) = outside.row(left);
+    object[next] = object[left];
+    reach(next) = reach(left);
+    for (Index top = 0; top < left; top += kRows) {
+      const Index rows = std::min(kRows, left - top);
+      sum_differences(outside.middleRows(top, rows), added, 0, pairs.metric() == Metric::kManhattan,
+                      sums.data());
+      reach.segment(top, rows) = reach.segment(top, rows).cwiseMin(sums.head(rows));
+      const Index found = first_minimum(&reach(top), no_penalty.data(), rows);
+      if (found < 0) throw std::invalid_argument("link_single: a distance is not finite");
+      if (reach(top + found) >= link.height) continue;
+      next = top + found;
+      link = {link.first, object[next], reach(next)};
+    }
+    to_distances(&link.height, 1, pairs.metric(), outside.cols(), &link.height);
+    merges.push_back(link);
+  }
+  return merges;
+}
 
 // Sibson (1973), SLINK, The Computer Journal 16, 30-34. Objects enter from last to first. Object i
 // stops being the lowest of its cluster at level[i], where it joins the cluster of target[i].
-Merges link_single(const Pairs& pairs, Runtime& runtime) {
+Merges insert_objects(const Pairs& pairs, Runtime& runtime) {
   const int n = static_cast<int>(pairs.size());
   std::vector<double> level(n, kFar);
   std::vector<int> target(n, n - 1);
@@ -21,11 +62,20 @@ Merges link_single(const Pairs& pairs, Runtime& runtime) {
       const double through = std::max(level[i], reach[i]);
       target[i] = level[i] >= reach[i] ? entering : old_target;
       level[i] = std::min(level[i], reach[i]);
-      if (through < reach[old_target]) reach[old_target] = through;
+      reach[old_target] = std::min(reach[old_target], through);
     }
   });
   Merges merges;
   for (int i = 1; i < n; ++i) merges.push_back({target[i], i, level[i]});
+  return merges;
+}
+
+}  // namespace
+
+Merges link_single(const Pairs& pairs, Runtime& runtime) {
+  const bool few_variables = pairs.has_points() && pairs.points().cols() <= kMostVariablesForPrim;
+  Merges merges =
+      few_variables ? grow_spanning_tree(pairs, runtime) : insert_objects(pairs, runtime);
   sort_by_height(merges);
   return merges;
 }

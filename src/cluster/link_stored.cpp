@@ -13,6 +13,8 @@ namespace {
 // but can take cubic time. Beyond it, the search waits until the cluster might be next to merge.
 constexpr Index kMostForEagerSearch = 500;
 constexpr int kLost = -1;
+// The search for the closest pair looks at one bound for each group of this many clusters.
+constexpr int kGroup = 64;
 
 bool updates_squares(Linkage linkage) {
   return linkage == Linkage::kWard || linkage == Linkage::kCentroid || linkage == Linkage::kMedian;
@@ -59,7 +61,8 @@ class Agglomeration {
         size_(n_, 1),
         gone_(n_, 0),
         bound_(n_),
-        neighbor_(n_) {
+        neighbor_(n_),
+        group_bound_((n_ + kGroup - 1) / kGroup, kFar) {
     pairs.write(values_.data(), updates_squares(linkage), runtime);
     std::iota(active_.begin(), active_.end(), 0);
     for (const int i : active_) {
@@ -77,17 +80,26 @@ class Agglomeration {
 
   Merge closest_pair(Runtime& runtime) {
     for (;; runtime.checkpoint()) {
-      const int i = static_cast<int>(first_minimum(bound_.data(), gone_.data(), n_));
-      if (i < 0) throw std::invalid_argument("link_stored: the distances are not finite");
-      if (neighbor_[i] != kLost) return {i, neighbor_[i], distance(i, neighbor_[i])};
-      find_neighbor(i);
+      const auto group = std::min_element(group_bound_.begin(), group_bound_.end());
+      if (!(*group < kFar)) throw std::invalid_argument("link_stored: a distance is not finite");
+      const auto first = bound_.begin() + kGroup * (group - group_bound_.begin());
+      const auto least =
+          std::min_element(first, first + std::min<Index>(kGroup, bound_.end() - first));
+      const int i = static_cast<int>(least - bound_.begin());
+      if (*least > *group) {
+        *group = *least;
+      } else if (neighbor_[i] == kLost) {
+        find_neighbor(i);
+      } else {
+        return {i, neighbor_[i], distance(i, neighbor_[i])};
+      }
     }
   }
 
   void merge(int i, int j) {
     update_distances(i, j);
     size_[i] += size_[j];
-    gone_[j] = kFar;
+    gone_[j] = bound_[j] = kFar;
     active_.erase(active_.begin() + place_of(j));
     find_neighbor(i);
     if (n_ > kMostForEagerSearch) return;
@@ -106,13 +118,22 @@ class Agglomeration {
   void find_neighbor(int i) {
     const double* later = values_.data() + (start_[i] + i + 1);
     const Index found = first_minimum(later, gone_.data() + i + 1, n_ - i - 1);
-    bound_[i] = found < 0 ? kFar : later[found];
-    neighbor_[i] = found < 0 ? kLost : static_cast<int>(i + 1 + found);
+    if (found < 0) {
+      set_neighbor(i, kLost, kFar);
+    } else {
+      set_neighbor(i, static_cast<int>(i + 1 + found), later[found]);
+    }
+  }
+
+  void set_neighbor(int i, int neighbor, double value) {
+    neighbor_[i] = neighbor;
+    bound_[i] = value;
+    group_bound_[i / kGroup] = std::min(group_bound_[i / kGroup], value);
   }
 
   // Each distance from an earlier cluster is on a cache line of its own: hence the prefetching.
   void update_distances(int i, int j) {
-    constexpr Index kAhead = 24;
+    constexpr Index kAhead = 72;
     const Update update{linkage_, size_[i], size_[j], at(i, j)};
     const Index place_i = place_of(i);
     const Index place_j = place_of(j);
@@ -123,8 +144,7 @@ class Agglomeration {
       const int k = active_[place];
       const double value = at(k, i) = update(at(k, i), at(k, j), size_[k]);
       if (value < bound_[k]) {
-        bound_[k] = value;
-        neighbor_[k] = i;
+        set_neighbor(k, i, value);
       } else if (neighbor_[k] == i || neighbor_[k] == j) {
         neighbor_[k] = kLost;
       }
@@ -149,6 +169,7 @@ class Agglomeration {
   std::vector<double> gone_;  // 0, or kFar for a cluster that has merged into a lower one
   std::vector<double> bound_;
   std::vector<int> neighbor_;
+  std::vector<double> group_bound_;
 };
 
 }  // namespace
