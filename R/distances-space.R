@@ -12,8 +12,9 @@ object_input <- function(x, data, ..., call = rlang::caller_env()) {
       return(input)
     }
     inform_fit("Taking {.arg x} as distances: it is symmetric with a zero diagonal.", "distances")
-    x <- stats::as.dist(input$data$x)
-    attr(x, "Labels") <- input$data$samples %||% attr(x, "Labels")
+    square <- input$data$x
+    labels <- input$data$samples %||% colnames(square)
+    x <- new_dist(square[lower.tri(square)], nrow(square), labels, NULL)
   } else {
     check_no_dots(..., call = call)
     if (!is.null(data)) {
@@ -34,9 +35,14 @@ is_distance_matrix <- function(x) {
     max(abs(x - t(x))) <= 1e4 * rounding
 }
 
-check_distances <- function(x, call) {
+is_whole_dist <- function(x) {
   n <- attr(x, "Size")
-  if (!is.numeric(x) || !is_number(n) || n < 2 || length(x) != n * (n - 1) / 2) {
+  is.numeric(x) && is_number(n) && n >= 2 && length(x) == n * (n - 1) / 2 &&
+    length(attr(x, "Labels")) %in% c(0, n)
+}
+
+check_distances <- function(x, call) {
+  if (!is_whole_dist(x)) {
     abort_argument(x, "the distances between at least 2 objects", "x", call)
   }
   if (!is.double(x)) {

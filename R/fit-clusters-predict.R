@@ -22,8 +22,8 @@ can_predict <- function(model) {
 
 check_predicts <- function(model, call = rlang::caller_env()) {
   if (!can_predict(model)) {
-    source <- if (has_points(model)) "are of variables" else "came from distances"
-    abort_input("These clusters {source}, so new samples cannot join them.", "type", call)
+    origin <- if (has_points(model)) "are of variables" else "came from distances"
+    abort_input(paste0("These clusters ", origin, ": new samples cannot join them."), "type", call)
   }
 }
 

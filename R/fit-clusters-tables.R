@@ -1,6 +1,6 @@
 # What summary(), tidy() and glance() say of clusters.
 
-# One pass over the distances. Adds the table of `cuts`, and the silhouettes at the model's `own`.
+# One pass over the distances. `own` holds the silhouettes at the model's cut.
 assess_cuts <- function(model, k = c(2:10, model$k + -2:2), call = rlang::caller_env()) {
   tree <- cluster_tree(model, call)
   n <- length(model$cluster)
@@ -10,8 +10,9 @@ assess_cuts <- function(model, k = c(2:10, model$k + -2:2), call = rlang::caller
   result$silhouettes[, k == 1] <- NA
   means <- colMeans(result$silhouettes)
   cuts <- list(k = k, silhouette = means, suggested = seq_along(k) %in% which.max(means))
+  result$cophenetic[is.nan(result$cophenetic)] <- NA
   list(
-    largest = result$largest, cophenetic = replace(result$cophenetic, is.nan(result$cophenetic), NA),
+    largest = result$largest, cophenetic = result$cophenetic,
     cuts = new_table(cuts), own = result$silhouettes[, k == model$k]
   )
 }

@@ -22,7 +22,7 @@
 #' @param distance String: `"euclidean"` (the default), `"manhattan"`, `"mahalanobis"` or
 #'   `"correlation"`; see [distances()].
 #' @returns A list of class `cuvette_sample_selection`:
-#' * `selected`: the row numbers, in order of choice or of the clusters, and `remaining`: the others.
+#' * `selected`: the row numbers, in order of choice or of the clusters, and `remaining`: the rest.
 #' * `nearest`: for each sample the row of the nearest selected one, and `distance` to it.
 #' * `gap`: the largest such distance after each choice.
 #'
@@ -67,7 +67,8 @@ select_samples <- function(x, n = NULL, method = NULL, ..., data = NULL, distanc
     n <- n %||% if (fitted) x$k else cut_at_jump(tree$height)
     start <- central_objects(pairs, tree, n)
   }
-  new_sample_selection(spread_out_cpp(pairs, start, n, runtime("Selecting")), pairs, method, settings)
+  coverage <- spread_out_cpp(pairs, start, n, runtime("Selecting"))
+  new_sample_selection(coverage, pairs, method, settings)
 }
 
 check_bare_clusters <- function(model, others, call = rlang::caller_env()) {

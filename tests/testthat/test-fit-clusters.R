@@ -28,7 +28,7 @@ test_that("ties are settled as in hclust()", {
 test_that("four linkages give the same tree without storing the distances", {
   withr::local_seed(1)
   chain <- cbind(cumsum(1.02^(1:300)))
-  tables <- list(random_matrix(3, 2), chain, random_matrix(700, 3) + 1e8, random_matrix(650, 40))
+  tables <- list(random_matrix(3, 2), chain, random_matrix(700, 3) + 1e8, random_matrix(650, 45))
   for (x in tables) {
     for (linkage in c("ward.D2", "single", "centroid", "median")) {
       expected <- reference_tree(dist(x), linkage)
