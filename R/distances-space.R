@@ -1,6 +1,6 @@
 # From a table or a `dist` to the objects, samples or variables, whose distances are wanted.
 
-# Beyond this, sums of squares could overflow.
+# Beyond this, sums of squares could overflow; below its reciprocal, they could vanish.
 largest_value <- 1e100
 
 # As training_input(), but `x` may be distances. They become `data$distances`, beside an `x`
@@ -48,6 +48,7 @@ check_distances <- function(x, call) {
   if (!is.double(x)) {
     storage.mode(x) <- "double"
   }
+  check_not_tiny(x, call)
   if (all_between_cpp(x, 0, largest_value)) {
     return(x)
   }
@@ -61,6 +62,14 @@ check_distances <- function(x, call) {
      {listing('object', pair_at(x, bad))} is {x[[bad]]}.",
     if (is.na(x[[bad]])) "missing" else "range", call
   )
+}
+
+check_not_tiny <- function(x, call) {
+  within <- function(values, limit) all_between_cpp(values, -limit, limit)
+  # The first value spares most data the pass over all.
+  if (within(x[[1]], 1 / largest_value) && within(x, 1 / largest_value) && !within(x, 0)) {
+    abort_input("All of {.arg x} is below {1 / largest_value}: change its units.", "range", call)
+  }
 }
 
 # The two objects whose distance is at this position of a `dist`.
@@ -123,6 +132,7 @@ new_pairs <- function(data, x, settings, call) {
       "range", call
     )
   }
+  check_not_tiny(x, call)
   list(values = x, metric = metric_codes[[settings$distance]], size = nrow(x), labels = labels)
 }
 

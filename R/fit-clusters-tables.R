@@ -116,7 +116,7 @@ summary.cuvette_clusters <- function(object, ...) {
   assessment <- assess_cuts(object)
   merges <- merge_table(object, assessment$largest)
   profiles <- if (can_predict(object)) profile_table(object)
-  members <- list(cluster = seq_len(object$k), members = list_members(object, object$cluster, 12))
+  members <- list(cluster = seq_len(object$k), members = list_members(object, object$cluster, 58))
   most <- 30
   new_summary(
     object,

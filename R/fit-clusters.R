@@ -233,9 +233,12 @@ object_names <- function(model) {
   names(model$cluster) %||% seq_along(model$cluster)
 }
 
-list_members <- function(model, cluster, most = 6) {
+# As many names as fit in `width` characters, and then the number left.
+list_members <- function(model, cluster, width = 16) {
   vapply(split(object_names(model), cluster), function(members) {
-    more <- if (length(members) > most) paste(length(members) - most, "more")
-    paste(c(shorten(utils::head(members, most)), more), collapse = "+")
+    shown <- shorten(utils::head(members, width), 16)
+    shown <- shown[cumsum(nchar(shown, keepNA = FALSE) + 1) <= width + 1]
+    left <- length(members) - length(shown)
+    paste(c(shown, if (left > 0) paste(left, "more")), collapse = "+")
   }, "", USE.NAMES = FALSE)
 }

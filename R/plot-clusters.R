@@ -31,7 +31,7 @@ plot_dendrogram <- function(object, k = NULL, leaves = 50, similarity = FALSE) {
   }
   labeled <- if (leaves <= 120) seq_len(leaves) else integer()
   crowded <- leaves * (max(nchar(tips$label, keepNA = FALSE)) + 1) > 64
-  turned <- if (crowded) list(angle = 90)
+  turned <- ggplot2::guide_axis(angle = 90, check.overlap = TRUE)
   ggplot2::ggplot(lines, ggplot2::aes(.data$x, .data$y, group = .data$branch)) +
     ggplot2::geom_path(
       ggplot2::aes(color = .data$cluster),
@@ -40,7 +40,7 @@ plot_dendrogram <- function(object, k = NULL, leaves = 50, similarity = FALSE) {
     scale_clusters(k) +
     ggplot2::scale_x_continuous(
       breaks = labeled, labels = tips$label[labeled], expand = ggplot2::expansion(0.005, 0.6),
-      guide = do.call(ggplot2::guide_axis, c(turned, check.overlap = TRUE))
+      guide = if (crowded) turned else ggplot2::guide_axis()
     ) +
     (if (similarity) ggplot2::scale_y_reverse else ggplot2::scale_y_continuous)(
       expand = ggplot2::expansion(c(0.01, 0.04))

@@ -41,7 +41,7 @@ rows and repeated on new ones.}
 \value{
 A list of class \code{cuvette_sample_selection}:
 \itemize{
-\item \code{selected}: the row numbers, in order of choice or of the clusters, and \code{remaining}: the others.
+\item \code{selected}: the row numbers, in order of choice or of the clusters, and \code{remaining}: the rest.
 \item \code{nearest}: for each sample the row of the nearest selected one, and \code{distance} to it.
 \item \code{gap}: the largest such distance after each choice.
 }

@@ -57,6 +57,7 @@ test_that("bad input is named", {
   expect_error(distances(cbind(a = c(1, NA, 3))), "row 2")
   expect_error(distances(rbind(1:3, 2, 3:1), "correlation"), "row 2.*do not vary")
   expect_error(distances(cbind(a = c(1, 1e200), b = 1)), "row 2, column \"a\"")
+  expect_error(distances(blood * 1e-170), "change its units")
   expect_error(distances(dist(blood)), "already holds distances")
   withr::local_options(cuvette.memory = 1e9)
   expect_error(distances(seq_len(1e5)), "40 GB.*single", class = "cuvette_error_memory")

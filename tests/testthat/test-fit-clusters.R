@@ -106,6 +106,11 @@ test_that("the default cut and the silhouettes find planted groups, in any row o
   expect_equal(fit_clusters(matrix(1, 5, 2))$k, 1)
 })
 
+test_that("a cluster is labeled by as many members as fit", {
+  fit <- fit_clusters(USArrests, k = 2, scale = TRUE)
+  expect_equal(labels(cluster_distances(fit)), c("Alabama+Alaska+17 more", "Arkansas+30 more"))
+})
+
 test_that("variables are clustered by their correlations", {
   fit <- fit_clusters(wines[-1], "average", k = 3, of = "variables")
   expected <- hclust(as.dist(1 - cor(wines[-1])), "average")
