@@ -19,7 +19,7 @@
 #' centroid and median linkage square the distances for you and report the root, which is
 #' `sqrt(hclust(d^2, "centroid")$height)`. Under these two a merge can be lower than the one before.
 #' For up to 500 objects, tied pairs merge in the same order as in `hclust()`; for more, the order
-#' may be another that is equally right.
+#' may be another that is equally right. So it may where rounding makes or breaks a tie.
 #'
 #' @section Large data:
 #' From data, single linkage does not store all distances, nor do Ward's (`"ward"`), centroid and

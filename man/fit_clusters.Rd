@@ -90,7 +90,7 @@ Heights are in the units of the distances, and equal those of \code{\link[=hclus
 centroid and median linkage square the distances for you and report the root, which is
 \code{sqrt(hclust(d^2, "centroid")$height)}. Under these two a merge can be lower than the one before.
 For up to 500 objects, tied pairs merge in the same order as in \code{hclust()}; for more, the order
-may be another that is equally right.
+may be another that is equally right. So it may where rounding makes or breaks a tie.
 }
 
 \section{Large data}{
