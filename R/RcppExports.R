@@ -113,6 +113,10 @@ parse_spectra_cpp <- function(bytes, format, settings) {
     .Call(`_cuvette_parse_spectra_cpp`, bytes, format, settings)
 }
 
+axis_names_cpp <- function(positions) {
+    .Call(`_cuvette_axis_names_cpp`, positions)
+}
+
 pca_fit_cpp <- function(x, ncomp, center, scale, by_nipals, max_iterations, trace, settings) {
     .Call(`_cuvette_pca_fit_cpp`, x, ncomp, center, scale, by_nipals, max_iterations, trace, settings)
 }

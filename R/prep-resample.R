@@ -41,10 +41,6 @@ is_monotone <- function(values) {
   !anyNA(values) && (all(diff(values) > 0) || all(diff(values) < 0))
 }
 
-axis_names <- function(values) {
-  sprintf("%.12g", values)
-}
-
 # Allows for the rounding of names.
 axis_slack <- function(axis) {
   1e-10 * max(abs(axis))
@@ -66,7 +62,7 @@ interpolation_terms <- function(from, to) {
   used <- rbind(TRUE, share > 0)
   list(
     from = order[rbind(left, right)[used]], to = col(used)[used],
-    weight = rbind(1 - share, share)[used], names = axis_names(to)
+    weight = rbind(1 - share, share)[used], names = axis_names_cpp(to)
   )
 }
 
@@ -117,7 +113,7 @@ learn_step.cuvette_prep_bin <- function(step, x, call) {
   size <- tabulate(bin)
   step$terms <- list(
     from = seq_along(bin), to = bin, weight = 1 / size[bin],
-    names = axis_names(rowsum(axis, bin) / size)
+    names = axis_names_cpp(rowsum(axis, bin) / size)
   )
   step
 }

@@ -14,7 +14,7 @@ join_blocks <- function(blocks, axis, call) {
   check_memory(16 * width * length(columns$sample), "The table of spectra", call = call)
   values <- if (is.null(axis)) on_first_axis(blocks, call) else lapply(blocks, on_axis, axis, call)
   spectra <- if (length(values) == 1) values[[1]] else do.call(rbind, values)
-  dimnames(spectra) <- list(NULL, axis_names(axis %||% blocks[[1]]$x))
+  dimnames(spectra) <- list(NULL, axis_names_cpp(axis %||% blocks[[1]]$x))
   table <- new_table(c(columns, list(spectra = spectra)))
   class(table) <- c("cuvette_spectra", class(table))
   table
@@ -94,8 +94,8 @@ on_first_axis <- function(blocks, call) {
     others <- setdiff(vapply(odd, `[[`, "", "file"), odd[[1]]$file)
     abort_input(c(
       "The spectra are on different axes.",
-      x = "{.val {blocks[[1]]$file}} has {describe_axis(axis_names(axis))}.",
-      x = "{.val {odd[[1]]$file}} has {describe_axis(axis_names(odd[[1]]$x))}.",
+      x = "{.val {blocks[[1]]$file}} has {describe_axis(axis_names_cpp(axis))}.",
+      x = "{.val {odd[[1]]$file}} has {describe_axis(axis_names_cpp(odd[[1]]$x))}.",
       x = if (length(others) > 0) "Also unlike the first: {listing('file', others)}.",
       i = "Resample them with {.arg axis}: give positions, or {.code axis = \"shared\"}."
     ), "axis", call)

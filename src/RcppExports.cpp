@@ -341,6 +341,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// axis_names_cpp
+Rcpp::CharacterVector axis_names_cpp(const Rcpp::NumericVector& positions);
+RcppExport SEXP _cuvette_axis_names_cpp(SEXP positionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type positions(positionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(axis_names_cpp(positions));
+    return rcpp_result_gen;
+END_RCPP
+}
 // pca_fit_cpp
 Rcpp::List pca_fit_cpp(const Rcpp::NumericMatrix& x, int ncomp, bool center, bool scale, bool by_nipals, int max_iterations, bool trace, const Rcpp::List& settings);
 RcppExport SEXP _cuvette_pca_fit_cpp(SEXP xSEXP, SEXP ncompSEXP, SEXP centerSEXP, SEXP scaleSEXP, SEXP by_nipalsSEXP, SEXP max_iterationsSEXP, SEXP traceSEXP, SEXP settingsSEXP) {
@@ -899,6 +909,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_find_most_desirable_cpp", (DL_FUNC) &_cuvette_find_most_desirable_cpp, 3},
     {"_cuvette_desirability_cpp", (DL_FUNC) &_cuvette_desirability_cpp, 2},
     {"_cuvette_parse_spectra_cpp", (DL_FUNC) &_cuvette_parse_spectra_cpp, 3},
+    {"_cuvette_axis_names_cpp", (DL_FUNC) &_cuvette_axis_names_cpp, 1},
     {"_cuvette_pca_fit_cpp", (DL_FUNC) &_cuvette_pca_fit_cpp, 8},
     {"_cuvette_fill_gaps_cpp", (DL_FUNC) &_cuvette_fill_gaps_cpp, 5},
     {"_cuvette_pca_validate_cpp", (DL_FUNC) &_cuvette_pca_validate_cpp, 4},

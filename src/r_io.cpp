@@ -1,3 +1,4 @@
+#include "io/number_text.h"
 #include "io/spectra.h"
 #include "r_convert.h"
 
@@ -34,4 +35,11 @@ Rcpp::List parse_spectra_cpp(const Rcpp::RawVector& bytes, const std::string& fo
   } catch (const cuvette::ReadError& error) {
     return Rcpp::List::create(Rcpp::Named("error") = error.what());
   }
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::CharacterVector axis_names_cpp(const Rcpp::NumericVector& positions) {
+  Rcpp::CharacterVector names(positions.size());
+  for (R_xlen_t i = 0; i < names.size(); ++i) names[i] = cuvette::number_text(positions[i]);
+  return names;
 }

@@ -2,9 +2,9 @@
 // compound file has blocks inside a block.
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 
 #include "io/jcamp_table.h"
+#include "io/number_text.h"
 #include "io/spectra.h"
 
 namespace cuvette {
@@ -22,12 +22,6 @@ struct Record {
 
 [[noreturn]] void fail(std::size_t line, const std::string& problem) {
   throw ReadError("line", line, problem);
-}
-
-std::string shown(double value) {
-  char text[32];
-  std::snprintf(text, sizeof text, "%.10g", value);
-  return text;
 }
 
 std::string_view trimmed(std::string_view text) {
@@ -128,8 +122,8 @@ JcampTable decode_counted(const Record& record, const Labels& labels, const Deco
     const auto found = static_cast<double>(table.y.size());
     if (found == 0 || found != points.value_or(found)) {
       fail(record.rest.empty() ? record.value.number : record.rest.back().number,
-           "the data end after " + shown(found) + " points" +
-               (points ? ", but NPOINTS is " + shown(*points) : ""));
+           "the data end after " + number_text(found) + " points" +
+               (points ? ", but NPOINTS is " + number_text(*points) : ""));
     }
     return table;
   };
@@ -157,8 +151,8 @@ void check_positions(const JcampTable& table, const std::vector<double>& axis, d
   for (std::size_t i = 0; i < table.x.size(); ++i) {
     const double expected = axis[table.starts[i]];
     if (std::abs(table.x[i] * factor - expected) > slack) {
-      fail(table.lines[i], "the line starts at x = " + shown(table.x[i] * factor) +
-                               ", but FIRSTX and LASTX put it at " + shown(expected));
+      fail(table.lines[i], "the line starts at x = " + number_text(table.x[i] * factor) +
+                               ", but FIRSTX and LASTX put it at " + number_text(expected));
     }
   }
 }
@@ -168,7 +162,7 @@ SpectraBlock read_even_table(const Record& record, const Labels& labels, double&
   const double points = labels.required("NPOINTS", record);
   if (points < 1 || points > allowance) {
     fail(labels.values.at("NPOINTS").number,
-         "NPOINTS is " + shown(points) + ", which a file of this size cannot hold");
+         "NPOINTS is " + number_text(points) + ", which a file of this size cannot hold");
   }
   allowance -= points;
   JcampTable table = decode_counted(record, labels, [&](char decimal) {
@@ -211,8 +205,9 @@ void check_first_y(const Labels& labels, double y, double factor, SpectraFile& f
   if (first &&
       std::abs(y - first->value) > std::abs(factor) + first->last_digit + 1e-4 * std::abs(y)) {
     file.warnings.push_back("line " + std::to_string(labels.values.at("FIRSTY").number) +
-                            ": FIRSTY is " + shown(first->value) + ", but the data start at " +
-                            shown(y) + ". YFACTOR may be wrong; it was applied as written");
+                            ": FIRSTY is " + number_text(first->value) +
+                            ", but the data start at " + number_text(y) +
+                            ". YFACTOR may be wrong; it was applied as written");
   }
 }
 

@@ -2,9 +2,9 @@
 // parameters: the number of points, the ends of the axis and a scale.
 #include <algorithm>
 #include <cmath>
-#include <cstdio>
 
 #include "io/bytes.h"
+#include "io/number_text.h"
 #include "io/spectra.h"
 
 namespace cuvette {
@@ -101,9 +101,7 @@ Parameters read_parameters(const Bytes& file, const Entry* entry, Runtime& runti
       result.texts[name] = file.text(at + 8, size);
     } else {
       result.numbers[name] = kind == 0 ? file.i32(at + 8) : file.f64(at + 8);
-      char text[32];
-      std::snprintf(text, sizeof text, "%g", result.numbers[name]);
-      result.texts[name] = text;
+      result.texts[name] = number_text(result.numbers[name]);
     }
     at += 8 + size;
   }

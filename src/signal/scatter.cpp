@@ -54,9 +54,7 @@ std::vector<RowFit> fit_rows(const MatrixIn& x, const VectorIn& reference) {
   const Vector centered = reference.array() - reference_mean;
   Matrix sums = Matrix::Zero(x.rows(), 3);
   const auto kernel = CUVETTE_DISPATCH(accumulate);
-  for (Index j = 0; j < x.cols(); ++j) {
-    kernel(x.col(j).data(), x.data(), centered(j), sums.data(), x.rows());
-  }
+  kernel(x.data(), x.outerStride(), x.rows(), x.cols(), centered.data(), sums.data());
   const double reference_squares = centered.squaredNorm();
   std::vector<RowFit> fits(x.rows());
   for (Index i = 0; i < x.rows(); ++i) {
@@ -77,7 +75,7 @@ std::vector<int> correct_rows(const MatrixIn& x, const VectorIn& reference, Matr
   Vector offset(x.rows());
   Vector factor(x.rows());
   const double work = work_of(x.rows(), x.cols());
-  parallel_blocks(runtime, x.rows(), 1024, work, [&](Index i, Index rows) {
+  parallel_blocks(runtime, x.rows(), 2048, work, [&](Index i, Index rows) {
     for (const RowFit& fit : fit_rows(x.middleRows(i, rows), reference)) {
       const Correction correction = rule(fit);
       offset(i) = correction.offset;

@@ -36,3 +36,8 @@ test_that("bins of an uneven axis have equal widths, and none is empty", {
   expect_equal(preprocess(x, prep_bin(2)), cbind("1" = 3, "10" = 7))
   expect_error(preprocess(x, prep_bin(3)), "1 of the 3")
 })
+
+test_that("positions are named to twelve digits", {
+  x <- c(0, 1, -1, 0.1 + 0.2, 1e5, 999.9999999999999, -447.484259, 4000 / 3, 1e-7, 3e15, 10.05)
+  expect_equal(axis_names_cpp(x), sprintf("%.12g", x))
+})

@@ -32,7 +32,7 @@ step_case(
 )
 step_case(
   "Baseline, one polynomial", prep_baseline("polynomial", iterations = 1),
-  function(d) prospectr::detrend(d$x, positions(d), snv = FALSE)
+  function(d) prospectr::detrend(d$x, positions(d), snv = FALSE, method = "raw")
 )
 step_case("Baseline, iterated polynomial", prep_baseline("polynomial"))
 step_case("Baseline, asymmetric least squares", prep_baseline("als"))
@@ -44,4 +44,6 @@ step_case(
   function(d) prospectr::resample(d$x, positions(d), between(d), "linear"),
   shapes = c("small", "wide", "soil")
 )
-step_case("Binning", prep_bin(20), function(d) prospectr::binning(d$x, bins = 20))
+step_case("Binning", prep_bin(20), function(d) prospectr::binning(d$x, bins = 20),
+  shapes = c("small", "wide", "soil")
+)
