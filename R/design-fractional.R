@@ -39,13 +39,11 @@ design_fractional <- function(factors, runs = NULL, resolution = NULL, generator
     resolution <- 4
   }
   cube <- choose_cube(names(factors), runs, resolution, generators, "runs", call)
-  kind <- if (cube$base == length(factors)) {
-    "Full factorial design"
-  } else {
-    paste("Fractional factorial design of resolution", utils::as.roman(cube_resolution(cube)))
-  }
+  kind <- if (cube$base == length(factors)) "Full factorial design" else fraction_kind
   lay_out_fraction(cube, factors, kind, layout, call)
 }
+
+fraction_kind <- "Fractional factorial design"
 
 # A cube has 2^base runs. Each of its columns is a bit mask over the base factors, with a sign.
 new_cube <- function(base, columns, signs = 1) {

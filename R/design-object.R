@@ -180,8 +180,16 @@ headline.cuvette_design <- function(x) {
   paste0(
     attr(x, "plan")$kind, ": ", counted(nrow(x), "run"),
     if (blocks > 1) paste(" in", blocks, "blocks"), ", ", counted(sum(!dummy), "factor"),
-    if (any(dummy)) paste(" and", counted(sum(dummy), "dummy factor")), "."
+    if (any(dummy)) paste(" and", counted(sum(dummy), "dummy factor")),
+    if (attr(x, "plan")$kind == fraction_kind) describe_resolution(x), "."
   )
+}
+
+# From the runs, which may be only some of those that were planned.
+describe_resolution <- function(design) {
+  cube <- tryCatch(two_level_runs(design), cuvette_error = function(problem) NULL)
+  resolution <- if (!is.null(cube)) shortest_word(word_lengths_cpp(cube$z, runtime())$counts)
+  if (isTRUE(resolution %in% 3:max_factors)) paste(", resolution", utils::as.roman(resolution))
 }
 
 without_empty_columns <- function(table) {

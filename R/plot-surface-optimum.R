@@ -93,7 +93,7 @@ contour_layers <- function(lines, responses) {
         lines[lines$named, ]
       ),
       scale_groups(lines$response),
-      ggplot2::scale_linetype_manual(NULL, values = c(Limit = "solid", Ideal = "dashed")),
+      ggplot2::scale_linetype_manual(name = NULL, values = c(Limit = "solid", Ideal = "dashed")),
       ggplot2::labs(color = NULL)
     )
   }

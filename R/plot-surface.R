@@ -49,7 +49,7 @@ effect_layers <- function(effects, aesthetics) {
   colors <- group_colors(levels(effects$table$sign))[levels(droplevels(effects$table$sign))]
   list(
     if (!is.null(effects$limit)) geom_guide(ggplot2::geom_vline, xintercept = effects$limit),
-    ggplot2::scale_color_manual(NULL, values = colors, aesthetics = aesthetics),
+    ggplot2::scale_color_manual(name = NULL, values = colors, aesthetics = aesthetics),
     ggplot2::labs(x = effects$label, subtitle = effects$subtitle)
   )
 }

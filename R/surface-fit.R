@@ -221,28 +221,6 @@ surface_at <- function(fit, z, factors = fit$settings$factors) {
   evaluate_polynomial_cpp(z, fit$solution$powers, is_categorical(factors), fit$solution$estimates)
 }
 
-# The box that the runs span, and the distance of the farthest from the center, in coded units.
-studied_region <- function(z, factors) {
-  ends <- vapply(seq_len(ncol(z)), function(j) range(z[, j]), numeric(2))
-  list(lower = ends[1, ], upper = ends[2, ], radius = max(coded_distance(z, factors)))
-}
-
-# The corners of that box, as two rows of settings.
-studied_ends <- function(fit) {
-  decode_settings(rbind(fit$region$lower, fit$region$upper), fit$settings$factors)
-}
-
-coded_distance <- function(z, factors) {
-  sqrt(rowSums(z[, !is_categorical(factors), drop = FALSE]^2))
-}
-
-is_outside <- function(z, region, factors) {
-  slack <- 1e-6
-  beyond <- t(z) < region$lower - slack | t(z) > region$upper + slack
-  colSums(beyond[!is_categorical(factors), , drop = FALSE]) > 0 |
-    coded_distance(z, factors) > region$radius + slack
-}
-
 check_surface <- function(fit, arg = rlang::caller_arg(fit), call = rlang::caller_env()) {
   if (!inherits(fit, "cuvette_surface")) {
     abort_argument(fit, "a model from fit_surface()", arg, call)

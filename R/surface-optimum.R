@@ -6,7 +6,9 @@
 #'
 #' The search stays in the *studied region*: within the range of the runs in each factor, and no
 #' farther from the center, in coded units, than the farthest run. That is the cube of a factorial,
-#' and leaves out the corners that a central composite or Box-Behnken design never visits.
+#' and leaves out the corners that a central composite or Box-Behnken design never visits. If two
+#' factors are correlated beyond 0.3, as in unplanned data, the distance is Mahalanobis's, so that
+#' the search keeps to the combinations that were seen.
 #'
 #' Particle swarms explore the region, and local searches refine what they find. Where the
 #' desirability is zero they follow the distance to the limits, so a small acceptable zone is found
@@ -56,8 +58,8 @@ find_optimum <- function(fits, goals, bounds = NULL, hold = NULL, region = "stud
   goals <- as_goals(goals, names(fits), call)
   factors <- shared_factors(fits, call)
   box <- search_box(fits, factors, bounds, hold, call)
-  spherical <- check_choice(region, c("studied", "box")) == "studied" && !box$widened
-  problem <- search_problem(fits, factors, box, spherical)
+  rounded <- check_choice(region, c("studied", "box")) == "studied" && !box$widened
+  problem <- search_problem(fits, factors, box, rounded)
   extremes <- lapply(seq_along(fits), function(i) {
     rbind(find_extreme_cpp(problem, i, -1, runtime()), find_extreme_cpp(problem, i, 1, runtime()))
   })
@@ -165,7 +167,7 @@ search_box <- function(fits, factors, bounds, hold, call) {
 }
 
 # What the C++ search takes: each surface over all factors, without its blocks.
-search_problem <- function(fits, factors, box, spherical) {
+search_problem <- function(fits, factors, box, rounded) {
   surfaces <- lapply(fits, function(fit) {
     at <- match(colnames(fit$terms), names(factors))
     own <- fit$solution$term >= 0
@@ -175,15 +177,16 @@ search_problem <- function(fits, factors, box, spherical) {
     list(
       powers = powers, coefficients = fit$coefficients,
       center = replace(numeric(length(factors)), at, scales$center),
-      scale = replace(numeric(length(factors)), at, 1 / scales$half),
-      radius = if (spherical) fit$region$radius else Inf
+      scale = replace(numeric(length(factors)), at, 1 / scales$half)
     )
   })
+  ellipsoids <- lapply(fits[rounded], natural_ellipsoid, factors)
   ends <- box$ends
   idle <- Reduce(`+`, lapply(surfaces, function(surface) colSums(surface$powers))) == 0
   center <- pmin(pmax(factor_scales(factors)$center, ends[1, ]), ends[2, ])
   list(
-    surfaces = surfaces, categorical = is_categorical(factors),
+    surfaces = surfaces, ellipsoids = unique(Filter(length, ellipsoids)),
+    categorical = is_categorical(factors),
     lower = ifelse(idle, center, ends[1, ]), upper = ifelse(idle, center, ends[2, ])
   )
 }

@@ -74,7 +74,9 @@ lost_terms <- function(solution, terms, factors) {
   interaction <- c(FALSE, FALSE, rowSums(terms > 0) > 1)[rows + 2]
   new_table(list(
     row = rows, term = labels[rows + 2],
-    alias = vapply(partners, function(used) toString(labels[used + 2], width = 60), ""),
+    alias = vapply(partners, function(used) {
+      if (length(used) > 4) "the terms before it" else toString(labels[used + 2])
+    }, ""),
     complete = interaction & lengths(partners) == 1 & !rows %in% solution$term[kept],
     power = c(FALSE, FALSE, rowSums(terms > 1) > 0)[rows + 2]
   ))

@@ -44,7 +44,9 @@ unacceptable spoils the whole. Confirm the result with a run.
 \details{
 The search stays in the \emph{studied region}: within the range of the runs in each factor, and no
 farther from the center, in coded units, than the farthest run. That is the cube of a factorial,
-and leaves out the corners that a central composite or Box-Behnken design never visits.
+and leaves out the corners that a central composite or Box-Behnken design never visits. If two
+factors are correlated beyond 0.3, as in unplanned data, the distance is Mahalanobis's, so that
+the search keeps to the combinations that were seen.
 
 Particle swarms explore the region, and local searches refine what they find. Where the
 desirability is zero they follow the distance to the limits, so a small acceptable zone is found

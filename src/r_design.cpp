@@ -45,22 +45,23 @@ cuvette::Monomials as_monomials(const Rcpp::IntegerMatrix& powers,
 }
 
 // From the R function search_problem().
-struct Problem {
-  cuvette::SearchBox box;
-  std::vector<cuvette::Surface> surfaces;
-
-  explicit Problem(const Rcpp::List& problem) {
-    const Rcpp::LogicalVector categorical = problem["categorical"];
-    box = {field(problem, "lower"), field(problem, "upper"),
-           std::vector<bool>(categorical.begin(), categorical.end())};
-    for (SEXP entry : Rcpp::as<Rcpp::List>(problem["surfaces"])) {
-      const Rcpp::List s(entry);
-      surfaces.push_back({as_monomials(s["powers"], categorical, box.lower.size()),
-                          field(s, "coefficients"), field(s, "center"), field(s, "scale"),
-                          field(s, "radius")[0]});
-    }
+cuvette::SearchProblem as_problem(const Rcpp::List& search) {
+  const Rcpp::LogicalVector categorical = search["categorical"];
+  cuvette::SearchProblem problem;
+  problem.box = {field(search, "lower"), field(search, "upper"),
+                 std::vector<bool>(categorical.begin(), categorical.end())};
+  for (SEXP entry : Rcpp::as<Rcpp::List>(search["surfaces"])) {
+    const Rcpp::List s(entry);
+    problem.surfaces.push_back({as_monomials(s["powers"], categorical, problem.box.lower.size()),
+                                field(s, "coefficients"), field(s, "center"), field(s, "scale")});
   }
-};
+  for (SEXP entry : Rcpp::as<Rcpp::List>(search["ellipsoids"])) {
+    const Rcpp::List e(entry);
+    problem.ellipsoids.push_back(
+        {field(e, "center"), view(Rcpp::as<Rcpp::NumericMatrix>(e["axes"]))});
+  }
+  return problem;
+}
 
 // From the R function goal_shape().
 cuvette::Goal as_goal(const Rcpp::NumericVector& shape) {
@@ -177,18 +178,16 @@ Rcpp::List canonical_form_cpp(const Rcpp::NumericVector& linear,
 Rcpp::NumericVector find_extreme_cpp(const Rcpp::List& search, int which, double sign,
                                      const Rcpp::List& settings) {
   cuvette::Runtime runtime = cuvette::as_runtime(settings);
-  const Problem problem(search);
-  return to_r(cuvette::find_extreme(problem.surfaces, which - 1, sign, problem.box, runtime));
+  return to_r(cuvette::find_extreme(as_problem(search), which - 1, sign, runtime));
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector find_most_desirable_cpp(const Rcpp::List& search, const Rcpp::List& shapes,
                                             const Rcpp::List& settings) {
   cuvette::Runtime runtime = cuvette::as_runtime(settings);
-  const Problem problem(search);
   std::vector<cuvette::Goal> goals;
   for (SEXP shape : shapes) goals.push_back(as_goal(shape));
-  return to_r(cuvette::find_most_desirable(problem.surfaces, goals, problem.box, runtime));
+  return to_r(cuvette::find_most_desirable(as_problem(search), goals, runtime));
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -38,8 +38,6 @@ bool sweep(const Loss& loss, const SearchBox& box, double step, Candidate& best)
   return moved;
 }
 
-bool is_better(const Candidate& a, const Candidate& b) { return a.value < b.value; }
-
 }  // namespace
 
 void search_by_coordinates(const Loss& loss, const SearchBox& box, double finest, Candidate& best) {
@@ -51,7 +49,8 @@ void search_by_coordinates(const Loss& loss, const SearchBox& box, double finest
 }
 
 // The coefficients adapt to the dimension, as in Gao and Han (2012).
-void search_by_simplex(const Loss& loss, const SearchBox& box, double size, Candidate& best) {
+void search_by_simplex(const Loss& loss, const SearchBox& box, double size, int steps,
+                       Candidate& best) {
   std::vector<Candidate> simplex = {best};
   for (Index j = 0; j < box.lower.size(); ++j) {
     if (box.whole[j] || box.lower[j] == box.upper[j]) continue;
@@ -70,7 +69,7 @@ void search_by_simplex(const Loss& loss, const SearchBox& box, double size, Cand
   Candidate trial = best;
   Candidate further = best;
   std::sort(simplex.begin(), simplex.end(), is_better);
-  for (int step = 0; step < std::min(400 * d, 4000.0); ++step) {
+  for (int step = 0; step < steps * std::min(d, 12.0); ++step) {
     Candidate& worst = simplex.back();
     if (worst.value - simplex[0].value <= 1e-15 * std::abs(worst.value)) break;
     center.setZero();

@@ -19,6 +19,8 @@ struct Candidate {
   double value;
 };
 
+inline bool is_better(const Candidate& a, const Candidate& b) { return a.value < b.value; }
+
 // Must accept points outside the box.
 using Loss = std::function<double(const Vector&)>;
 
@@ -26,7 +28,8 @@ using Loss = std::function<double(const Vector&)>;
 void search_by_coordinates(const Loss& loss, const SearchBox& box, double finest, Candidate& best);
 
 // Nelder and Mead's simplex over the continuous coordinates, which can follow an oblique ridge.
-// It starts with edges of `size` times each range.
-void search_by_simplex(const Loss& loss, const SearchBox& box, double size, Candidate& best);
+// It starts with edges of `size` times each range, and takes up to `steps` for each coordinate.
+void search_by_simplex(const Loss& loss, const SearchBox& box, double size, int steps,
+                       Candidate& best);
 
 }  // namespace cuvette

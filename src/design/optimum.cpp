@@ -10,16 +10,38 @@
 namespace cuvette {
 namespace {
 
-// The allowed settings, a box cut by a sphere for each surface, and the responses in them.
+// A point of the box that lies deep in the ellipsoids, by coordinate descent.
+Vector innermost(const SearchProblem& problem) {
+  const SearchBox& box = problem.box;
+  Vector x = (box.lower + box.upper) / 2;
+  for (int sweep = 0; sweep < 100 && !problem.ellipsoids.empty(); ++sweep) {
+    for (Index j = 0; j < x.size(); ++j) {
+      double slope = 0;
+      double curvature = 0;
+      for (const Ellipsoid& e : problem.ellipsoids) {
+        slope += e.axes.col(j).dot(e.axes.lazyProduct(x - e.center));
+        curvature += e.axes.col(j).squaredNorm();
+      }
+      if (curvature > 0) x[j] = std::clamp(x[j] - slope / curvature, box.lower[j], box.upper[j]);
+    }
+  }
+  return x;
+}
+
+// The allowed settings, and the responses in them.
 class Region {
  public:
-  Region(const std::vector<Surface>& surfaces, const SearchBox& box)
-      : surfaces_(surfaces), box_(box), anchor_(box.lower), point_(box.lower), coded_(box.lower) {
-    for (const Surface& s : surfaces) models_.emplace_back(s.monomials, s.coefficients);
-    for (Index j = 0; j < anchor_.size(); ++j) {
-      const auto first = std::find_if(surfaces.begin(), surfaces.end(),
-                                      [j](const Surface& s) { return s.scale[j] != 0; });
-      if (first != surfaces.end()) anchor_[j] = in_box(j, first->center[j]);
+  explicit Region(const SearchProblem& problem)
+      : surfaces_(problem.surfaces),
+        box_(problem.box),
+        anchor_(innermost(problem)),
+        point_(anchor_),
+        coded_(anchor_) {
+    for (const Surface& s : surfaces_) models_.emplace_back(s.monomials, s.coefficients);
+    for (const Ellipsoid& e : problem.ellipsoids) {
+      const Vector start = e.axes.lazyProduct(anchor_ - e.center);
+      // One that misses the box leaves nothing to choose from, and is ignored.
+      if (start.squaredNorm() <= 1 + kRounding) walls_.push_back({e.axes.transpose(), start});
     }
   }
 
@@ -33,7 +55,8 @@ class Region {
       if (!box_.whole[j] && range > 0) outside += std::abs(position[j] - point_[j]) / range;
     }
     double share = 1;
-    for (const Surface& surface : surfaces_) share = std::min(share, share_inside(surface));
+    way_ = point_ - anchor_;
+    for (const Wall& wall : walls_) share = std::min(share, share_inside(wall, way_));
     for (Index j = 0; share < 1 && j < point_.size(); ++j) {
       if (!box_.whole[j]) point_[j] = anchor_[j] + share * (point_[j] - anchor_[j]);
     }
@@ -49,34 +72,53 @@ class Region {
   }
 
  private:
+  static constexpr double kRounding = 1e-10;
+
+  // An ellipsoid as seen from the anchor.
+  struct Wall {
+    Matrix axes;  // transposed
+    Vector start;
+  };
+
   double in_box(Index j, double x) const { return std::clamp(x, box_.lower[j], box_.upper[j]); }
 
-  // How much of the way from the anchor to the point lies in the sphere. A sphere that misses the
-  // anchor leaves nothing to choose from, and is ignored.
-  double share_inside(const Surface& surface) const {
-    if (std::isinf(surface.radius)) return 1;
+  // How much of the `way` from the anchor lies within a wall.
+  static double share_inside(const Wall& wall, const Vector& way) {
     double a = 0;
     double b = 0;
-    double c = -surface.radius * surface.radius;
-    for (Index j = 0; j < point_.size(); ++j) {
-      if (box_.whole[j]) continue;
-      const double start = (anchor_[j] - surface.center[j]) * surface.scale[j];
-      const double way = (point_[j] - anchor_[j]) * surface.scale[j];
-      a += way * way;
-      b += start * way;
-      c += start * start;
+    for (Index i = 0; i < wall.start.size(); ++i) {
+      const double along = wall.axes.col(i).dot(way);
+      a += along * along;
+      b += along * wall.start[i];
     }
-    if (c > 1e-9 || a + 2 * b + c <= 1e-9) return 1;
-    return (std::sqrt(b * b - a * std::min(c, 0.0)) - b) / a;
+    const double c = std::min(wall.start.squaredNorm() - 1, 0.0);
+    return a + 2 * b + c <= kRounding ? 1 : (std::sqrt(b * b - a * c) - b) / a;
   }
 
   const std::vector<Surface>& surfaces_;
   const SearchBox& box_;
   std::vector<PointPolynomial> models_;
+  std::vector<Wall> walls_;
   Vector anchor_;
   Vector point_;
+  Vector way_;
   Vector coded_;
 };
+
+// A model without squares is best at a corner, and may have a peak at any of them.
+Candidate best_corner(const Loss& loss, const SearchBox& box) {
+  constexpr Index kMostFactors = 12;
+  Candidate best{box.lower, loss(box.lower)};
+  Vector corner = box.lower;
+  for (int bits = 1; corner.size() <= kMostFactors && bits < 1 << corner.size(); ++bits) {
+    for (Index j = 0; j < corner.size(); ++j) {
+      corner[j] = (bits >> j) & 1 ? box.upper[j] : box.lower[j];
+    }
+    const double value = loss(corner);
+    if (value < best.value) best = {corner, value};
+  }
+  return best;
+}
 
 // Several small swarms find separate peaks more surely than one large one. Their seeds are fixed,
 // so that the answer is the same every time.
@@ -91,7 +133,7 @@ std::vector<Candidate> explore(const Loss& loss, const SearchBox& box, int swarm
     position = trial.position;
     return loss(position);
   };
-  std::vector<Candidate> found;
+  std::vector<Candidate> found = {best_corner(loss, box)};
   for (int swarm = 0; swarm < swarms; ++swarm) {
     settings.seed = swarm;
     const SwarmResult result = minimize_by_swarm(objective, settings, runtime);
@@ -111,20 +153,22 @@ Vector minimize(const std::function<double()>& score, bool kinked, Region& regio
     return score() + 1e-3 * outside * outside;
   };
   std::vector<Candidate> found = explore(loss, box, kinked ? 24 : 8, runtime);
-  for (Candidate& candidate : found) {
-    if (kinked) search_by_simplex(loss, box, 0.05, candidate);
+  // The better half goes on to each longer round.
+  for (int steps = 15; kinked && found.size() > 1; steps *= 2) {
+    for (Candidate& candidate : found) search_by_simplex(loss, box, 0.05, steps, candidate);
+    std::stable_sort(found.begin(), found.end(), is_better);
+    found.resize(found.size() / 2);
     runtime.checkpoint();
   }
-  Candidate best = *std::min_element(
-      found.begin(), found.end(), [](const auto& a, const auto& b) { return a.value < b.value; });
+  Candidate best = *std::min_element(found.begin(), found.end(), is_better);
   for (int round = 0; round < 20; ++round) {
     const double before = best.value;
-    search_by_simplex(loss, box, round % 2 == 0 ? 0.05 : 0.005, best);
+    search_by_simplex(loss, box, round % 2 == 0 ? 0.05 : 0.005, 300, best);
     region.move_to(best.position);
     best = {region.point(), score()};
     search_by_coordinates(loss, box, 1e-9, best);
     runtime.checkpoint();
-    if (before - best.value < 1e-12) break;
+    if (before - best.value < 1e-11) break;
   }
   region.move_to(best.position);
   return region.point();
@@ -142,19 +186,18 @@ double Goal::desirability(double response) const {
   return std::pow(std::clamp(progress(response), 0.0, 1.0), weight);
 }
 
-Vector find_extreme(const std::vector<Surface>& surfaces, int which, double sign,
-                    const SearchBox& box, Runtime& runtime) {
-  Region region(surfaces, box);
-  const Vector& coefficients = surfaces[which].coefficients;
+Vector find_extreme(const SearchProblem& problem, int which, double sign, Runtime& runtime) {
+  Region region(problem);
+  const Vector& coefficients = problem.surfaces.at(which).coefficients;
   const double size = coefficients.tail(coefficients.size() - 1).cwiseAbs().sum();
   const double factor = size > 0 ? -sign / size : 0;
   const auto score = [&] { return factor * (region.response(which) - coefficients[0]); };
-  return minimize(score, false, region, box, runtime);
+  return minimize(score, false, region, problem.box, runtime);
 }
 
-Vector find_most_desirable(const std::vector<Surface>& surfaces, const std::vector<Goal>& goals,
-                           const SearchBox& box, Runtime& runtime) {
-  Region region(surfaces, box);
+Vector find_most_desirable(const SearchProblem& problem, const std::vector<Goal>& goals,
+                           Runtime& runtime) {
+  Region region(problem);
   double importance = 0;
   for (const Goal& goal : goals) importance += goal.importance;
   const auto score = [&] {
@@ -177,7 +220,7 @@ Vector find_most_desirable(const std::vector<Surface>& surfaces, const std::vect
     // Ordered like the geometric mean, which could underflow to a plateau.
     return least >= 1 ? -least : -1 / (1 - log_sum / importance);
   };
-  return minimize(score, true, region, box, runtime);
+  return minimize(score, true, region, problem.box, runtime);
 }
 
 }  // namespace cuvette

@@ -15,7 +15,19 @@ struct Surface {
   Vector coefficients;
   Vector center;  // coded = (position - center) * scale
   Vector scale;   // 0 for a factor that this surface lacks
-  double radius;  // the search stays within this coded distance of the center; may be infinite
+};
+
+// The positions x with |axes (x - center)| <= 1.
+struct Ellipsoid {
+  Vector center;
+  Matrix axes;
+};
+
+// The search keeps to the part of the box that lies in every ellipsoid.
+struct SearchProblem {
+  std::vector<Surface> surfaces;
+  SearchBox box;
+  std::vector<Ellipsoid> ellipsoids;
 };
 
 // Derringer and Suich (1980). Desirability rises from 0 at `low` to 1 at `target`, and falls to 0
@@ -34,12 +46,11 @@ struct Goal {
 };
 
 // Where a surface is highest (`sign` 1) or lowest (-1).
-Vector find_extreme(const std::vector<Surface>& surfaces, int which, double sign,
-                    const SearchBox& box, Runtime& runtime);
+Vector find_extreme(const SearchProblem& problem, int which, double sign, Runtime& runtime);
 
 // Maximizes the weighted geometric mean of the desirabilities. Where that is 0 the search follows
 // the distance to the limits, and where it is 1 the margin beyond the targets.
-Vector find_most_desirable(const std::vector<Surface>& surfaces, const std::vector<Goal>& goals,
-                           const SearchBox& box, Runtime& runtime);
+Vector find_most_desirable(const SearchProblem& problem, const std::vector<Goal>& goals,
+                           Runtime& runtime);
 
 }  // namespace cuvette

@@ -91,3 +91,9 @@ test_that("blocks of a fraction spare as much as they can", {
   expect_equal(min(nchar(alias_structure(design)$blocks)), 3)
   expect_orthogonal_blocks(design, stats::model.matrix(~ .^2, as.data.frame(coded(design))))
 })
+
+test_that("a fraction prints the resolution of the runs that it has", {
+  design <- design_fractional(5, runs = 16)
+  expect_match(headline(design), "16 runs, 5 factors, resolution V.", fixed = TRUE)
+  expect_match(headline(subset(design, A * B * C > 0)), "8 runs, 5 factors.", fixed = TRUE)
+})

@@ -116,3 +116,26 @@ test_that("an optimum prints, summarizes and plots", {
   profile <- autoplot(best)$data
   expect_equal(max(profile$value[profile$down == "Desirability"]), best$desirability)
 })
+
+test_that("correlated factors keep the search among the combinations that were seen", {
+  fit <- fit_surface(stack.loss ~ ., datasets::stackloss, model = "quadratic")
+  runs <- datasets::stackloss[1:3]
+  distance <- function(x) stats::mahalanobis(x, colMeans(runs), stats::cov(runs))
+  for (hold in list(NULL, list(Air.Flow = 78))) {
+    best <- find_optimum(fit, goal_min(), hold = hold)
+    expect_true(best$inside)
+    expect_equal(distance(best$settings), max(distance(runs)), tolerance = 1e-6)
+  }
+  expect_true(augment(fit, c(80, 18, 85))$.extrapolation)
+  expect_false(any(augment(fit)$.extrapolation))
+})
+
+test_that("the best corner of a rugged factorial is found", {
+  withr::local_seed(2)
+  design <- design_factorial(8)
+  fit <- exact_surface(design, stats::rnorm(256), "full")
+  expect_equal(find_optimum(fit, goal_max())$predicted[["y"]], max(fit$data$y))
+  categories <- fit_surface(breaks ~ wool * tension, datasets::warpbreaks)
+  expect_equal(find_optimum(categories, goal_min())$settings, list(wool = "B", tension = "H"))
+  expect_plots(categories)
+})
