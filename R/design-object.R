@@ -106,8 +106,9 @@ planned_names <- function(factors) {
 # The settings as they were meant to be.
 planned_settings <- function(data, factors, call = rlang::caller_env()) {
   x <- as_settings(data, factors, "design", call)
-  for (j in which(planned_names(factors) %in% names(data) & !is_categorical(factors))) {
-    planned <- data[[planned_names(factors)[j]]]
+  names(factors) <- planned_names(factors)
+  for (j in which(names(factors) %in% names(data))) {
+    planned <- as_settings(data, factors[j], "design", call)
     x[!is.na(planned), j] <- planned[!is.na(planned)]
   }
   x

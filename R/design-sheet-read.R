@@ -82,7 +82,8 @@ read_order_columns <- function(sheet, call) {
   block <- sheet_column(sheet, "block", call, required = FALSE)
   if (!is.null(block)) {
     check_sheet_cells(block == "", block, "block", "a block", sheet, call)
-    block <- unguard_text(block)
+    numbers <- cells_to_numbers(block, sheet)
+    block <- if (anyNA(numbers)) unguard_text(block) else numbers
     columns$block <- factor(block, unique(block[order(columns$run)]))
   }
   columns

@@ -46,8 +46,9 @@ write_runs <- function(design, file, responses = NULL, overwrite = FALSE, decima
     if (!is.atomic(column) || !is.null(dim(column))) {
       abort_argument(column, "one column of numbers or text", name, call)
     }
-    # Blocks are labels whatever they look like, so their numbers need no guard.
-    if (name == "block") column <- utils::type.convert(as.character(column), as.is = TRUE)
+    if (name == "block" && all(grepl("^[1-9][0-9]{0,8}$", column))) {
+      column <- as.integer(as.character(column))
+    }
     if (is.numeric(column)) column else guard_text(as.character(column))
   }, columns, names(columns))
   cells <- stats::setNames(c(cells, list(plans)), c(guard_text(names(cells)), plan_column))
@@ -89,10 +90,8 @@ check_sheet_target <- function(file, overwrite, call) {
 is_unfilled_sheet <- function(file) {
   sheet <- read_delimited(file)
   design <- sheet_as_design(sheet, NULL)
-  nrow(sheet$cells) == nrow(design) + 1 && ncol(sheet$cells) == ncol(design) + 1 &&
-    all(sheet$cells[-1, !sheet$cells[1, ] %in% guard_text(
-      c(order_columns, names(design_factors(design)), plan_column)
-    )] == "")
+  results <- sheet$cells[-1, match_header(result_columns(design), unguard_text(sheet$cells[1, ]))]
+  all(dim(sheet$cells) == dim(design) + 1, results == "", sheet$cells[-1, ncol(sheet$cells)] != "")
 }
 
 # Text stays bare only if no spreadsheet would read it as a formula, number, date or truth value.

@@ -24,7 +24,7 @@ map_axes <- function(pair, held) {
 plot_contour <- function(object, factors = NULL, hold = NULL) {
   map <- response_map(object, factors, hold, 51)
   table <- new_table(list(x = map$x[, map$pair[1]], y = map$x[, map$pair[2]], value = map$value))
-  breaks <- pretty(map$value, 12)
+  breaks <- pretty(map$value, 10)
   bands <- if (diff(range(map$value)) > 1e-12 * max(abs(map$value))) {
     labels <- format(breaks, digits = 12, trim = TRUE)
     list(

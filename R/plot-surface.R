@@ -11,7 +11,9 @@ plot_types.cuvette_surface <- function(object) {
     list(predicted = plot_fitted),
     if (object$solution$rss > 0) list(residuals = plot_residual_panels)
   )
-  if (any(object$terms > 1)) c(maps, lines, effects, runs) else c(effects, lines, maps, runs)
+  types <- if (any(object$terms > 1)) c(maps, lines, effects) else c(effects, lines, maps)
+  # The general plots would take categories and blocks for numbers, and the effects say it better.
+  c(types, runs, list(importance = NULL, dependence = NULL))
 }
 
 # ---- Effects ----

@@ -87,7 +87,7 @@ abort_inestimable <- function(lost, solution, settings, call) {
   shown <- seq_len(min(3, nrow(lost)))
   abort_input(c(
     "These runs cannot estimate the {listing('term', lost$term, 12)}.",
-    stats::setNames(sprintf("{lost$term[%1$d]} {lost$reason[%1$d]}.", shown), rep("x", length(shown))),
+    rlang::set_names(sprintf("{lost$term[%1$d]} {lost$reason[%1$d]}.", shown), "x"),
     i = if (ncol(solution$x) > nrow(solution$x)) {
       "The model has {ncol(solution$x)} coefficients, and there are {nrow(solution$x)} results."
     },

@@ -35,6 +35,7 @@ test_that("a sheet survives sorting, a title, blank rows, rounding and decimal c
   at_the_bench(file, function(cells) {
     cells$yield <- as.numeric(cells$run) + 0.5
     cells$ph <- signif(as.numeric(cells$ph), 7)
+    cells$block <- paste0(cells$block, c("", ".0"))
     cells$note <- ifelse(cells$run == "3", "cloudy", "")
     cells[order(cells$ph), ]
   })
@@ -56,6 +57,15 @@ test_that("a missed set-point is fitted as it was, and the plan is kept", {
   expect_error(fit_surface(y ~ a * b + c * d, read), "c:d is aliased with a:b")
   expect_equal(alias_structure(read)$resolution, 4)
   expect_equal(suppressMessages(read_runs(local_sheet(read))), read)
+})
+
+test_that("a wrong category is kept beside the planned one", {
+  design <- design_factorial(list(s = c("a", "b"), x = 1:2), randomize = FALSE)
+  file <- local_sheet(design)
+  at_the_bench(file, function(cells) transform(cells, s = replace(s, 1, "b")))
+  read <- suppressMessages(read_runs(local_sheet(suppressMessages(read_runs(file)))))
+  expect_equal(read$s, replace(design$s, 1, "b"))
+  expect_equal(read$s_planned, design$s)
 })
 
 test_that("failed, deleted and added runs are taken as such", {
