@@ -32,11 +32,12 @@ plot.cuvette_result <- plot.cuvette_model
 
 # A named list of function(object, ...), the default first. Each must work with no argument but
 # the object, since reports draw them all; leave out those that do not apply to it.
-# Methods give the types of their kind; those that every regression has are added here.
+# Methods give the types of their kind; those that every regression has are added here, unless
+# the method gives NULL under their name.
 plot_types <- function(object) {
   of_kind <- function(object) UseMethod("plot_types")
   types <- c(of_kind(object), effect_plot_types(object))
-  types[!duplicated(names(types))]
+  Filter(Negate(is.null), types[!duplicated(names(types))])
 }
 
 # Added last, and not complete, so that a plot's own theme() settings would be lost only where
