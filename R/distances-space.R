@@ -95,7 +95,7 @@ space_settings <- function(input, distance, of, prep, scale, arg = "distance",
     }
     return(settings)
   }
-  check_steps_fit(settings$prep, input$blueprint$mixed, call)
+  check_steps_fit(settings$prep, input$blueprint, call)
   distance <- distance %||% if (of == "samples") "euclidean" else "correlation"
   c(settings, list(distance = check_choice(distance, names(metric_codes), arg, call)))
 }

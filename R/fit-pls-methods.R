@@ -40,7 +40,21 @@ interval_half_width.cuvette_pls <- function(model, x, level) {
   sigma <- sqrt(colMeans(errors^2) / (1 + (model$ncomp + 1) / n))
   t2 <- for_usable_rows(model, x, function(x) hotelling_t2(pls_scores(model, x), model$spread))
   df <- max(1, min(n - model$ncomp - 1, nrow(errors)))
-  stats::qt((1 + level) / 2, df) * outer(sqrt(1 + 1 / n + t2 / (n - 1)), sigma)
+  variance <- outer(1 + 1 / n + t2 / (n - 1), sigma^2)
+  for (row in if (model$settings$gaps) incomplete_rows(x)) {
+    variance[row, ] <- variance[row, ] + gap_variance(model, is.na(x[row, ]))
+  }
+  stats::qt((1 + level) / 2, df) * sqrt(variance)
+}
+
+# What these gaps add to the variance of a prediction. The error is linear in the sample, so it is
+# the sum of the squared errors for one standard deviation of each component.
+gap_variance <- function(model, missing) {
+  typical <- sqrt(model$spread$variance) * t(model$loadings)
+  whole <- multiply(typical, model$projection)
+  typical[, missing] <- NA
+  errors <- project_incomplete_cpp(typical, model$weights, model$loadings, runtime()) - whole
+  colSums(multiply(errors, model$y_loadings, "ab'")^2)
 }
 
 #' @export

@@ -13,14 +13,16 @@
 #' Asking for more components than the data hold gives those there are, with a warning.
 #'
 #' Missing cells of `x` are skipped, as NIPALS does. Such a model also predicts new rows with
-#' gaps; a model of complete data gives `NA` for them.
+#' gaps, with wider intervals; a model of complete data gives `NA` for them. NIPALS suits a few
+#' scattered gaps. A missing stretch of spectrum can cost most of the accuracy: cut it from all
+#' samples with [prep_window()].
 #'
 #' A prediction interval is `t * s * sqrt(1 + h)` wide on either side, where h is the leverage of
 #' the sample and s the cross-validated RMSE, divided by `sqrt(1 + h)` for the average sample.
 #'
 #' The limit of T2 is from the beta distribution for training samples, and from the F distribution
 #' for new ones. That of Q is from a chi-squared distribution matched to the training values, and
-#' for new samples is raised by `(n + ncomp + 1) / (n - ncomp - 1)`.
+#' for new samples is widened by the leverage that they can be expected to have.
 #'
 #' @inheritParams cuvette_model
 #' @param ncomp Whole number of components, or `NULL` to choose it by cross-validation.
@@ -80,6 +82,9 @@ train_model.cuvette_pls <- function(model, data, call) {
   early <- learn_prep(settings$prep[fixed], data$x, call)
   late <- learn_prep(settings$prep[!fixed], early$x, call)
   x <- late$x
+  if (settings$gaps && length(settings$prep) > 0 && !isTRUE(session$in_fold)) {
+    check_observed(x, "x, after prep,", call)
+  }
   y <- response_matrix(data$y)
   choice <- NULL
   if (wants_pls_curve(settings)) {
@@ -91,7 +96,7 @@ train_model.cuvette_pls <- function(model, data, call) {
   fit <- pls_components(x, y, ncomp, settings$scale)
   report_pls_fit(fit, x, settings, call)
   c(
-    describe_pls(fit, x, y, data$samples),
+    describe_pls(fit, x, y, data),
     list(validation = choice$curve, prep = c(early$steps, late$steps))
   )
 }
@@ -126,14 +131,14 @@ report_pls_fit <- function(fit, x, settings, call) {
   }
 }
 
-describe_pls <- function(fit, x, y, samples) {
+describe_pls <- function(fit, x, y, data) {
   ncomp <- ncol(fit$scores)
   components <- sprintf("LV%d", seq_len(ncomp))
   variables <- variable_names(x)
   for (part in c("weights", "loadings", "projection")) {
     dimnames(fit[[part]]) <- list(variables, components)
   }
-  dimnames(fit$scores) <- list(samples, components)
+  dimnames(fit$scores) <- list(data$samples, components)
   dimnames(fit$y_loadings) <- list(colnames(y), components)
   fit$ncomp <- ncomp
   # A fold only predicts.
@@ -150,6 +155,7 @@ describe_pls <- function(fit, x, y, samples) {
   ))
   importance <- multiply(fit$weights^2, matrix(y_explained / sum(y_explained)))
   fit$vip <- stats::setNames(sqrt(sum(fit$factor > 0) * as.vector(importance)), variables)
-  fit$spread <- latent_spread(fit$scores, latent_q(fit, x, fit$scores), fit$x_left[1])
+  q <- latent_q(fit, x, fit$scores)
+  fit$spread <- latent_spread(fit$scores, q, fit$x_left[1], groups = data$groups)
   fit[setdiff(names(fit), c("x_left", "converged"))]
 }

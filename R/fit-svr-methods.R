@@ -16,9 +16,10 @@ diagnose_rows.cuvette_svr <- function(model, x, training, level) {
   usual <- training_distances(model)
   distance <- usual
   if (!training) {
-    distance <- nearest_distances_cpp(x, model$support_vectors, integer(), integer(), runtime())
+    known <- rbind(model$support_vectors, model$landmarks)
+    distance <- nearest_distances_cpp(x, known, integer(), integer(), runtime())
   }
-  # A training sample has no distance if all the support vectors are its replicates.
+  # A training sample has no distance if all those rows are its replicates.
   usual <- usual[is.finite(usual)]
   share <- min(1, level * (length(usual) + 1) / length(usual))
   limit <- if (length(usual) > 0) stats::quantile(usual, share, type = 1, names = FALSE) else Inf
@@ -28,14 +29,22 @@ diagnose_rows.cuvette_svr <- function(model, x, training, level) {
   )
 }
 
-# From each training sample to the nearest support vector that is not one of its replicates.
+# From each training sample to the nearest support vector or landmark that is not its replicate.
 training_distances <- function(model) {
   if (!is.null(model[["training_distances"]])) {
     return(model[["training_distances"]])
   }
   group <- replicate_groups(model$data)
   x <- apply_prep(model$prep, model$data$x)
-  nearest_distances_cpp(x, model$support_vectors, group, group[model$support], runtime())
+  rows <- c(model$support, landmark_rows(model$data$y, model$support))
+  nearest_distances_cpp(x, x[rows, , drop = FALSE], group, group[rows], runtime())
+}
+
+# Support vectors can be few, or all in one corner. These other rows, spread over the response,
+# mark out the rest of the data, at a size that a stripped model can keep.
+landmark_rows <- function(y, support) {
+  others <- setdiff(order(y), support)
+  others[unique(round(seq(1, length(others), length.out = min(32, length(others)))))]
 }
 
 #' @export

@@ -14,9 +14,10 @@
 #' response, and almost exactly for up to 1,000 samples. The kernel matrix of a large set is never
 #' held whole: beyond the data, a fit needs at most 1.5 GB.
 #'
-#' A sample is an `.extrapolation` when its `.distance` to the nearest support vector is beyond
-#' the `level` quantile of that distance among the training samples, whose own replicates are not
-#' counted.
+#' A sample is an `.extrapolation` when its `.distance` to the training data is beyond the `level`
+#' quantile of that distance among the training samples, whose own replicates are not counted. It
+#' is measured to the nearest of the support vectors and up to 32 other training rows, the
+#' `landmarks`.
 #'
 #' @inheritParams cuvette_model
 #' @param y The response, one number for each sample; after a formula, the data frame.
@@ -101,8 +102,11 @@ train_model.cuvette_svr <- function(model, data, call) {
   if (length(tuned_svr_settings(model)) > 0) {
     fit <- tune_svr(model, data, x, y, y_scale, call)
   }
-  units <- list(y_center = moments$mean, y_scale = y_scale)
-  c(fit, solve_svr(x, y, fit), units, list(prep = learned$steps))
+  fit <- c(fit, solve_svr(x, y, fit))
+  c(fit, list(
+    landmarks = x[landmark_rows(data$y, fit$support), , drop = FALSE], y_center = moments$mean,
+    y_scale = y_scale, prep = learned$steps
+  ))
 }
 
 tuned_svr_settings <- function(model) {

@@ -1,11 +1,16 @@
 # Column names as positions on a wavelength or wavenumber axis.
 
-axis_pattern <- "^([^0-9]*?)(-?[0-9]+(?:[.,][0-9]+)?(?:e[-+]?[0-9]+)?)[ ._]*(\\D.*)?$"
+# A prefix, a number and a unit. A dash after a letter is a hyphen, not a minus.
+axis_pattern <- paste0(
+  "^([^0-9]*?)", "((?:(?<![A-Za-z])-)?[0-9]+(?:[.,][0-9]+)?(?:e[-+]?[0-9]+)?)", "[ ._]*(\\D.*)?$"
+)
 
 # Prefixes that R or an export puts before a position, and that say nothing more.
 neutral_prefixes <- c(
   "", "x", "w", "wl", "wn", "nm", "cm", "nir", "spc", "spectra", "wavelength", "wavenumber"
 )
+
+axis_units <- c("", "nm", "cm", "um", "m", "ppm", "hz", "ev", "min", "s")
 
 # list(values, prefix, unit) if the names differ only in a number (900, "900 nm", X900), else NULL.
 parse_axis <- function(names) {
@@ -49,9 +54,39 @@ ordered_axis <- function(x, call) {
       i = "Put the columns in order."
     ), "axis", call)
   }
-  # Names rounded from an even axis would add their rounding to a derivative.
-  even <- seq(axis[1], axis[length(axis)], length.out = length(axis))
-  if (all(abs(axis - even) <= 0.01 * abs(even[min(2, length(even))] - even[1]))) even else axis
+  unrounded_axis(axis)
+}
+
+# Names rounded from an even axis would add their rounding to a derivative. An axis counts as
+# even if it is within 1% of a step of a straight line or, when it is long and its last digit is
+# small beside the step, within the rounding of that digit.
+unrounded_axis <- function(axis) {
+  index <- seq_along(axis) - (length(axis) + 1) / 2
+  step <- sum(index * axis) / max(sum(index^2), 0.5)
+  off <- function(line) max(abs(axis - line))
+  ends <- seq(axis[1], axis[length(axis)], length.out = length(axis))
+  if (off(ends) <= 0.01 * abs(step)) {
+    return(ends)
+  }
+  digit <- Find(function(unit) off(round(axis / unit) * unit) < 1e-6 * unit, 10^(0:-4)) %||% 0
+  line <- mean(axis) + step * index
+  if (length(axis) >= 50 && digit <= 0.3 * abs(step) && off(line) <= 0.6 * digit) line else axis
+}
+
+# Which names follow the commonest pattern with a number in it.
+on_common_axis <- function(names) {
+  pattern <- ifelse(grepl("[0-9]", names), gsub("[^A-Za-z]", "", names), NA)
+  patterns <- unique(pattern[!is.na(pattern)])
+  pattern %in% patterns[which.max(tabulate(match(pattern, patterns)))]
+}
+
+# The few names, such as "id", that keep the many others from being an axis.
+off_axis <- function(names) {
+  if (length(names) < 10 || !is.null(parse_axis(names))) {
+    return(character())
+  }
+  on_axis <- on_common_axis(names)
+  if (mean(on_axis) >= 0.8) names[!on_axis] else character()
 }
 
 # For each wanted name, the column at the same position, NA if there is none; NULL if the two
@@ -71,7 +106,7 @@ match_axis <- function(wanted, given) {
 
 same_kind_of_axis <- function(a, b) {
   (a$prefix == b$prefix || all(c(a$prefix, b$prefix) %in% neutral_prefixes)) &&
-    (a$unit == b$unit || "" %in% c(a$unit, b$unit))
+    (a$unit == b$unit || any(c(a$unit, b$unit) == "") && all(c(a$unit, b$unit) %in% axis_units))
 }
 
 describe_axis <- function(names) {

@@ -13,8 +13,17 @@ formula_parts <- function(formula, data, skip = NULL, call = rlang::caller_env()
   pieces <- formula_pieces(formula[[length(formula)]])
   sets <- lapply(pieces$pieces, expand_piece, dot = dot, call = call)
   labels <- lapply(sets, `[[`, "labels")
-  labels <- setdiff(unlist(labels[pieces$added]), unlist(labels[!pieces$added]))
   calls <- unlist(lapply(sets, `[[`, "calls"), recursive = FALSE)
+  added <- unlist(labels[pieces$added])
+  removed <- unlist(labels[!pieces$added])
+  unknown <- setdiff(removed, c(added, names(data), names(calls)))
+  if (length(unknown) > 0) {
+    abort_input("{.arg data} lacks {listing('column', unknown)}.", "columns", call)
+  }
+  labels <- setdiff(added, removed)
+  if (!is.null(response) && single_term(response)$labels %in% labels) {
+    abort_input("The response {.var {deparse1(response)}} is also a predictor.", "formula", call)
+  }
   list(
     response = if (!is.null(response)) single_term(response),
     predictors = list(labels = labels, calls = calls[intersect(names(calls), labels)])
@@ -54,7 +63,7 @@ expand_piece <- function(piece, dot, call) {
       i = "The model always has an intercept, and no offset."
     ), "formula", call)
   }
-  if (!rlang::is_call(piece, c("(", "*", ":", "^"))) {
+  if (!rlang::is_call(piece, c("(", "*", ":", "^", "/", "%in%"))) {
     return(single_term(piece))
   }
   columns <- as.data.frame(stats::setNames(as.list(dot), dot), optional = TRUE)
@@ -67,6 +76,23 @@ expand_piece <- function(piece, dot, call) {
 
 as_product <- function(expr) {
   if (rlang::is_call(expr, ":")) call("*", as_product(expr[[2]]), as_product(expr[[3]])) else expr
+}
+
+# Reads `d$a` as the column `a`, the name that new data will use. Returns formula and data.
+resolve_dollars <- function(formula, data, env) {
+  resolve <- function(expr) {
+    if (rlang::is_call(expr, "$")) {
+      name <- as.character(expr[[3]])
+      data[[name]] <<- eval(expr, env)
+      return(as.name(name))
+    }
+    if (is.call(expr)) as.call(lapply(as.list(expr), resolve)) else expr
+  }
+  if ("$" %in% all.names(formula)) {
+    data <- as.list(data)
+    formula <- resolve(formula)
+  }
+  list(formula = formula, data = data)
 }
 
 term_variables <- function(terms) {
@@ -113,17 +139,4 @@ check_same_rows <- function(columns, call) {
        {rows[[odd]]}.", "size", call
     )
   }
-}
-
-# Makes the calls stand alone: constants from `env` are written in, and so is what poly() or
-# scale() learned from the training rows.
-freeze_terms <- function(terms, columns, data, env) {
-  for (label in names(terms$calls)) {
-    expr <- stats::makepredictcall(columns[[label]], terms$calls[[label]])
-    outside <- Filter(function(name) is_variable(name, env), setdiff(all.vars(expr), names(data)))
-    values <- mget(outside, env, inherits = TRUE)
-    constants <- Filter(function(value) NROW(value) != NROW(columns[[label]]), values)
-    terms$calls[[label]] <- do.call(substitute, list(expr, constants))
-  }
-  terms
 }

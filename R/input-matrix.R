@@ -53,6 +53,9 @@ bind_columns <- function(columns, arg, call) {
     paste0(name, ".", colnames(column) %||% seq_len(ncol(column)))
   }, labels[wide], columns[wide])
   labels <- unlist(labels)
+  # Large integers from data.table are doubles only in name.
+  classed <- !wide & vapply(columns, is.object, NA, USE.NAMES = FALSE)
+  columns[classed] <- lapply(columns[classed], as.double)
   x <- as.double(unlist(columns, use.names = FALSE))
   dim(x) <- c(NROW(columns[[1]]), length(labels))
   dimnames(x) <- list(NULL, labels)

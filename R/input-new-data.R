@@ -20,7 +20,9 @@ new_columns <- function(blueprint, newdata, call) {
     columns <- evaluate_terms(terms, newdata, arg = "newdata", call = call)
     return(bind_columns(columns, "newdata", call))
   }
-  bind_columns(candidate_columns(blueprint, as.list(newdata), call), "newdata", call)
+  columns <- candidate_columns(blueprint, as.list(newdata), call)
+  check_same_rows(columns, call)
+  bind_columns(columns, "newdata", call)
 }
 
 matrix_as_variables <- function(x, variables) {
@@ -45,6 +47,7 @@ candidate_columns <- function(blueprint, columns, call) {
     return(columns[names(columns) %in% wanted])
   }
   wide <- vapply(columns, is.matrix, NA)
+  check_no_stand_in(blueprint, names(columns)[wide], call)
   if (!isTRUE(blueprint$mixed) && (sum(wide) == 1 || isTRUE(wide["spectra"]))) {
     return(columns[if (sum(wide) == 1) wide else "spectra"])
   }
@@ -54,17 +57,18 @@ candidate_columns <- function(blueprint, columns, call) {
   numeric_columns(columns, wanted)
 }
 
+# A matrix that was there in training, and was not chosen, is no stand-in for the one that was.
+check_no_stand_in <- function(blueprint, matrices, call) {
+  wanted <- blueprint$terms$labels
+  if (length(wanted) == 1 && any(matrices %in% blueprint$unused)) {
+    abort_input("{.arg newdata} lacks {listing('column', wanted)}.", "columns", call)
+  }
+}
+
 numeric_columns <- function(columns, wanted) {
   usable <- vapply(columns, is_numeric_data, NA) | names(columns) %in% wanted
   on_axis <- usable & on_common_axis(names(columns))
   columns[if (!is.null(parse_axis(wanted)) && any(on_axis)) on_axis else usable]
-}
-
-# Which names follow the commonest pattern with a number in it.
-on_common_axis <- function(names) {
-  pattern <- ifelse(grepl("[0-9]", names), gsub("[^A-Za-z]", "", names), NA)
-  patterns <- unique(pattern[!is.na(pattern)])
-  pattern %in% patterns[which.max(tabulate(match(pattern, patterns)))]
 }
 
 match_columns <- function(x, blueprint, call) {

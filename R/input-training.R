@@ -26,7 +26,7 @@ training_input <- function(x, y = NULL, data = NULL, ..., formula = NULL, seed =
   }
   blueprint <- list(
     terms = input$terms, response = input$response, columns = colnames(input$x),
-    width = ncol(input$x), mixed = input$mixed
+    width = ncol(input$x), mixed = input$mixed, unused = input$unused
   )
   x <- with_repaired_names(input$x)
   gaps <- check_predictors(x, gaps, call)
@@ -55,10 +55,12 @@ matrix_input <- function(x, y, data, groups, call) {
     abort_input("{.arg data} goes with a formula, but {.arg x} is not one.", "argument", call)
   }
   groups <- evaluate_groups(groups, if (is.data.frame(x)) x, call)
+  groups$values <- groups$values %||% repeated_samples(x)
   samples <- sample_names(x)
   if (is.data.frame(x) && !is_spectra_table(x)) {
     labels <- if (!is.numeric(.subset2(x, "sample"))) "sample"
     x <- structure(unclass(x)[!names(x) %in% c(labels, groups$column)], class = "list")
+    warn_response_among(x, y)
     return(list(
       x = bind_columns(x, "x", call), y = y, groups = groups$values, samples = samples,
       mixed = is_mixed(x)
@@ -76,14 +78,32 @@ formula_input <- function(formula, data, groups, call) {
   }
   env <- environment(formula) %||% globalenv()
   groups <- evaluate_groups(groups, data, call)
-  parts <- formula_parts(formula, data, groups$column, call)
+  samples <- sample_names(data)
+  groups$values <- groups$values %||% repeated_samples(data)
+  resolved <- resolve_dollars(formula, data, env)
+  data <- resolved$data
+  parts <- formula_parts(resolved$formula, data, groups$column, call)
   columns <- evaluate_terms(parts$predictors, data, env, call = call)
   y <- if (!is.null(parts$response)) evaluate_terms(parts$response, data, env, call = call)[[1]]
   list(
     x = bind_columns(columns, "data", call), y = y, groups = groups$values,
-    samples = sample_names(data), terms = freeze_terms(parts$predictors, columns, data, env),
-    response = parts$response, mixed = is_mixed(columns)
+    samples = samples, terms = freeze_terms(parts$predictors, columns, data, env, call),
+    response = parts$response, mixed = is_mixed(columns),
+    unused = setdiff(names(Filter(is.matrix, as.list(data))), names(columns))
   )
+}
+
+warn_response_among <- function(columns, y) {
+  copies <- if (is.numeric(y)) names(columns)[vapply(columns, identical, NA, y)]
+  if (length(copies) > 0) {
+    warn_fit("The response is also among the predictors, as {listing('column', copies)}.", "leak")
+  }
+}
+
+# Rows with the same name in the text column `sample` are replicates.
+repeated_samples <- function(data) {
+  names <- if (is.data.frame(data) && !is.numeric(.subset2(data, "sample"))) data[["sample"]]
+  if (anyDuplicated(names) && !anyNA(names) && any(names != names[1])) names
 }
 
 # A matrix beside other columns: no step along the axis may run across them.
@@ -104,7 +124,10 @@ evaluate_groups <- function(groups, data, call) {
     }
     return(list(values = data[[values]], column = values))
   }
-  list(values = values, column = if (is.name(expr)) as.character(expr))
+  if (rlang::is_call(expr, c("$", "[["))) {
+    expr <- expr[[3]]
+  }
+  list(values = values, column = if (is.name(expr) || is.character(expr)) as.character(expr))
 }
 
 check_groups <- function(groups, rows, call) {

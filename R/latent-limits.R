@@ -1,18 +1,16 @@
 # T2 and Q, for models with scores and loadings.
 
 # What the limits need to know of the training rows. `total` is their sum of squares.
-latent_spread <- function(scores, q, total, variance = colSums(scores^2) / (n - 1)) {
+latent_spread <- function(scores, q, total, variance = colSums(scores^2) / (n - 1), groups = NULL) {
   n <- nrow(scores)
   list(
-    samples = n, variance = variance,
+    samples = n, groups = max(groups %||% n), variance = variance,
     q_mean = mean(q), q_variance = stats::var(q), q_rounding = 1e-20 * total / n
   )
 }
 
 # T2 has a beta distribution for training samples and an F distribution for new ones (Tracy,
-# Young and Mason 1992). Q follows the scaled chi-squared distribution with the mean and variance
-# of the training values (Box 1954). Training residuals are too small and new ones too large, each
-# by about ncomp + 1 degrees of freedom, so the limit for new samples is raised by that ratio.
+# Young and Mason 1992).
 latent_limits <- function(spread, training, level) {
   n <- spread$samples
   a <- length(spread$variance)
@@ -20,19 +18,32 @@ latent_limits <- function(spread, training, level) {
   if (left < 1) {
     return(list(t2 = NA_real_, q = NA_real_))
   }
-  q <- spread$q_mean
-  if (spread$q_variance > 0) {
-    df <- 2 * q^2 / spread$q_variance
-    q <- q * stats::qchisq(level, df) / df
-  }
   list(
     t2 = if (training) {
       (n - 1)^2 / n * stats::qbeta(level, a / 2, left / 2)
     } else {
       a * (n^2 - 1) / (n * (n - a)) * stats::qf(level, a, n - a)
     },
-    q = max(if (training) q else q * (n + a + 1) / left, spread$q_rounding)
+    q = max(q_limit(spread, training, level), spread$q_rounding)
   )
+}
+
+# The scaled chi-squared distribution with the mean and variance of Q (Box 1954). Training
+# residuals are too small by ncomp + 1 degrees of freedom, and those of a new sample are too large
+# by its leverage, which has a mean and a variance of its own.
+q_limit <- function(spread, training, level) {
+  mean <- spread$q_mean
+  relative_variance <- if (mean > 0) spread$q_variance / mean^2 else 0
+  if (!training) {
+    a <- length(spread$variance)
+    # Replicates count once. A few large groups are batches, which count for more.
+    n <- min(spread$samples, max(spread$groups, 2 * (a + 1)))
+    left <- n - a - 1
+    mean <- mean * (n / left)^2
+    relative_variance <- relative_variance + 2 * a / (n * left)
+  }
+  df <- 2 / relative_variance
+  if (is.finite(df)) mean * stats::qchisq(level, df) / df else mean
 }
 
 hotelling_t2 <- function(scores, spread) {

@@ -5,6 +5,7 @@
 #' @section Input:
 #' Give a matrix or data frame `x` and a response `y`, or a formula and a data frame. A term may
 #' be a matrix column (`fat ~ spectra`), a transformation (`log(weight)`) or an interaction.
+#' It must depend on its own row only, so `scale(a)` and `poly(a, 2)` are refused.
 #' `.` stands for all other columns but the one that holds `groups`, and a text column `sample`,
 #' which names the rows. Text, infinite values and missing responses are errors: no row is ever
 #' dropped. A constant column that cannot be scaled is ignored, with a warning.
@@ -35,7 +36,8 @@
 #'   rows and repeated on new ones.
 #' @param scale Logical: autoscale the variables after `prep`?
 #' @param groups A vector that marks replicates, or the name of a column that does. No split
-#'   separates a group. Rows that are exact copies in `x` and `y` always count as replicates.
+#'   separates a group. By default, rows with the same name in a text column `sample` are
+#'   replicates. Rows that are exact copies in `x` and `y` always are.
 #' @param folds The splits for tuning: a scheme such as [folds_loo()], or a vector of fold
 #'   numbers, which is taken as given. The default is 10 random folds, or as many as there are
 #'   groups if that is fewer.
@@ -52,7 +54,7 @@ fit_model <- function(kind, input, settings, call = rlang::caller_env()) {
   settings$prep <- as_steps(settings$prep, call)
   settings$scale <- check_flag(settings$scale %||% FALSE, "scale", call)
   settings["folds"] <- list(as_folds(settings$folds, input$data, call))
-  check_steps_fit(settings$prep, input$blueprint$mixed, call)
+  check_steps_fit(settings$prep, input$blueprint, call)
   y <- input$data$y
   blueprint <- c(input$blueprint, list(
     responses = colnames(y), classes = levels(y), resampled = starts_with_resample(settings$prep)
@@ -155,8 +157,8 @@ has_classes <- function(model) {
 #' Strip it to share or deploy a smaller model. Predictions, their intervals and the flags for new
 #' samples stay as they were; fitted values, validation and plots of the samples are lost.
 #'
-#' What a model needs for prediction stays, and may reveal samples: the support vectors of
-#' [fit_svr()] are training rows.
+#' What a model needs for prediction stays, and may reveal samples: the support vectors and
+#' landmarks of [fit_svr()] are training rows.
 #'
 #' @param fit A model from a `fit_*()` function.
 #' @returns The model without its data.

@@ -55,10 +55,11 @@ fitted.cuvette_model <- function(object, ...) {
 #' @rdname predict.cuvette_model
 #' @export
 residuals.cuvette_model <- function(object, ...) {
+  check_no_dots(...)
   if (is.null(object$blueprint$responses)) {
     abort_input("Only a model of a numeric response has residuals.", "argument")
   }
-  as_prediction(object, training_data(object)$y, object$data$samples) - fitted(object, ...)
+  as_prediction(object, training_data(object)$y, object$data$samples) - fitted(object)
 }
 
 # list(x, samples) after the model's preprocessing; of the training rows if `newdata` is NULL.

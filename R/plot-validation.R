@@ -15,7 +15,7 @@ measure_labels <- c(
 
 check_measure <- function(validation, measure) {
   choices <- intersect(names(measure_labels), names(validation$errors))
-  check_choice(measure %||% main_measure(validation), choices, "measure", NULL)
+  check_choice(measure %||% paired_measure(validation), choices, "measure", NULL)
 }
 
 measure_label <- function(validation, measure) {

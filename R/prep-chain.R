@@ -24,7 +24,7 @@ preprocess <- function(x, prep, newdata = NULL) {
     x <- matrix(x, nrow = 1, dimnames = list(NULL, names(x)))
   }
   input <- matrix_input(x, NULL, NULL, NULL, rlang::current_env())
-  check_steps_fit(steps, input$mixed)
+  check_steps_fit(steps, list(mixed = input$mixed, columns = colnames(input$x)))
   check_cells(input$x, gaps = TRUE)
   learned <- learn_prep(steps, input$x)
   result <- learned$x
@@ -82,11 +82,13 @@ as_steps <- function(prep, call = rlang::caller_env()) {
   unname(steps)
 }
 
-check_steps_fit <- function(steps, mixed, call = rlang::caller_env()) {
+check_steps_fit <- function(steps, blueprint, call = rlang::caller_env()) {
   spectral <- Filter(function(step) step$spectral, steps)
-  if (isTRUE(mixed) && length(spectral) > 0) {
+  stray <- if (length(spectral) > 0) off_axis(blueprint$columns)
+  if (length(spectral) > 0 && (isTRUE(blueprint$mixed) || length(stray) > 0)) {
     abort_input(c(
       "{format(spectral[[1]])} would treat the spectra and the other predictors as one spectrum.",
+      x = if (length(stray) > 0) "Not on the axis: {listing('column', stray)}.",
       i = "Use the spectra alone, or process them first with {.fn preprocess}."
     ), "prep", call)
   }

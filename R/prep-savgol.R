@@ -6,7 +6,8 @@
 #' The polynomial is fitted against the axis, so derivatives are per unit of the axis and are
 #' right whether it rises, falls or is uneven. No point is lost: near the ends, values are read
 #' from the polynomial of the first or last window. A missing cell makes every point whose window
-#' holds it missing.
+#' holds it missing. Ranges with a gap between them are filtered one by one, and an even axis
+#' whose labels were rounded is taken as even.
 #'
 #' @param window Odd whole number: the points in the window.
 #' @param degree Whole number below `window`, at most 12: the degree of the polynomial. The
@@ -43,12 +44,33 @@ learn_step.cuvette_prep_savgol <- function(step, x, call) {
       "prep", call
     )
   }
-  step$axis <- ordered_axis(x, call)
+  axis <- ordered_axis(x, call)
+  step$pieces <- axis_pieces(axis, step$settings$window)
+  step$axis <- unlist(lapply(step$pieces, function(piece) unrounded_axis(axis[piece])))
   step
+}
+
+# The columns between gaps, such as prep_window() leaves: a step five times as long as both of its
+# neighbors, with room for a window on either side.
+axis_pieces <- function(axis, window) {
+  steps <- abs(diff(axis))
+  starts <- 1
+  for (gap in which(steps > 5 * pmax(c(Inf, steps[-length(steps)]), c(steps[-1], Inf)))) {
+    if (gap - max(starts) + 1 >= window && length(axis) - gap >= window) {
+      starts <- c(starts, gap + 1)
+    }
+  }
+  Map(seq, starts, c(starts[-1] - 1, length(axis)))
 }
 
 #' @export
 apply_step.cuvette_prep_savgol <- function(step, x) {
   settings <- step$settings
-  savgol_cpp(x, step$axis, settings$window, settings$degree, settings$derivative, runtime())
+  filter <- function(x, axis) {
+    savgol_cpp(x, axis, settings$window, settings$degree, settings$derivative, runtime())
+  }
+  if (length(step$pieces) == 1) {
+    return(filter(x, step$axis))
+  }
+  do.call(cbind, lapply(step$pieces, function(at) filter(x[, at, drop = FALSE], step$axis[at])))
 }

@@ -70,9 +70,7 @@ cross_validate <- function(..., folds = NULL, groups = NULL, seed = NULL) {
   warn_if_future_seen(splits, folds, nrow(data$x))
   runs <- Map(function(model, name) {
     # Tuning inside a split must keep the same replicates together.
-    if (!is.null(groups)) {
-      model$data$groups <- data$groups
-    }
+    model$data$groups <- data$groups
     run_splits(model, splits, seeds, paste("Validating", name), call)
   }, models, names(models))
   new_validation(runs, splits, data, folds %||% folds_random(length(splits)), seed)

@@ -52,7 +52,17 @@ row_keys <- function(table) {
 
 test_errors <- function(validation) {
   pooled <- pooled_errors(validation)
-  average_errors(pooled, if (max(pooled$repetition) > 1) pooled else validation$errors)
+  table <- average_errors(pooled, if (max(pooled$repetition) > 1) pooled else validation$errors)
+  if (paired_measure(validation) == "mae") {
+    table$rmse_sd <- NA_real_
+  }
+  table
+}
+
+# The RMSE of a split with one test sample is only its absolute error.
+paired_measure <- function(validation) {
+  measure <- main_measure(validation)
+  if (measure == "rmse" && all(validation$errors$n == 1)) "mae" else measure
 }
 
 # Every pair of a few models; of many, each against the best.
@@ -66,7 +76,7 @@ model_pairs <- function(validation) {
 }
 
 paired_differences <- function(validation) {
-  measure <- main_measure(validation)
+  measure <- paired_measure(validation)
   errors <- validation$errors
   do.call(rbind, lapply(model_pairs(validation), function(pair) {
     table <- errors[errors$model == pair[1], ]
@@ -113,7 +123,7 @@ headline_table.cuvette_validation <- function(x) {
 #' @export
 summary.cuvette_validation <- function(object, ...) {
   repeated <- max(object$errors$repetition) > 1
-  measure <- if (is_classification(object)) "accuracy" else "RMSE"
+  measure <- measure_labels[[paired_measure(object)]]
   predictions <- object$predictions
   training <- object$training[setdiff(names(object$training), c("bias", "sep", "rpd"))]
   new_summary(

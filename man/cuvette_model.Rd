@@ -21,7 +21,8 @@ rows and repeated on new ones.}
 \item{scale}{Logical: autoscale the variables after \code{prep}?}
 
 \item{groups}{A vector that marks replicates, or the name of a column that does. No split
-separates a group. Rows that are exact copies in \code{x} and \code{y} always count as replicates.}
+separates a group. By default, rows with the same name in a text column \code{sample} are
+replicates. Rows that are exact copies in \code{x} and \code{y} always are.}
 
 \item{folds}{The splits for tuning: a scheme such as \code{\link[=folds_loo]{folds_loo()}}, or a vector of fold
 numbers, which is taken as given. The default is 10 random folds, or as many as there are
@@ -34,6 +35,7 @@ All \verb{fit_*()} models take their data, and give their results, in the same w
 
 Give a matrix or data frame \code{x} and a response \code{y}, or a formula and a data frame. A term may
 be a matrix column (\code{fat ~ spectra}), a transformation (\code{log(weight)}) or an interaction.
+It must depend on its own row only, so \code{scale(a)} and \code{poly(a, 2)} are refused.
 \code{.} stands for all other columns but the one that holds \code{groups}, and a text column \code{sample},
 which names the rows. Text, infinite values and missing responses are errors: no row is ever
 dropped. A constant column that cannot be scaled is ignored, with a warning.

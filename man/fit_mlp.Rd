@@ -70,7 +70,8 @@ rows and repeated on new ones.}
 divided by one number, which keeps their relative sizes.}
 
 \item{groups}{A vector that marks replicates, or the name of a column that does. No split
-separates a group. Rows that are exact copies in \code{x} and \code{y} always count as replicates.}
+separates a group. By default, rows with the same name in a text column \code{sample} are
+replicates. Rows that are exact copies in \code{x} and \code{y} always are.}
 
 \item{folds}{The splits for tuning: a scheme such as \code{\link[=folds_loo]{folds_loo()}}, or a vector of fold
 numbers, which is taken as given. The default is 10 random folds, or as many as there are

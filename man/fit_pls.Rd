@@ -44,7 +44,8 @@ rows and repeated on new ones.}
 units; spectra are better left as they are.}
 
 \item{groups}{A vector that marks replicates, or the name of a column that does. No split
-separates a group. Rows that are exact copies in \code{x} and \code{y} always count as replicates.}
+separates a group. By default, rows with the same name in a text column \code{sample} are
+replicates. Rows that are exact copies in \code{x} and \code{y} always are.}
 
 \item{folds}{The splits for tuning: a scheme such as \code{\link[=folds_loo]{folds_loo()}}, or a vector of fold
 numbers, which is taken as given. The default is 10 random folds, or as many as there are
@@ -87,14 +88,16 @@ In cross-validation, the centering, scaling and preprocessing are learned again 
 Asking for more components than the data hold gives those there are, with a warning.
 
 Missing cells of \code{x} are skipped, as NIPALS does. Such a model also predicts new rows with
-gaps; a model of complete data gives \code{NA} for them.
+gaps, with wider intervals; a model of complete data gives \code{NA} for them. NIPALS suits a few
+scattered gaps. A missing stretch of spectrum can cost most of the accuracy: cut it from all
+samples with \code{\link[=prep_window]{prep_window()}}.
 
 A prediction interval is \code{t * s * sqrt(1 + h)} wide on either side, where h is the leverage of
 the sample and s the cross-validated RMSE, divided by \code{sqrt(1 + h)} for the average sample.
 
 The limit of T2 is from the beta distribution for training samples, and from the F distribution
 for new ones. That of Q is from a chi-squared distribution matched to the training values, and
-for new samples is raised by \code{(n + ncomp + 1) / (n - ncomp - 1)}.
+for new samples is widened by the leverage that they can be expected to have.
 }
 \examples{
 set.seed(1)

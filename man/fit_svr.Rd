@@ -51,7 +51,8 @@ rows and repeated on new ones.}
 most decide the distances.}
 
 \item{groups}{A vector that marks replicates, or the name of a column that does. No split
-separates a group. Rows that are exact copies in \code{x} and \code{y} always count as replicates.}
+separates a group. By default, rows with the same name in a text column \code{sample} are
+replicates. Rows that are exact copies in \code{x} and \code{y} always are.}
 
 \item{folds}{The splits for tuning: a scheme such as \code{\link[=folds_loo]{folds_loo()}}, or a vector of fold
 numbers, which is taken as given. The default is 10 random folds, or as many as there are
@@ -94,9 +95,10 @@ cost does not slow. It meets the optimality conditions to 0.001 standard deviati
 response, and almost exactly for up to 1,000 samples. The kernel matrix of a large set is never
 held whole: beyond the data, a fit needs at most 1.5 GB.
 
-A sample is an \code{.extrapolation} when its \code{.distance} to the nearest support vector is beyond
-the \code{level} quantile of that distance among the training samples, whose own replicates are not
-counted.
+A sample is an \code{.extrapolation} when its \code{.distance} to the training data is beyond the \code{level}
+quantile of that distance among the training samples, whose own replicates are not counted. It
+is measured to the nearest of the support vectors and up to 32 other training rows, the
+\code{landmarks}.
 }
 \examples{
 set.seed(1)

@@ -25,7 +25,8 @@ first derivative also removes an offset, and a second a sloping baseline.
 The polynomial is fitted against the axis, so derivatives are per unit of the axis and are
 right whether it rises, falls or is uneven. No point is lost: near the ends, values are read
 from the polynomial of the first or last window. A missing cell makes every point whose window
-holds it missing.
+holds it missing. Ranges with a gap between them are filtered one by one, and an even axis
+whose labels were rounded is taken as even.
 }
 \examples{
 slopes <- preprocess(meat, prep_savgol(window = 17, derivative = 1))

@@ -18,8 +18,8 @@ Strip it to share or deploy a smaller model. Predictions, their intervals and th
 samples stay as they were; fitted values, validation and plots of the samples are lost.
 }
 \details{
-What a model needs for prediction stays, and may reveal samples: the support vectors of
-\code{\link[=fit_svr]{fit_svr()}} are training rows.
+What a model needs for prediction stays, and may reveal samples: the support vectors and
+landmarks of \code{\link[=fit_svr]{fit_svr()}} are training rows.
 }
 \examples{
 fit <- fit_pls(fat ~ spectra, meat, ncomp = 10)

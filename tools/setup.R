@@ -32,6 +32,8 @@ install_lacking <- function(wanted) {
     repos <- getOption("repos")
     repos[repos == "@CRAN@"] <- "https://cloud.r-project.org"
     message("Installing ", toString(lacking(wanted)))
+    # testthat needs fs, which otherwise asks for a system library.
+    Sys.setenv(USE_BUNDLED_LIBUV = "1")
     utils::install.packages(lacking(wanted), repos = repos, Ncpus = cores(), quiet = TRUE)
   }
   if (length(lacking(wanted)) > 0) {

@@ -105,6 +105,25 @@ test_that("a row with a gap gives NA, unless the model was trained with gaps", {
   expect_error(fit_pls(gaps, data$y), "no values in row 3")
 })
 
+test_that("intervals allow for the gaps of a new sample", {
+  x <- replace(meat$spectra, 1, NA)
+  fit <- fit_pls(x[1:130, ], meat$fat[1:130], 8)
+  x[, 91:100] <- NA
+  bounds <- predict(fit, x[-(1:130), ], interval = "prediction")
+  expect_gt(mean(bounds$lwr < meat$fat[-(1:130)] & meat$fat[-(1:130)] < bounds$upr), 0.85)
+  x <- meat$spectra
+  x[3, seq(1, 100, 10)] <- NA
+  expect_error(fit_pls(x, meat$fat, 3, prep = prep_savgol(15)), "no values in row 3")
+})
+
+test_that("replicates do not tighten the Q limit for new samples", {
+  withr::local_seed(7)
+  data <- mixture_data(1020, 200)
+  rows <- rep(1:20, 3)
+  fit <- fit_pls(data$x[rows, ], data$y[rows], 4, groups = rows)
+  expect_lt(mean(augment(fit, data$x[-(1:20), ])$.outlier), 0.03)
+})
+
 test_that("centering is refitted in each fold", {
   data <- linear_data()
   fit <- fit_pls(data$x, data$z, ncomp = 3, folds = folds_loo())

@@ -81,3 +81,9 @@ test_that("bad settings are named", {
   expect_error(fit_svr(d$x, cbind(u = d$y, v = d$z)), "one response")
   expect_error(fit_svr(0 * d$x, d$y, scale = FALSE), class = "cuvette_error_constant")
 })
+
+test_that("a sample beyond the data is flagged when support vectors are few", {
+  x <- seq(0, 10, length.out = 200)
+  fit <- fit_svr(x, 2 * x, cost = 100, epsilon = 0.1, gamma = 0.01)
+  expect_equal(augment(fit, c(5.1, 12))$.extrapolation, c(FALSE, TRUE))
+})

@@ -12,13 +12,51 @@ test_that("formulas mean what they mean to lm(), also on new rows", {
   power <- 3
   formulas <- list(
     mpg ~ log(wt) + I(hp^power), mpg ~ wt * qsec, log(mpg) ~ . - cyl - disp,
-    mpg ~ poly(wt, 2) + scale(hp), mpg ~ (wt + drat + am)^2 - wt:am
+    mpg ~ poly(wt, 2, raw = TRUE) * hp, mpg ~ wt / hp,
+    mpg ~ (wt + drat + am)^2 - wt:am
   )
   for (formula in formulas) {
     expected <- lm(formula, mtcars[1:25, ])
     fit <- fit_pls(formula, mtcars[1:25, ], length(coef(expected)) - 1, scale = TRUE)
     expect_equal(predict(fit, mtcars[26:32, ]), predict(expected, mtcars[26:32, ]))
   }
+})
+
+test_that("terms that would differ on new rows, or that were not meant, are refused", {
+  for (term in c("scale(wt) * hp", "poly(wt, 2)", "I(wt - mean(wt))", "rank(wt)", "cumsum(wt)")) {
+    expect_error(fit_pls(reformulate(term, "mpg"), mtcars), "depends on other rows")
+  }
+  twice <- function(x) 2 * x
+  expect_error(fit_pls(mpg ~ twice(wt), mtcars), "would not find")
+  expect_error(fit_pls(mpg ~ cbind(wt, hp):cbind(am, vs), mtcars), "two matrices")
+  expect_error(fit_pls(mpg ~ . - Wt, mtcars), "lacks column \"Wt\"")
+  expect_error(fit_pls(mpg ~ mpg + wt, mtcars), "also a predictor")
+  expect_warning(fit_pls(mtcars, mtcars$mpg, 2), "\"mpg\"")
+})
+
+test_that("columns taken with $ are matched by their own names", {
+  fit <- fit_pls(meat$fat ~ meat$spectra, ncomp = 3)
+  expect_equal(predict(fit, meat[5:1, ]), fitted(fit_pls(fat ~ spectra, meat, 3))[5:1])
+})
+
+test_that("one matrix does not stand in for another of the training data", {
+  both <- meat
+  both$snv <- preprocess(meat, prep_snv())
+  expect_error(predict(fit_pls(fat ~ snv, both, 3), meat), "lacks column \"snv\"")
+})
+
+test_that("a stray column is not taken for part of the spectrum", {
+  wide <- data.frame(id = 1:193, meat$spectra)
+  expect_error(preprocess(wide, prep_window(900, 950)), "\"id\"")
+  expect_error(fit_pls(wide, meat$fat, prep = prep_snv()), "\"id\"")
+})
+
+test_that("rows with one sample name are replicates", {
+  withr::local_seed(2)
+  data <- data.frame(sample = rep(letters, 3), y = rep(rnorm(26), 3))
+  data$spectra <- random_matrix(26, 40)[rep(1:26, 3), ] + 0.01 * random_matrix(78, 40)
+  expect_lt(tidy(cross_validate(fit_pls(y ~ spectra, data, 8)))$r2, 0.2)
+  expect_gt(tidy(cross_validate(fit_pls(y ~ spectra, data, 8, groups = 1:78)))$r2, 0.5)
 })
 
 test_that("a variable missing from new data is never taken from the workspace", {
@@ -41,7 +79,7 @@ test_that("the columns of groups and sample names are no predictors", {
   data <- data.frame(mtcars[1:4], batch = rep(1:8, 4), sample = rownames(mtcars), row.names = NULL)
   fits <- list(
     fit_pls(mpg ~ ., data, 2, groups = batch), fit_pls(mpg ~ ., data, 2, groups = "batch"),
-    fit_pls(data[-1], data$mpg, 2, groups = batch)
+    fit_pls(data[-1], data$mpg, 2, groups = batch), fit_pls(mpg ~ ., data, 2, groups = data$batch)
   )
   for (fit in fits) {
     expect_named(coef(fit), c("(Intercept)", "cyl", "disp", "hp"))
@@ -64,6 +102,8 @@ test_that("numbered names of unlike things are not taken for an axis", {
   data <- linear_data()
   fit <- fit_pls(`colnames<-`(data$x, paste0("conc_", 1:3)), data$y, 2)
   expect_error(predict(fit, `colnames<-`(data$x, paste0("temp_", 1:3))), "conc_1")
+  expect_error(predict(fit, `colnames<-`(data$x, paste0("conc_", 1:3, ".sd"))), "conc_1")
+  expect_error(predict(fit, list(conc_1 = 1:2, conc_2 = 1:3, conc_3 = 1)), "has 2 rows")
   fit <- fit_pls(`colnames<-`(data$x, paste(901:903, "nm")), data$y, 2)
   expect_error(predict(fit, `colnames<-`(data$x, paste(901:903, "cm-1"))), "901 nm")
 })

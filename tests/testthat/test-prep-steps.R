@@ -21,6 +21,15 @@ test_that("rounding of an even axis does not reach the derivative", {
   w <- seq(850, 1050, length.out = 100)
   second <- preprocess(spectrum(w^2, round(w, 2)), prep_savgol(5, derivative = 2))
   expect_close(second, rep(2, 100))
+  w <- seq(4000, 3000, length.out = 260)
+  first <- preprocess(spectrum(3 * w, paste0("wn-", round(w))), prep_savgol(5, derivative = 1))
+  expect_close(first, rep(3, 260), 1e-3)
+})
+
+test_that("no window reaches across a gap in the axis", {
+  filter <- prep_savgol(7, derivative = 1)
+  apart <- function(from, to) preprocess(meat, list(prep_window(from, to), filter))
+  expect_equal(apart(c(850, 1000), c(900, 1040)), cbind(apart(850, 900), apart(1000, 1040)))
 })
 
 test_that("a filter that cannot work says why", {

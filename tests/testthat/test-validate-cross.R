@@ -92,6 +92,13 @@ test_that("a two-worker cluster gives the sequential result", {
   expect_equal(unlist(used), c(TRUE, TRUE))
 })
 
+test_that("leave-one-out pairs absolute errors, and says so", {
+  models <- lapply(c(a = 3, b = 9), function(k) fit_pls(fat ~ spectra, meat, k))
+  tables <- summary(cross_validate(models, folds = folds_loo()))
+  expect_equal(tables$differences$difference, -diff(tables$test$mae))
+  expect_output(print(tables), "differences in test MAE")
+})
+
 test_that("the stored seed repeats a fit and a validation", {
   fit <- fit_pls(fat ~ spectra, meat)
   expect_identical(fit_pls(fat ~ spectra, meat, seed = fit$seed), fit)
