@@ -6,8 +6,8 @@
 #' With `lags = 7`, day t is predicted from days t - 1 to t - 7 of the series and of each
 #' covariate. Nothing from day t itself is used. Left `NULL`, `lags` is chosen from a rolling
 #' origin: each block of days is predicted by a model, scaling included, that was fitted to earlier
-#' days only. The settings of the model inside are tuned in the same way, once for comparing the
-#' windows and again for the one chosen.
+#' days only. The settings of the model inside are tuned in the same way, for the shortest and the
+#' longest window, to compare all windows with both, and again for the one chosen.
 #'
 #' The *skill* against another forecast is 1 minus the ratio of the two RMSEs, from the rolling
 #' origin: 0 is no gain, and 1 is perfect. Persistence repeats the last value. The autoregression
@@ -159,14 +159,22 @@ fit_learner <- function(model, data, call) {
   )
 }
 
+# Settings that suit a long window can be wrong for a short one, so they are tuned for both ends,
+# and each window is judged by the better of the two.
 compare_windows <- function(model, data, call) {
-  pilot <- in_fold(fit_learner(model, data, call))
   longest <- ncol(data$x) / length(model$blueprint$series$variables)
+  cut_to <- function(lags) replace(data, "x", list(first_lags(model, data$x, lags)))
+  pilots <- lapply(unique(c(longest, 1)), function(lags) {
+    in_fold(fit_learner(model, cut_to(lags), call))
+  })
+  pilots <- pilots[!duplicated(lapply(pilots, chosen_settings))]
   errors <- lapply_with_progress(seq_len(longest), function(lags) {
-    shorter <- pilot
-    shorter$data$x <- first_lags(model, data$x, lags)
-    errors <- in_fold(held_out_errors(shorter))
-    c(sqrt(mean(errors^2)), mean(abs(errors)))
+    errors <- vapply(pilots, function(pilot) {
+      pilot$data$x <- cut_to(lags)$x
+      errors <- in_fold(held_out_errors(pilot))
+      c(sqrt(mean(errors^2)), mean(abs(errors)))
+    }, numeric(2))
+    errors[, which.min(errors[1, ])]
   }, "Comparing windows")
   errors <- do.call(rbind, errors)
   new_table(list(lags = seq_len(longest), rmse = errors[, 1], mae = errors[, 2]))

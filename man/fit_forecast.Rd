@@ -68,8 +68,8 @@ it and of any covariates. The model inside is a neural network, PLS or SVR.
 With \code{lags = 7}, day t is predicted from days t - 1 to t - 7 of the series and of each
 covariate. Nothing from day t itself is used. Left \code{NULL}, \code{lags} is chosen from a rolling
 origin: each block of days is predicted by a model, scaling included, that was fitted to earlier
-days only. The settings of the model inside are tuned in the same way, once for comparing the
-windows and again for the one chosen.
+days only. The settings of the model inside are tuned in the same way, for the shortest and the
+longest window, to compare all windows with both, and again for the one chosen.
 
 The \emph{skill} against another forecast is 1 minus the ratio of the two RMSEs, from the rolling
 origin: 0 is no gain, and 1 is perfect. Persistence repeats the last value. The autoregression

@@ -1,13 +1,14 @@
 #include "mlp/axes.h"
 
+#include "linalg/leading_eigen.h"
 #include "linalg/product.h"
-#include "linalg/symmetric_eigen.h"
 
 namespace cuvette {
 
 PrincipalAxes::PrincipalAxes(const Matrix& x, Runtime& runtime)
     : x_(x), wide_(x.cols() > x.rows()) {
-  const SymmetricEigen eigen = symmetric_eigen(gram(wide_ ? Form::kABt : Form::kAtB, x, runtime));
+  const SymmetricEigen eigen = leading_eigen(gram(wide_ ? Form::kABt : Form::kAtB, x, runtime),
+                                             std::min(x.rows(), x.cols()), runtime);
   const Index rank = (eigen.values.array() > 1e-12 * eigen.values(0)).count();
   basis_ = eigen.vectors.leftCols(rank);
   if (wide_) {

@@ -15,7 +15,7 @@ class PrincipalAxes {
   PrincipalAxes(const Matrix& x, Runtime& runtime);
 
   // Whether the decomposition is quick enough to repay its cost.
-  static bool pays_for(const Matrix& x) { return std::min(x.rows(), x.cols()) <= 800; }
+  static bool pays_for(const Matrix& x) { return std::min(x.rows(), x.cols()) <= 1500; }
 
   const Matrix& scores() const { return scores_; }
 

@@ -36,8 +36,8 @@ import warnings
 from sklearn.neural_network import MLPRegressor
 warnings.simplefilter('ignore')
 def run(x, y):
-    return MLPRegressor((%d,), activation='logistic', solver='%s', alpha=0.01, max_iter=%d,
-                        batch_size=min(256, len(y)), learning_rate_init=0.01, tol=0,
+    return MLPRegressor(hidden_layer_sizes=(%d,), activation='logistic', solver='%s', max_iter=%d,
+                        batch_size=min(256, len(y)), learning_rate_init=0.01, tol=0, alpha=0.01,
                         n_iter_no_change=1000, random_state=1).fit(x, y).predict(x)
 ", size, solver, epochs)
 }
