@@ -33,7 +33,8 @@ is_spectra_table <- function(x) {
 # may be an axis; among others, they get its name as a prefix.
 bind_columns <- function(columns, arg, call) {
   columns <- unclass(columns)
-  text <- !vapply(columns, is_numeric_data, NA, USE.NAMES = FALSE)
+  text <- !vapply(columns, is.numeric, NA, USE.NAMES = FALSE)
+  text[text] <- !vapply(columns[text], is_numeric_data, NA)
   if (any(text)) {
     abort_input(c(
       "{.arg {arg}} must be numeric, but has text or other values in
@@ -48,18 +49,18 @@ bind_columns <- function(columns, arg, call) {
   if (length(columns) == 1 && wide) {
     return(as_numeric_matrix(columns[[1]], arg, call))
   }
-  labels <- as.list(names(columns))
-  labels[wide] <- Map(function(name, column) {
-    paste0(name, ".", colnames(column) %||% seq_len(ncol(column)))
-  }, labels[wide], columns[wide])
-  labels <- unlist(labels)
   # Large integers from data.table are doubles only in name.
   classed <- !wide & vapply(columns, is.object, NA, USE.NAMES = FALSE)
   columns[classed] <- lapply(columns[classed], as.double)
-  x <- as.double(unlist(columns, use.names = FALSE))
-  dim(x) <- c(NROW(columns[[1]]), length(labels))
-  dimnames(x) <- list(NULL, labels)
-  x
+  labels <- names(columns)
+  if (any(wide)) {
+    labels <- as.list(labels)
+    labels[wide] <- Map(function(name, column) {
+      paste0(name, ".", colnames(column) %||% seq_len(ncol(column)))
+    }, labels[wide], columns[wide])
+    labels <- unlist(labels)
+  }
+  bind_columns_cpp(columns, NROW(columns[[1]]), length(labels), list(NULL, labels))
 }
 
 # A `sample` column of text, or row names that are more than row numbers; else NULL.

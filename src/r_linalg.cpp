@@ -38,6 +38,23 @@ Rcpp::NumericMatrix standardize_cpp(const Rcpp::NumericMatrix& x, const Rcpp::Nu
   return out;
 }
 
+// The numbers of a list of vectors and matrices, side by side. It is much quicker than unlist().
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix bind_columns_cpp(const Rcpp::List& columns, int rows, int cols, SEXP dimnames) {
+  R_xlen_t cells = 0;
+  for (SEXP column : columns) cells += Rf_xlength(column);
+  if (cells != static_cast<R_xlen_t>(rows) * cols) Rcpp::stop("The columns differ in length.");
+  Rcpp::NumericMatrix x = cuvette::new_matrix(rows, cols);
+  x.attr("dimnames") = dimnames;
+  double* to = REAL(x);
+  for (SEXP column : columns) {
+    const R_xlen_t size = Rf_xlength(column);
+    to = TYPEOF(column) == REALSXP ? std::copy_n(REAL_RO(column), size, to)
+                                   : std::copy_n(Rcpp::NumericVector(column).begin(), size, to);
+  }
+  return x;
+}
+
 // [[Rcpp::export(rng = false)]]
 bool all_finite_cpp(const Rcpp::NumericVector& x) { return cuvette::all_finite(REAL(x), x.size()); }
 
