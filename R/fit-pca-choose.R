@@ -56,8 +56,10 @@ components_for_share <- function(shares, wanted) {
 }
 
 wold_validation <- function(fit, x) {
-  z <- standardize_cpp(x, fit$center, fit$factor * (fit$column_variance > 0), runtime())
-  curve <- pca_validate_cpp(z, fit$loadings, wold_limit, runtime("Validating components"))
+  curve <- pca_validate_cpp(
+    x, fit$center, fit$factor * (fit$column_variance > 0), fit$loadings, wold_limit,
+    runtime("Validating components")
+  )
   wold_table(curve$press, curve$rss)
 }
 

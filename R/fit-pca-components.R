@@ -51,11 +51,9 @@ pca_scores <- function(fit, x) {
 
 # The centered and scaled rows, with estimates in their gaps.
 pca_standardized <- function(fit, x) {
-  z <- standardize_cpp(x, fit$center, fit$factor, runtime())
-  if (all_finite_cpp(z)) {
-    return(z)
-  }
-  fill_gaps_cpp(z, fit$loadings, fit$variance, fit$column_variance, runtime())
+  fill_gaps_cpp(
+    x, fit$center, fit$factor, fit$loadings, fit$variance, fit$column_variance, runtime()
+  )
 }
 
 component_names <- function(ncomp) {

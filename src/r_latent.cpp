@@ -2,6 +2,7 @@
 #include "latent/pca.h"
 #include "latent/residuals.h"
 #include "latent/variable_subset.h"
+#include "linalg/columns.h"
 #include "linalg/leading_eigen.h"
 #include "linalg/standardized.h"
 #include "r_convert.h"
@@ -41,32 +42,36 @@ Rcpp::List pca_fit_cpp(const Rcpp::NumericMatrix& x, int ncomp, bool center, boo
       view(x), {ncomp, center, scale, by_nipals, {max_iterations, trace}}, runtime);
   Rcpp::List runs(fit.runs.size());
   for (R_xlen_t a = 0; a < runs.size(); ++a) runs[a] = to_r_run(fit.runs[a]);
-  return Rcpp::List::create(Named("center") = to_r(fit.center), Named("factor") = to_r(fit.factor),
-                            Named("column_variance") = to_r(fit.column_variance),
-                            Named("loadings") = to_r(fit.loadings),
-                            Named("scores") = to_r(fit.scores),
-                            Named("variance") = to_r(fit.variance), Named("row_squares") = to_r(fit.row_squares), Named("runs") = runs);
+  return Rcpp::List::create(
+      Named("center") = to_r(fit.center), Named("factor") = to_r(fit.factor),
+      Named("column_variance") = to_r(fit.column_variance), Named("loadings") = to_r(fit.loadings),
+      Named("scores") = to_r(fit.scores), Named("variance") = to_r(fit.variance),
+      Named("row_squares") = to_r(fit.row_squares), Named("runs") = runs);
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix fill_gaps_cpp(const Rcpp::NumericMatrix& z, const Rcpp::NumericMatrix& loadings,
+Rcpp::NumericMatrix fill_gaps_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center,
+                                  const Rcpp::NumericVector& factor,
+                                  const Rcpp::NumericMatrix& loadings,
                                   const Rcpp::NumericVector& variance,
                                   const Rcpp::NumericVector& column_variance,
                                   const Rcpp::List& settings) {
   cuvette::Runtime runtime = as_runtime(settings);
-  Rcpp::NumericMatrix filled = cuvette::new_matrix_like(z);
-  cuvette::writable(filled) = view(z);
-  cuvette::fill_gaps(cuvette::writable(filled), view(loadings), view(variance),
-                     view(column_variance), runtime);
-  return filled;
+  Rcpp::NumericMatrix z = cuvette::new_matrix_like(x);
+  cuvette::standardize(view(x), view(center), view(factor), cuvette::writable(z), runtime);
+  cuvette::fill_gaps(cuvette::writable(z), view(loadings), view(variance), view(column_variance),
+                     runtime);
+  return z;
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List pca_validate_cpp(const Rcpp::NumericMatrix& z, const Rcpp::NumericMatrix& loadings,
+Rcpp::List pca_validate_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center,
+                            const Rcpp::NumericVector& factor, const Rcpp::NumericMatrix& loadings,
                             double limit, const Rcpp::List& settings) {
   cuvette::Runtime runtime = as_runtime(settings);
+  cuvette::Standardized z(view(x), view(center), view(factor));
   const cuvette::WoldCurve curve =
-      cuvette::validate_components(view(z), view(loadings), limit, runtime);
+      cuvette::validate_components(std::move(z.formed(runtime)), view(loadings), limit, runtime);
   return Rcpp::List::create(Named("press") = curve.press, Named("rss") = curve.rss);
 }
 

@@ -106,7 +106,8 @@ class Problem {
   // A variable on a bound that the step would push through is held, and the step found again.
   Vector newton_step(const Point& point, Vector free) const {
     while (true) {
-      const Vector step = solve_newton(point.axes, -point.gradient.cwiseProduct(free), free, runtime_);
+      const Vector step =
+          solve_newton(point.axes, -point.gradient.cwiseProduct(free), free, runtime_);
       const double before = free.sum();
       for (Index i = 0; i < free.size(); ++i) {
         if (step(i) < 0 ? point.at(i) <= low_ + 1e-9 : point.at(i) >= high_) free(i) = 0;

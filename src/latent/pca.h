@@ -22,7 +22,7 @@ struct PcaFit {
   Matrix loadings;         // p x ncomp, orthonormal columns, the largest entry of each positive
   Matrix scores;           // n x ncomp
   Vector variance;         // ncomp; with gaps, the total times the share explained of the cells
-  Vector row_squares;  // n, of Z; NaN for a row with gaps
+  Vector row_squares;      // n, of Z; NaN for a row with gaps
   std::vector<NipalsComponent> runs;
 };
 

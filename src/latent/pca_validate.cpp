@@ -32,8 +32,8 @@ double group_press(const Matrix& residual, const VectorIn& start, Index group, R
 
 WoldCurve validate_components(Matrix z, const MatrixIn& loadings, double limit, Runtime& runtime) {
   WoldCurve curve;
-  IncompleteMatrix observed(z);
-  curve.rss.push_back(observed.values().squaredNorm());
+  const auto rss = [&] { return z.array().isNaN().select(0, z.array()).square().sum(); };
+  curve.rss.push_back(rss());
   runtime.expect(kGroups * loadings.cols());
   for (Index a = 0; a < loadings.cols(); ++a) {
     double press = 0;
@@ -41,11 +41,10 @@ WoldCurve validate_components(Matrix z, const MatrixIn& loadings, double limit, 
       press += group_press(z, loadings.col(a), group, runtime);
       runtime.advance();
     }
-    const Vector scores = observed.regress_rows(loadings.col(a), runtime);
-    observed.deflate(scores, loadings.col(a));
+    const Vector scores = IncompleteMatrix(z).regress_rows(loadings.col(a), runtime);
     for (Index j = 0; j < z.cols(); ++j) z.col(j) -= loadings(j, a) * scores;
     curve.press.push_back(press);
-    curve.rss.push_back(observed.values().squaredNorm());
+    curve.rss.push_back(rss());
     if (press > limit * curve.rss[a]) break;
   }
   return curve;

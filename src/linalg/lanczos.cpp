@@ -92,7 +92,8 @@ std::optional<SymmetricEigen> lanczos(const std::function<Matrix(const MatrixIn&
     if (used < next_check) continue;
     next_check = used + used / 12;
     SymmetricEigen ritz = leading_eigen(projected.topLeftCorner(used, used), count, runtime);
-    const Matrix residuals = cuvette::product(Form::kAB, block, ritz.vectors.bottomRows(kBlock), runtime);
+    const Matrix residuals =
+        cuvette::product(Form::kAB, block, ritz.vectors.bottomRows(kBlock), runtime);
     if (!has_converged(ritz.values, residuals, block.norm(), floor)) continue;
     if (may_hide_ties(ritz.values, floor)) break;
     ritz.vectors = cuvette::product(Form::kAB, basis.leftCols(used), ritz.vectors, runtime);

@@ -27,7 +27,8 @@ class Standardized {
   Matrix& formed(Runtime& runtime);
 
  private:
-  void add_slice(Index first, bool transposed, MatrixOut storage, Matrix& sum, Runtime& runtime) const;
+  void add_slice(Index first, bool transposed, MatrixOut storage, Matrix& sum,
+                 Runtime& runtime) const;
 
   Eigen::Map<const Matrix, 0, Eigen::OuterStride<>> x_;
   Vector center_;

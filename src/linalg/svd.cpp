@@ -43,7 +43,8 @@ SymmetricEigen short_side_eigen(const Standardized& z, bool wide, Index count, R
 Index next_count(const Standardized& z, Index count, Index done) {
   constexpr Index kFirst = 24;
   const Index size = std::min(z.rows(), z.cols());
-  return done == 0 && suits_lanczos(size, kFirst) && !suits_lanczos(size, count) ? kFirst : count - done;
+  return done == 0 && suits_lanczos(size, kFirst) && !suits_lanczos(size, count) ? kFirst
+                                                                                 : count - done;
 }
 
 // Makes the columns orthogonal to `earlier` and of length 1. Returns the lengths they had.
