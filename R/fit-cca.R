@@ -51,7 +51,7 @@
 #' predict(fit, wines[1:2, ])
 #' @export
 fit_cca <- function(x, y = NULL, ridge = 0, ..., data = NULL, prep = NULL, scale = TRUE) {
-  input <- training_input(x, y, data, ..., response = "numeric")
+  input <- training_input(x, y, data, ..., response = "table")
   if (!is.numeric(ridge) || !length(ridge) %in% 1:2 || !all(is.finite(ridge) & ridge >= 0)) {
     abort_argument(ridge, "one or two numbers, at least 0", "ridge", rlang::current_env())
   }

@@ -10,7 +10,7 @@
 #' squared residual correlations.
 #'
 #' Rotations are those of [varimax()], with Kaiser normalization, and [promax()], with power 4.
-#' Other starts are tried too, in case the usual one stalls. Factors are sorted by their variance,
+#' A second start is tried too, in case the usual one stalls. Factors are sorted by their variance,
 #' and signed so that their loadings add up to a positive number.
 #'
 #' A uniqueness that ends on `min_uniqueness` is a Heywood case, and gives a warning: the factors

@@ -19,20 +19,20 @@ as_response <- function(y, label, rows, kind, call) {
   if (kind == "classes" || is_class_labels(y)) {
     return(as_classes(y, label, kind, call))
   }
-  as_numeric_response(y, label, call)
+  as_numeric_response(y, label, call, constants = kind == "table")
 }
 
 is_class_labels <- function(y) {
   is.factor(y) || is.character(y) || is.logical(y)
 }
 
-as_numeric_response <- function(y, label, call) {
+as_numeric_response <- function(y, label, call, constants = FALSE) {
   y <- as_numeric_matrix(y, label, call)
   names <- colnames(y) %||% if (ncol(y) == 1) label else paste0(label, seq_len(ncol(y)))
   dimnames(y) <- list(NULL, repair_names(names))
   check_cells(y, arg = label, call = call)
   constant <- colnames(y)[column_moments_cpp(y, runtime())$sd == 0]
-  if (length(constant) > 0) {
+  if (length(constant) > 0 && !constants) {
     abort_input(
       "There is no variation to model in {listing('response', constant)}.", "constant", call
     )
@@ -44,7 +44,7 @@ as_classes <- function(y, label, kind, call) {
   if (is.character(y) && kind != "classes") {
     check_not_numbers(y, label, call)
   }
-  if (kind == "numeric") {
+  if (kind %in% c("numeric", "table")) {
     abort_input(
       "{.arg {label}} must be numeric: this model does not predict classes.", "type", call
     )

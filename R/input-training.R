@@ -3,6 +3,7 @@
 # Returns `data` (x, y, groups, samples), the `blueprint` by which new data are matched, and
 # whether x has `gaps`.
 #   response  "none", "numeric", "classes" or "any". `y` becomes a named matrix or a factor.
+#             "table" is numeric, but may have constant columns.
 #   gaps      whether x may have missing cells.
 #   groups    a quosure, evaluated in `data`.
 #   ...       the fitter's dots, which may hold `formula` and `seed`.

@@ -89,7 +89,7 @@ plot_bars <- function(table, label, guide) {
     ggplot2::geom_col(fill = main_color, width = 0.7) +
     geom_guide(ggplot2::geom_vline, xintercept = guide) +
     ggplot2::scale_y_discrete(limits = rev, labels = shorten) +
-    ggplot2::scale_x_continuous(n.breaks = if (panels > 1) 4, guide = unless_overlapping) +
+    ggplot2::scale_x_continuous(n.breaks = if (panels > 2) 3, guide = unless_overlapping) +
     facet_if_several(table$panel, "panel", scales = "free_x", nrow = ceiling(panels / 4)) +
     ggplot2::theme(panel.spacing.x = ggplot2::unit(1.2, "lines")) +
     ggplot2::labs(x = label, y = NULL)

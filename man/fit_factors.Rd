@@ -77,7 +77,7 @@ of the estimated scores. Principal axes are iterated to convergence, where they 
 squared residual correlations.
 
 Rotations are those of \code{\link[=varimax]{varimax()}}, with Kaiser normalization, and \code{\link[=promax]{promax()}}, with power 4.
-Other starts are tried too, in case the usual one stalls. Factors are sorted by their variance,
+A second start is tried too, in case the usual one stalls. Factors are sorted by their variance,
 and signed so that their loadings add up to a positive number.
 
 A uniqueness that ends on \code{min_uniqueness} is a Heywood case, and gives a warning: the factors

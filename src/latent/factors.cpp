@@ -8,6 +8,7 @@
 #include <cmath>
 #include <utility>
 
+#include "linalg/lanczos.h"
 #include "linalg/leading_eigen.h"
 #include "linalg/product.h"
 #include "support/random.h"
@@ -24,6 +25,19 @@ struct Point {
   Vector gradient;
   Matrix axes;  // V, with a zero column for each factor without loadings
 };
+
+// No eigenvalue of a reduced matrix is below -1, so adding 1 suits it to Lanczos iteration.
+SymmetricEigen leading_pairs(Matrix reduced, Index count, Runtime& runtime) {
+  const auto shifted = [&](const MatrixIn& block) -> Matrix {
+    return product(Form::kAtB, reduced, block, runtime) + block;
+  };
+  if (suits_lanczos(reduced.rows(), count)) {
+    if (auto found = lanczos(shifted, reduced.rows(), count, 0, runtime)) {
+      return {found->values.array() - 1, std::move(found->vectors)};
+    }
+  }
+  return leading_eigen(std::move(reduced), count, runtime);
+}
 
 // Solves H step = target among the free variables, by conjugate gradients. With h = diag(V V'),
 // H s = (1 - 2 h) s + diag(V V' diag(s) V V'), which needs no p x p matrix. A little damping, which
@@ -83,7 +97,7 @@ class Problem {
     reduced = root.cwiseInverse().asDiagonal() * reduced * root.cwiseInverse().asDiagonal();
     const Vector diagonal = reduced.diagonal();
     const double whole = by_logs_ ? diagonal.sum() + at.sum() : reduced.squaredNorm() / 2;
-    const SymmetricEigen eigen = leading_eigen(std::move(reduced), count_, runtime_);
+    const SymmetricEigen eigen = leading_pairs(std::move(reduced), count_, runtime_);
     const Vector values = eigen.values.cwiseMax(0);
     const double explained =
         by_logs_ ? values.sum() - values.array().log1p().sum() : values.squaredNorm() / 2;

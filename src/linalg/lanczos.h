@@ -12,6 +12,9 @@ namespace cuvette {
 // returns the coefficients.
 Matrix project_out(const MatrixIn& basis, MatrixOut block, Runtime& runtime);
 
+// Whether lanczos() is likely to be quicker than a dense method.
+inline bool suits_lanczos(Index size, Index count) { return size > 120 + 8 * count; }
+
 // The `count` leading eigenpairs of a positive semidefinite matrix with `size` rows, which is
 // known by its `product` with a few columns. Pairs below `floor` times the first eigenvalue are
 // not waited for. Gives nothing if a dense method is the quicker or the safer way.

@@ -16,8 +16,6 @@ namespace {
 // An eigenvector is good to about the machine precision over this share of the first eigenvalue.
 constexpr double kTrusted = 1e-6;
 
-bool suits_lanczos(Index size, Index count) { return size > 120 + 8 * count; }
-
 SymmetricEigen short_side_eigen(const Standardized& z, bool wide, Index count, Runtime& runtime) {
   const Index size = wide ? z.rows() : z.cols();
   Matrix cross;

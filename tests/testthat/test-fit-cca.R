@@ -41,6 +41,8 @@ test_that("a formula, steps and another order give the same pairs", {
   expect_close(predict(stepped, wines), fit_cca(preprocess(x, prep_pca(2)), y)$x_scores)
   doubled <- fit_cca(cbind(x, twice = 2 * x$ash), y)
   expect_equal(doubled$tests, fit$tests)
+  expect_warning(constant <- fit_cca(x, cbind(y, k = 1)), "\"k\"")
+  expect_equal(constant$tests, fit$tests)
   expect_snapshot(summary(fit))
 })
 

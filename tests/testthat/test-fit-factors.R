@@ -64,6 +64,15 @@ test_that("principal axes are the fixed point of the textbook iteration, on wide
   expect_error(fit_factors(x, 2), "20 and 24", class = "cuvette_error_singular")
 })
 
+test_that("planted uniquenesses are found among hundreds of variables", {
+  withr::local_seed(4)
+  loadings <- matrix(stats::runif(600, -0.55, 0.55), 200)
+  for (method in c("ml", "principal_axes")) {
+    fit <- fit_factors(`diag<-`(tcrossprod(loadings), 1), 3, method)
+    expect_close(fit$uniqueness, 1 - rowSums(loadings^2), 1e-7)
+  }
+})
+
 test_that("a Heywood case is named", {
   correlation <- matrix(c(1, 0.8, 0.8, 0.8, 1, 0.5, 0.8, 0.5, 1), 3)
   colnames(correlation) <- c("iron", "zinc", "lead")

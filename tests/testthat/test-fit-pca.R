@@ -214,6 +214,7 @@ test_that("settings that contradict each other are refused", {
   refused(variance = 95)
   refused(method = "svd", trace = TRUE)
   refused(criterion = "kaiser")
+  expect_error(fit_pca(stats::dist(1:5)), "dist", class = "cuvette_error_argument")
   withr::local_options(cuvette.memory = 1e3)
   expect_error(fit_pca(USArrests), class = "cuvette_error_memory")
 })
