@@ -121,12 +121,12 @@ pca_fit_cpp <- function(x, ncomp, center, scale, by_nipals, max_iterations, trac
     .Call(`_cuvette_pca_fit_cpp`, x, ncomp, center, scale, by_nipals, max_iterations, trace, settings)
 }
 
-fill_gaps_cpp <- function(z, loadings, variance, column_variance, settings) {
-    .Call(`_cuvette_fill_gaps_cpp`, z, loadings, variance, column_variance, settings)
+fill_gaps_cpp <- function(x, center, factor, loadings, variance, column_variance, settings) {
+    .Call(`_cuvette_fill_gaps_cpp`, x, center, factor, loadings, variance, column_variance, settings)
 }
 
-pca_validate_cpp <- function(z, loadings, limit, settings) {
-    .Call(`_cuvette_pca_validate_cpp`, z, loadings, limit, settings)
+pca_validate_cpp <- function(x, center, factor, loadings, limit, settings) {
+    .Call(`_cuvette_pca_validate_cpp`, x, center, factor, loadings, limit, settings)
 }
 
 project_cpp <- function(x, center, factor, weights, settings) {
@@ -167,6 +167,10 @@ column_moments_cpp <- function(x, settings) {
 
 standardize_cpp <- function(x, center, factor, settings) {
     .Call(`_cuvette_standardize_cpp`, x, center, factor, settings)
+}
+
+bind_columns_cpp <- function(columns, rows, cols, dimnames) {
+    .Call(`_cuvette_bind_columns_cpp`, columns, rows, cols, dimnames)
 }
 
 all_finite_cpp <- function(x) {

@@ -369,29 +369,33 @@ BEGIN_RCPP
 END_RCPP
 }
 // fill_gaps_cpp
-Rcpp::NumericMatrix fill_gaps_cpp(const Rcpp::NumericMatrix& z, const Rcpp::NumericMatrix& loadings, const Rcpp::NumericVector& variance, const Rcpp::NumericVector& column_variance, const Rcpp::List& settings);
-RcppExport SEXP _cuvette_fill_gaps_cpp(SEXP zSEXP, SEXP loadingsSEXP, SEXP varianceSEXP, SEXP column_varianceSEXP, SEXP settingsSEXP) {
+Rcpp::NumericMatrix fill_gaps_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center, const Rcpp::NumericVector& factor, const Rcpp::NumericMatrix& loadings, const Rcpp::NumericVector& variance, const Rcpp::NumericVector& column_variance, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_fill_gaps_cpp(SEXP xSEXP, SEXP centerSEXP, SEXP factorSEXP, SEXP loadingsSEXP, SEXP varianceSEXP, SEXP column_varianceSEXP, SEXP settingsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type z(zSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type center(centerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type factor(factorSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type loadings(loadingsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type variance(varianceSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type column_variance(column_varianceSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(fill_gaps_cpp(z, loadings, variance, column_variance, settings));
+    rcpp_result_gen = Rcpp::wrap(fill_gaps_cpp(x, center, factor, loadings, variance, column_variance, settings));
     return rcpp_result_gen;
 END_RCPP
 }
 // pca_validate_cpp
-Rcpp::List pca_validate_cpp(const Rcpp::NumericMatrix& z, const Rcpp::NumericMatrix& loadings, double limit, const Rcpp::List& settings);
-RcppExport SEXP _cuvette_pca_validate_cpp(SEXP zSEXP, SEXP loadingsSEXP, SEXP limitSEXP, SEXP settingsSEXP) {
+Rcpp::List pca_validate_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center, const Rcpp::NumericVector& factor, const Rcpp::NumericMatrix& loadings, double limit, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_pca_validate_cpp(SEXP xSEXP, SEXP centerSEXP, SEXP factorSEXP, SEXP loadingsSEXP, SEXP limitSEXP, SEXP settingsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type z(zSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type center(centerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type factor(factorSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type loadings(loadingsSEXP);
     Rcpp::traits::input_parameter< double >::type limit(limitSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(pca_validate_cpp(z, loadings, limit, settings));
+    rcpp_result_gen = Rcpp::wrap(pca_validate_cpp(x, center, factor, loadings, limit, settings));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -518,6 +522,19 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type factor(factorSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
     rcpp_result_gen = Rcpp::wrap(standardize_cpp(x, center, factor, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// bind_columns_cpp
+Rcpp::NumericMatrix bind_columns_cpp(const Rcpp::List& columns, int rows, int cols, SEXP dimnames);
+RcppExport SEXP _cuvette_bind_columns_cpp(SEXP columnsSEXP, SEXP rowsSEXP, SEXP colsSEXP, SEXP dimnamesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< int >::type cols(colsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type dimnames(dimnamesSEXP);
+    rcpp_result_gen = Rcpp::wrap(bind_columns_cpp(columns, rows, cols, dimnames));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -911,8 +928,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_parse_spectra_cpp", (DL_FUNC) &_cuvette_parse_spectra_cpp, 3},
     {"_cuvette_axis_names_cpp", (DL_FUNC) &_cuvette_axis_names_cpp, 1},
     {"_cuvette_pca_fit_cpp", (DL_FUNC) &_cuvette_pca_fit_cpp, 8},
-    {"_cuvette_fill_gaps_cpp", (DL_FUNC) &_cuvette_fill_gaps_cpp, 5},
-    {"_cuvette_pca_validate_cpp", (DL_FUNC) &_cuvette_pca_validate_cpp, 4},
+    {"_cuvette_fill_gaps_cpp", (DL_FUNC) &_cuvette_fill_gaps_cpp, 7},
+    {"_cuvette_pca_validate_cpp", (DL_FUNC) &_cuvette_pca_validate_cpp, 6},
     {"_cuvette_project_cpp", (DL_FUNC) &_cuvette_project_cpp, 5},
     {"_cuvette_cross_products_cpp", (DL_FUNC) &_cuvette_cross_products_cpp, 4},
     {"_cuvette_leading_eigen_cpp", (DL_FUNC) &_cuvette_leading_eigen_cpp, 3},
@@ -923,6 +940,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_product_cpp", (DL_FUNC) &_cuvette_product_cpp, 4},
     {"_cuvette_column_moments_cpp", (DL_FUNC) &_cuvette_column_moments_cpp, 2},
     {"_cuvette_standardize_cpp", (DL_FUNC) &_cuvette_standardize_cpp, 4},
+    {"_cuvette_bind_columns_cpp", (DL_FUNC) &_cuvette_bind_columns_cpp, 4},
     {"_cuvette_all_finite_cpp", (DL_FUNC) &_cuvette_all_finite_cpp, 1},
     {"_cuvette_first_copies_cpp", (DL_FUNC) &_cuvette_first_copies_cpp, 2},
     {"_cuvette_merge_groups_cpp", (DL_FUNC) &_cuvette_merge_groups_cpp, 2},

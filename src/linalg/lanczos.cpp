@@ -42,12 +42,13 @@ void orthonormalize(const MatrixIn& basis, Matrix& block, Random& random, Runtim
 
 // Adding residual / value to a vector is one more product with A, for free. That shrinks the
 // residual by the size of A outside the basis over the value, and W is a measure of that size.
-bool has_converged(const Vector& values, const Matrix& residuals, double outside, double floor) {
+double worst_residual(const Vector& values, const Matrix& residuals, double outside, double floor) {
+  double worst = 0;
   for (Index j = 0; j < values.size() && values(j) >= floor * values(0); ++j) {
     const double shrink = std::clamp(2 * outside / values(j), 1e-3, 1.0);
-    if (shrink * residuals.col(j).norm() > kTolerance * values(j)) return false;
+    if (values(j) > 0) worst = std::max(worst, shrink * residuals.col(j).norm() / values(j));
   }
-  return true;
+  return worst;
 }
 
 // A block finds no more copies of an eigenvalue than it has columns, so there may be others.
@@ -90,11 +91,13 @@ std::optional<SymmetricEigen> lanczos(const std::function<Matrix(const MatrixIn&
     projected.block(used - kBlock, 0, kBlock, used) =
         project_out(basis.leftCols(used), block, runtime).transpose();
     if (used < next_check) continue;
-    next_check = used + used / 12;
     SymmetricEigen ritz = leading_eigen(projected.topLeftCorner(used, used), count, runtime);
     const Matrix residuals =
         cuvette::product(Form::kAB, block, ritz.vectors.bottomRows(kBlock), runtime);
-    if (!has_converged(ritz.values, residuals, block.norm(), floor)) continue;
+    const double worst = worst_residual(ritz.values, residuals, block.norm(), floor);
+    // A check costs as much as many steps of a long run.
+    next_check = used + used / (worst > 1e-4 ? 3 : 10);
+    if (worst > kTolerance) continue;
     if (may_hide_ties(ritz.values, floor)) break;
     ritz.vectors = cuvette::product(Form::kAB, basis.leftCols(used), ritz.vectors, runtime);
     for (Index j = 0; j < count && ritz.values(j) > floor * ritz.values(0); ++j) {

@@ -38,7 +38,7 @@ bench_case("PCA of noise, 10 components", pca_ways(function(d) 10)[1],
 )
 
 bench_case("PCA, all components", pca_ways(full_rank)[1],
-  shapes = list(c(2000, 1000), "small", "tall", "wide", "soil"), goal = 1,
+  shapes = list(c(2000, 1000), c(300, 3000), "small", "tall", "soil"), goal = 1,
   peers = list("stats prcomp" = function(d) stats::prcomp(d$x)$sdev^2),
   python = sklearn_pca(""), agree = same_variances
 )
@@ -59,7 +59,7 @@ bench_case("NIPALS, 5% missing, 5 components",
 )
 
 bench_case("PCA by Wold's criterion or by share of variance",
-  shapes = c("small", "soil"),
+  shapes = list("small", c(1000, 300)),
   ours = list(
     wold = function(d) fit_pca(d$x, criterion = "wold"),
     variance = function(d) fit_pca(d$x, variance = 0.999)
@@ -71,6 +71,7 @@ bench_case("PCA by Wold's criterion or by share of variance",
 )
 
 bench_case("PCA scores as a step",
+  shapes = c("small", "wide", "soil"),
   ours = list(matrix = function(d) preprocess(d$x, prep_pca(10))),
   peers = truncated_peers[1],
   agree = function(ours, theirs, d, peer) is_close(apply(ours, 2, stats::var), theirs)
