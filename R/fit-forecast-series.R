@@ -23,6 +23,7 @@ series_source <- function(x, data, date, call) {
   terms <- if (is.null(formula)) table_terms(data, skip) else lagged_terms(x, data, skip, call)
   list(
     data = data, env = if (!is.null(formula)) environment(formula),
+    arg = if (is.null(formula)) "x" else "data",
     blueprint = list(terms = terms, date = if (is.character(date)) date)
   )
 }
@@ -59,7 +60,7 @@ lagged_terms <- function(formula, data, skip, call) {
   )
 }
 
-read_series <- function(blueprint, data, env, call, arg = "data") {
+read_series <- function(blueprint, data, env, call, arg) {
   columns <- evaluate_terms(blueprint$terms, data, env, arg, call)
   if (length(columns) > 0 && NCOL(columns[[1]]) > 1) {
     abort_input("A forecast is of one series; fit each by itself.", "response", call)

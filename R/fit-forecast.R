@@ -38,6 +38,7 @@
 #' @param folds A scheme from [folds_time()], whose `initial` counts rows of the series. The
 #'   default predicts the later half in 5 blocks.
 #' @param seed Optional whole number, to repeat a fit whose `seed` field or report gives it.
+#' @param formula Another name for `x`.
 #' @returns A [model][cuvette_model] of class `cuvette_forecast`:
 #' * `lags`: the length of the window.
 #' * `validation`: `lags` and its `rmse` and `mae` on the days that all windows share, if it was
@@ -63,10 +64,16 @@
 #' plot(fit, horizon = 7, last = 60)
 #' @export
 fit_forecast <- function(x, lags = NULL, max_lags = 10, ..., data = NULL, date = NULL,
-                         method = "mlp", scale = TRUE, folds = NULL, seed = NULL) {
+                         method = "mlp", scale = TRUE, folds = NULL, seed = NULL,
+                         formula = NULL) {
   call <- rlang::current_env()
+  if (!is.null(formula)) {
+    data <- data %||% if (!missing(x)) x
+    x <- formula
+  }
   rlang::check_required(x)
-  given <- with_data_in_place(x, data, lags, max_lags, list(...))
+  named <- rlang::names2(match.call(function(...) NULL))[-1]
+  given <- with_data_in_place(x, data, lags, max_lags, list(...), named)
   settings <- list(
     lags = check_count(given$lags, max = 1000, null = TRUE, arg = "lags"),
     max_lags = check_count(given$max_lags, max = 1000, arg = "max_lags"),
@@ -75,7 +82,7 @@ fit_forecast <- function(x, lags = NULL, max_lags = 10, ..., data = NULL, date =
   settings$arguments <- c(check_learner_arguments(given$dots, method), scale = check_flag(scale))
   seed <- check_count(seed, min = 0, null = TRUE)
   source <- series_source(x, given$data, date, call)
-  series <- read_series(source$blueprint, source$data, source$env, call)
+  series <- read_series(source$blueprint, source$data, source$env, call, source$arg)
   width <- window_width(series, settings, call)
   windows <- training_windows(series, width, settings$lags %||% 1L, call)
   whole <- whole_windows(windows)
@@ -90,17 +97,24 @@ fit_forecast <- function(x, lags = NULL, max_lags = 10, ..., data = NULL, date =
   fit
 }
 
-# After a formula, the data frame lands in the first argument that was not named.
-with_data_in_place <- function(x, data, lags, max_lags, dots) {
-  given <- c(list(lags = lags, max_lags = max_lags), dots)
-  at <- Position(is.data.frame, given)
+# In fit_forecast(y ~ x, days, 7), the data frame takes the place of the first argument that was
+# not named, and the others belong one place earlier. `named` are the names in the call.
+with_data_in_place <- function(x, data, lags, max_lags, dots, named) {
+  given <- list(data = data, lags = lags, max_lags = max_lags, dots = dots)
+  at <- Position(is.data.frame, c(list(lags, max_lags), dots))
   if (!inherits(x, "formula") || !is.null(data) || is.na(at)) {
-    return(list(data = data, lags = lags, max_lags = max_lags, dots = dots))
+    return(given)
   }
-  list(
-    data = given[[at]], lags = if (at > 1) lags, max_lags = if (at == 2) 10 else max_lags,
-    dots = if (at > 2) dots[-(at - 2)] else dots
-  )
+  if (at > 2) {
+    return(replace(given, c("data", "dots"), list(dots[[at - 2]], dots[-(at - 2)])))
+  }
+  if (at == 2) {
+    return(replace(given, c("data", "max_lags"), list(max_lags, 10)))
+  }
+  if (sum(named == "") > 2 && !"max_lags" %in% named) {
+    return(list(data = lags, lags = max_lags, max_lags = 10, dots = dots))
+  }
+  replace(given, c("data", "lags"), list(lags, NULL))
 }
 
 forecast_fitter <- function(method) {

@@ -211,8 +211,13 @@ dependence_grid <- function(values) {
 # Breaks near the ends of narrow panels would run into those of the next.
 few_breaks <- function(limits) {
   inner <- limits + c(0.08, -0.08) * diff(limits)
-  breaks <- pretty(inner, 3)
-  breaks[breaks >= inner[1] & breaks <= inner[2]]
+  for (count in 3:6) {
+    breaks <- Filter(function(at) at >= inner[1] && at <= inner[2], pretty(inner, count))
+    if (length(breaks) > 1) {
+      break
+    }
+  }
+  breaks
 }
 
 plot_dependence <- function(object, variables = NULL) {

@@ -64,6 +64,18 @@ test_that("covariates enter through earlier days only", {
   expect_plots(fit)
 })
 
+test_that("the data frame may follow the formula, whatever else is named", {
+  days <- daily()
+  window <- function(...) {
+    suppressWarnings(fit_forecast(..., method = "pls"))$settings[c("lags", "max_lags")]
+  }
+  expect_equal(window(y ~ 1, days, 3), list(lags = 3, max_lags = 10))
+  expect_equal(window(y ~ 1, days, lags = 3), list(lags = 3, max_lags = 10))
+  expect_equal(window(y ~ 1, days, max_lags = 2), list(lags = NULL, max_lags = 2))
+  expect_equal(window(y ~ 1, days, lags = 3, max_lags = 2), list(lags = 3, max_lags = 2))
+  expect_equal(window(formula = y ~ 1, data = days, lags = 3), list(lags = 3, max_lags = 10))
+})
+
 test_that("intervals cover, and widen as those of the true process do", {
   withr::local_seed(1)
   y <- autoregressive(3000, 0.8)
