@@ -22,6 +22,9 @@ tune_mlp <- function(model, data, call) {
   tried <- best <- NULL
   repeat {
     loss <- race_networks(model, splits, as_plans(field, axes), call)
+    # A start that got stuck says nothing against a candidate that has done better before.
+    earlier <- match(paste(field[, 1], field[, 2]), paste(tried[, 1], tried[, 2]))
+    loss <- pmin(loss, c(tried[, "loss"], NA)[earlier], na.rm = TRUE)
     best <- race_winner(field, loss, best)
     tried <- rbind(cbind(field, loss), tried)
     field <- candidates_beyond(best, tried, axes)
@@ -119,7 +122,7 @@ report_mlp_edges <- function(chosen, settings) {
   }
 }
 
-# Of a candidate that ran in several races, the last result is shown.
+# Of a candidate that ran in several races, the best result is shown.
 mlp_search_table <- function(tried, axes, y) {
   tried <- tried[!duplicated(tried[, names(axes), drop = FALSE]), , drop = FALSE]
   tried <- tried[order(tried[, "hidden"], tried[, "decay"]), , drop = FALSE]

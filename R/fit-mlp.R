@@ -2,7 +2,8 @@
 #'
 #' A multilayer perceptron follows curved relations and interactions that PLS cannot, and suits
 #' many samples better than [fit_svr()]. It predicts one or several numeric responses, or classes
-#' if the response is a factor. For spectra, [prep_pca()] gives it a few informative inputs.
+#' if the response is a factor. For spectra, [prep_pca()] gives it a few informative inputs;
+#' with more than about 15 components, set `scale = FALSE` so that the noisy ones stay small.
 #'
 #' Inputs are centered and scaled, and each numeric response is standardized. Outputs are linear,
 #' or softmax for classes. Training minimizes the *objective*: the sum of squared errors (or the

@@ -14,7 +14,8 @@ fit_forecast(
   method = "mlp",
   scale = TRUE,
   folds = NULL,
-  seed = NULL
+  seed = NULL,
+  formula = NULL
 )
 }
 \arguments{
@@ -42,6 +43,8 @@ Without one, or with \code{FALSE}, the rows are consecutive.}
 default predicts the later half in 5 blocks.}
 
 \item{seed}{Optional whole number, to repeat a fit whose \code{seed} field or report gives it.}
+
+\item{formula}{Another name for \code{x}.}
 }
 \value{
 A \link[=cuvette_model]{model} of class \code{cuvette_forecast}:

@@ -89,7 +89,9 @@ test_that("the defaults come within 15% of the noise on Friedman's first problem
   withr::local_seed(1)
   train <- friedman(2000)
   test <- friedman(4000)
-  expect_lt(rmse(predict(fit_mlp(train$x, train$y), test$x), test$y), 1.15)
+  fit <- fit_mlp(train$x, train$y)
+  expect_gt(fit$decay, 1e-6)
+  expect_lt(rmse(predict(fit, test$x), test$y), 1.15)
   # Adam must not be misled by rows that are sorted.
   rows <- order(train$y)
   adam <- fit_mlp(train$x[rows, ], train$y[rows], 20, optimizer = "adam", decay = 0.1, restarts = 2)
