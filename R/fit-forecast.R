@@ -102,7 +102,7 @@ fit_forecast <- function(x, lags = NULL, max_lags = 10, ..., data = NULL, date =
 with_data_in_place <- function(x, data, lags, max_lags, dots, named) {
   given <- list(data = data, lags = lags, max_lags = max_lags, dots = dots)
   at <- Position(is.data.frame, c(list(lags, max_lags), dots))
-  if (!inherits(x, "formula") || !is.null(data) || is.na(at)) {
+  if (any(!inherits(x, "formula"), !is.null(data), is.na(at))) {
     return(given)
   }
   if (at > 2) {

@@ -62,7 +62,7 @@ plot_network <- function(object, network = 1) {
       limits = c(1 - margins[1], last + margins[2])
     ) +
     ggplot2::scale_y_continuous(NULL, breaks = NULL) +
-    ggplot2::labs(subtitle = describe_network(object), caption = "Thicker: larger within its layer") +
+    ggplot2::labs(subtitle = describe_network(object), caption = "Width: weight, within a layer") +
     ggplot2::theme(legend.position = "bottom", panel.grid.major = ggplot2::element_blank())
 }
 

@@ -104,7 +104,8 @@ a column of \code{weights}), \code{"importance"} and \code{"dependence"} (see \l
 \description{
 A multilayer perceptron follows curved relations and interactions that PLS cannot, and suits
 many samples better than \code{\link[=fit_svr]{fit_svr()}}. It predicts one or several numeric responses, or classes
-if the response is a factor. For spectra, \code{\link[=prep_pca]{prep_pca()}} gives it a few informative inputs.
+if the response is a factor. For spectra, \code{\link[=prep_pca]{prep_pca()}} gives it a few informative inputs;
+with more than about 15 components, set \code{scale = FALSE} so that the noisy ones stay small.
 }
 \details{
 Inputs are centered and scaled, and each numeric response is standardized. Outputs are linear,
