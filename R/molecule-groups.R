@@ -13,8 +13,8 @@
 #'   ring with no Kekule structure (pyrrole needs `[nH]`), or too many bonds on an atom; or
 #' * *not covered*: it has several components, no carbon, a charge other than those of nitro,
 #'   sulfoxide and sulfone groups, an element other than H, B, C, N, O, F, Al, Si, S, Cl, Br and I,
-#'   an atom that no rule takes (a radical, a triple bond in a ring), or more than 10,000
-#'   characters.
+#'   an atom that no rule takes (a radical, an N-oxide, SF5, a triple bond in a ring), or more than
+#'   10,000 characters.
 #'
 #' One warning gives the rows and reasons, with the position of the character at fault.
 #'

@@ -10,7 +10,9 @@ namespace cuvette {
 namespace {
 
 // A charged atom bonds like the neutral one with as many electrons: N+ like C, and C- like N.
+// An atom whose double bond is written, as in c1ccccc=1, needs no other.
 bool has_spare_valence(const Molecule& molecule, const Atom& atom) {
+  if (molecule.has_ring_double_bond(atom)) return false;
   int valence = lowest_valence(atom.element);
   if (atom.is(Element::C)) {
     valence -= std::abs(atom.charge);

@@ -88,7 +88,13 @@ void check_atoms(const Molecule& molecule) {
     if (atom.charge != 0) not_covered(symbol(atom) + " is charged", atom.position);
   }
   for (const Atom& atom : molecule.atoms) {
-    if (!has_covered_valence(molecule, atom)) refuse_valence(atom, molecule.valence(atom), false);
+    if (has_covered_valence(molecule, atom)) continue;
+    const int valence = molecule.valence(atom);
+    // Named, because whoever wrote [N+][O-] sees no valence of 5 in it.
+    if (atom.is(Element::N) && valence == 5 && molecule.oxo_count(atom) == 1) {
+      not_covered("there is no group for an N-oxide", atom.position);
+    }
+    refuse_valence(atom, valence, false);
   }
 }
 

@@ -73,7 +73,7 @@ class Parser {
     const char c = peek();
     if (kWhiteSpace.find(c) != std::string_view::npos)
       invalid("unexpected white space", position());
-    if (c < '!' || c > '~') invalid("unexpected character", position());
+    if (c < '!' || c > '~') invalid("unexpected character, not printable ASCII", position());
     invalid(std::string("unexpected \"") + c + "\"", position());
   }
 
@@ -228,7 +228,10 @@ class Parser {
       if (written == aromatic) symbol[0] = static_cast<char>(symbol[0] - 'a' + 'A');
     }
     const std::optional<Element> element = find_element(symbol);
-    if (!element) invalid("there is no element \"" + symbol + "\"", position());
+    if (!element) {
+      const std::string kind = is_lower(peek()) ? "aromatic symbol" : "element";
+      invalid("there is no " + kind + " \"" + symbol + "\"", position());
+    }
     next_ += written.size();
     return *element;
   }

@@ -63,3 +63,21 @@ test_that("deep nesting, long chains and cages are counted exactly", {
     c("E1:2 M5:2999", "E1:2 M5:9998", "A2:60", "A1:4002 A2:1998 A8:998")
   )
 })
+
+test_that("a double bond written between lower-case atoms is the one that they get", {
+  benzene <- c("c1ccccc=1", "c=1ccccc1", "c1cc=ccc1", "c1=cc=cc=c1", "c=%10ccccc=%10")
+  expect_identical(spell_counts(count_groups(benzene)), rep("A1:6", 5))
+  expect_identical(count_groups(c("c1ccccn=1", "c1=cocc1")), count_groups(c("c1ccncc1", "c1ccoc1")))
+  expect_identical(smiles_problems("c1=cc[nH]c1")$outcome, "invalid")
+})
+
+test_that("fused and bridged rings are aromatic one ring at a time", {
+  expected <- c(
+    "c1ccn2cccc2c1" = "R2:4 A1:3 A2:1 A4:1",
+    "c1ccc2nonc2c1" = "A1:4 A2:2 A4:2 A6:1",
+    "C1=CC2=C3C=CC=CC3=C2C=C1" = "A1:8 A2:4 A8:2",
+    "c1cc2ccc1CCc1ccc(cc1)CC2" = "R1:4 A1:8 A2:4 A8:2",
+    "O=S1(=O)c2ccccc2-c2ccccc12" = "E14:2 R12:1 A1:8 A2:4 A8:2"
+  )
+  expect_identical(spell_counts(count_groups(names(expected))), unname(expected))
+})

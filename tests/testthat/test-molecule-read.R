@@ -47,3 +47,12 @@ test_that("the result does not depend on the number of threads", {
   expect_identical(read(1), read(2))
   expect_identical(attr(read(2), "problems")$row, 688L * 1:10)
 })
+
+test_that("a reason speaks of what the user wrote", {
+  smiles <- c("[O-][n+]1ccccc1", "CN(C)(C)=O", "CN=N#N", "c1cc[te]c1", "C[Xx]", "CCO\u00a0")
+  expect_identical(smiles_problems(smiles)$reason, c(
+    rep("there is no group for an N-oxide", 2), "N has a valence of 5",
+    "there is no aromatic symbol \"te\"", "there is no element \"Xx\"",
+    "unexpected character, not printable ASCII"
+  ))
+})
