@@ -2,7 +2,7 @@
 #
 # A flash point follows the boiling point, whose square is nearly a sum over groups. So sizes enter
 # as square roots or logarithms, and in the trend a group's count is divided by the root of the
-# size: its effect fades in a larger molecule, and the trend keeps rising along a series.
+# size: its effect fades in a larger molecule, and the trend keeps rising along a chain.
 #
 # `trend` and `shape` are lists of blocks, each a matrix or a vector, to which the fit gives one
 # scale each. The constant factors bring the blocks to like spreads, so that they can share a prior.

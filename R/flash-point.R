@@ -6,12 +6,16 @@
 #'
 #' The model takes for granted that the compound burns: it gives a number for dichloromethane,
 #' which has no flash point in the standard tests. It knows nothing of decomposition or explosion.
+#' Isotopes and stereochemistry are ignored.
 #'
 #' @section Model:
 #' A Gaussian process fitted to [flash_points], on the columns of [count_groups()] and
-#' [describe_molecules()]. It adds a Matern kernel to a linear trend in size and groups, so
-#' estimates go on rising for molecules larger than any it has seen. Its scales are tuned by
-#' marginal likelihood, and compounds that disagree with the rest get less weight.
+#' [describe_molecules()]. It adds a Matern kernel to a linear trend in size and groups. Its scales
+#' are tuned by marginal likelihood, and compounds that disagree with the rest get less weight.
+#'
+#' The trend keeps estimates rising along an alkyl chain, far past the longest in the data. For
+#' oligomers, such as polyethers, polyols and siloxanes, they level off and can fall beyond some
+#' 15 repeat units, which is well outside the domain.
 #'
 #' An interval is the standard deviation of the process and the noise, times the factor that
 #' covered the share `level` of the compounds in five-fold cross-validation. It is wider for
@@ -19,8 +23,8 @@
 #'
 #' A molecule is `in_domain` if each group count, the weight, the number of atoms, the share of
 #' hydrogens replaced by halogen and the estimate all lie within the ranges of [flash_points], and
-#' the process is no less certain of it than of 95% of held-out compounds. Outside the domain,
-#' take the estimate as a rough guide and do not rely on the interval.
+#' the variance of the process is at most its 95th percentile among held-out compounds. Outside the
+#' domain, take the estimate as a rough guide and do not rely on the interval.
 #'
 #' @section Accuracy:
 #' Over 100 random splits of [flash_points] into 80% for training and 20% for testing, with all
@@ -29,7 +33,8 @@
 #' error was 6.9 K for the 93% inside the domain, and 23 K for the rest.
 #'
 #' With the heaviest 15% held out, the mean error was 12.9 K, against 23.9 K for PLS and 33.5 K for
-#' SVR on group counts and log weight.
+#' SVR on group counts and log weight. The error on these compounds helped to choose the kernel, so
+#' 12.9 K is not an independent test.
 #'
 #' The recipe was chosen on other splits, but of the same cleaned compounds, so expect somewhat
 #' larger errors on your own. The script that measures all this is
@@ -61,6 +66,7 @@ predict_flash_point <- function(smiles, level = 0.9) {
   columns <- list(flash_point = NA_real_, lower = NA_real_, upper = NA_real_, in_domain = NA)
   columns <- lapply(columns, rep, length(smiles))
   read <- which(!is.na(table$mw))
+  table$mw[read] <- unlabeled_weights(smiles[read], table$mw[read])
   # In batches, since the features of a molecule take several kilobytes.
   batches <- split(read, (seq_along(read) - 1L) %/% 5000L)
   for (i in cli::cli_progress_along(batches, "Estimating flash points")) {
@@ -75,19 +81,13 @@ predict_flash_point <- function(smiles, level = 0.9) {
   )
 }
 
-kelvin_columns <- c("flash_point", "lower", "upper")
-
-# A selection that lacks some of the columns is an ordinary data frame.
-#' @export
-`[.cuvette_flash_points` <- function(x, ...) {
-  part <- NextMethod()
-  if (!is.data.frame(part)) {
-    return(part)
-  }
-  if (!all(c("smiles", kelvin_columns, "in_domain") %in% names(part))) {
-    return(as.data.frame(part))
-  }
-  structure(part, level = attr(x, "level"))
+# To the model, weight stands for size, which a heavier isotope does not add to: hexane-d14 would
+# come out 9 K above hexane.
+unlabeled_weights <- function(smiles, mw) {
+  mass_number <- "\\[[0-9]+"
+  labeled <- grepl(mass_number, smiles, perl = TRUE)
+  if (any(labeled)) mw[labeled] <- count_groups(gsub(mass_number, "[", smiles[labeled]))$mw
+  mw
 }
 
 #' @export

@@ -26,13 +26,17 @@ measurement for safety classification.}
 \details{
 The model takes for granted that the compound burns: it gives a number for dichloromethane,
 which has no flash point in the standard tests. It knows nothing of decomposition or explosion.
+Isotopes and stereochemistry are ignored.
 }
 \section{Model}{
 
 A Gaussian process fitted to \link{flash_points}, on the columns of \code{\link[=count_groups]{count_groups()}} and
-\code{\link[=describe_molecules]{describe_molecules()}}. It adds a Matern kernel to a linear trend in size and groups, so
-estimates go on rising for molecules larger than any it has seen. Its scales are tuned by
-marginal likelihood, and compounds that disagree with the rest get less weight.
+\code{\link[=describe_molecules]{describe_molecules()}}. It adds a Matern kernel to a linear trend in size and groups. Its scales
+are tuned by marginal likelihood, and compounds that disagree with the rest get less weight.
+
+The trend keeps estimates rising along an alkyl chain, far past the longest in the data. For
+oligomers, such as polyethers, polyols and siloxanes, they level off and can fall beyond some
+15 repeat units, which is well outside the domain.
 
 An interval is the standard deviation of the process and the noise, times the factor that
 covered the share \code{level} of the compounds in five-fold cross-validation. It is wider for
@@ -40,8 +44,8 @@ unfamiliar molecules and high flash points.
 
 A molecule is \code{in_domain} if each group count, the weight, the number of atoms, the share of
 hydrogens replaced by halogen and the estimate all lie within the ranges of \link{flash_points}, and
-the process is no less certain of it than of 95\% of held-out compounds. Outside the domain,
-take the estimate as a rough guide and do not rely on the interval.
+the variance of the process is at most its 95th percentile among held-out compounds. Outside the
+domain, take the estimate as a rough guide and do not rely on the interval.
 }
 
 \section{Accuracy}{
@@ -52,7 +56,8 @@ root mean square error 14.0 K. The 90\% intervals covered 89.7\% of the test com
 error was 6.9 K for the 93\% inside the domain, and 23 K for the rest.
 
 With the heaviest 15\% held out, the mean error was 12.9 K, against 23.9 K for PLS and 33.5 K for
-SVR on group counts and log weight.
+SVR on group counts and log weight. The error on these compounds helped to choose the kernel, so
+12.9 K is not an independent test.
 
 The recipe was chosen on other splits, but of the same cleaned compounds, so expect somewhat
 larger errors on your own. The script that measures all this is

@@ -66,8 +66,6 @@ test_that("printing and summaries warn against use for safety classification", {
   expect_output(print(found, n = Inf), "salt")
   expect_output(print(suppressWarnings(predict_flash_point("C\xff"))), "not covered: 1 string")
   expect_output(print(subset(found, in_domain)), "1 molecule, with 90% intervals")
-  expect_identical(class(found[c("smiles", "lower")]), "data.frame")
-  expect_identical(found[, "lower"], found$lower)
 })
 
 test_that("the plot shows the estimates in order, with their intervals", {
@@ -76,4 +74,31 @@ test_that("the plot shows the estimates in order, with their intervals", {
   many <- predict_flash_point(flash_points$smiles)
   expect_equal(ggplot2::layer_data(autoplot(many), 2)$x, sort(many$flash_point))
   expect_identical(nrow(ggplot2::layer_data(autoplot(found[2, ]))), 0L)
+})
+
+test_that("the plot tells long homologs apart, owns up to refused strings and shows many points", {
+  few <- autoplot(suppressWarnings(predict_flash_point(c(strrep("C", 41:40), "?", "CO"))))
+  expect_identical(sub("C+\\.{3}C+", "", few$data$label), c("CO", " (row 2)", " (row 1)"))
+  expect_identical(few$labels$subtitle, "Not shown: 1 refused string")
+  many <- autoplot(predict_flash_point(strrep("C", 1:40)))
+  colors <- lapply(1:2, function(layer) ggplot2::layer_data(many, layer)$colour)
+  expect_length(intersect(colors[[1]], colors[[2]]), 0)
+})
+
+test_that("an isotopic label does not move the estimate", {
+  hexane_d14 <- paste0("[2H]", strrep("C([2H])([2H])", 6), "[2H]")
+  labeled <- suppressWarnings(predict_flash_point(c("[0CH4]", hexane_d14, "[13CH3][18OH]")))
+  expect_identical(labeled$smiles[2], hexane_d14)
+  expect_equal(as.list(labeled[-1, -1]), as.list(predict_flash_point(c("CCCCCC", "CO"))[-1]),
+    ignore_attr = "problems"
+  )
+  expect_identical(labeled$in_domain[1], NA)
+})
+
+test_that("oligomers rise while inside the domain, and for as long as the help page says", {
+  for (unit in c("CCO", "C(O)", "O[Si](C)(C)", "CC(C)(C)", "CCN")) {
+    found <- predict_flash_point(paste0("C", strrep(unit, 1:40), "C"))
+    expect_true(all(diff(found$flash_point[1:15]) > 0))
+    expect_false(any(found$in_domain[15:40]))
+  }
 })

@@ -1,0 +1,28 @@
+test_that("a table that loses one of its columns is an ordinary data frame", {
+  found <- predict_flash_point(c("CCO", "CCCCO"))
+  edits <- list(
+    found[c("smiles", "lower")], `$<-`(found, "in_domain", NULL),
+    `[[<-`(found, "lower", value = NULL), within(found, rm(upper)),
+    stats::setNames(found, toupper(names(found)))
+  )
+  for (edited in edits) expect_identical(class(edited), "data.frame")
+  expect_identical(found[, "lower"], found$lower)
+})
+
+test_that("other edits keep the class and the level", {
+  found <- predict_flash_point(c("CCO", "CCCCO"), level = 0.8)
+  found$batch <- 1:2
+  found[["note"]] <- "a"
+  found[2, "note"] <- "b"
+  expect_identical(found$note, c("a", "b"))
+  expect_match(headline(found[2:1, -6])[1], "2 molecules, with 80% intervals")
+})
+
+test_that("stacked tables state a level only if they share it", {
+  narrow <- predict_flash_point("CCO", level = 0.5)
+  wide <- predict_flash_point("CCCO")
+  expect_match(headline(rbind(narrow, narrow))[1], "2 molecules, with 50% intervals")
+  mixed <- rbind(narrow, wide)
+  expect_identical(class(mixed), "data.frame")
+  expect_identical(mixed$lower, c(narrow$lower, wide$lower))
+})
