@@ -167,11 +167,18 @@ transform.cuvette_design <- function(`_data`, ...) { # nolint: object_name_linte
 print.cuvette_design <- function(x, digits = NULL, ...) {
   if (is_design(with_plan(x, attr(x, "plan")))) {
     write_text(headline(x))
-    scales <- factor_scales(design_factors(x))
-    digits <- digits %||% min(15, max(6, 4 + floor(log10(abs(scales$center) / scales$half))))
   }
-  print(as.data.frame(x), digits = digits, ...)
+  print(as.data.frame(x), digits = digits %||% setting_digits(x), ...)
   invisible(x)
+}
+
+# Enough to tell levels apart, however close they are for their size.
+setting_digits <- function(design) {
+  if (!is_design(with_plan(design, attr(design, "plan")))) {
+    return(7)
+  }
+  scales <- factor_scales(design_factors(design))
+  min(15, max(6, 4 + floor(log10(abs(scales$center) / scales$half))))
 }
 
 #' @export

@@ -14,7 +14,7 @@
 #' @export
 autoplot.cuvette_model <- function(object, type = NULL, ...) {
   types <- plot_types(object)
-  type <- check_choice(type %||% names(types)[1], names(types))
+  type <- check_choice(type %||% names(types)[1], names(types), "type")
   types[[type]](object, ...) + theme_cuvette()
 }
 

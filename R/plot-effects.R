@@ -55,10 +55,6 @@ variable_groups <- function(x) {
   }, ""))
 }
 
-is_monotone <- function(values) {
-  !is.unsorted(values) || !is.unsorted(rev(values))
-}
-
 # list(x, y) for at most `most` rows, with no more than about 300,000 cells.
 effect_sample <- function(model, most, newdata = NULL) {
   data <- training_data(model, NULL)

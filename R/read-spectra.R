@@ -141,14 +141,10 @@ read_files <- function(files, options, call) {
 
 #' @export
 print.cuvette_spectra <- function(x, ...) {
-  if (!is_spectra_table(x) || is.null(parse_axis(colnames(x$spectra)))) {
+  if (is.null(describe_spectra(x))) {
     return(NextMethod())
   }
-  unit <- shared_value(x[["x_unit"]])
-  write_text(paste0(
-    counted(nrow(x), "spectrum", "spectra"), " of ", describe_axis(colnames(x$spectra)),
-    if (!is.null(unit)) paste0(" ", unit), ", in the column `spectra`."
-  ))
+  write_text(describe_spectra(x))
   shown <- utils::head(as.data.frame(x)[names(x) != "spectra"], 10)
   text <- vapply(shown, is.character, NA)
   shown[text] <- lapply(shown[text], shorten)
@@ -157,4 +153,14 @@ print.cuvette_spectra <- function(x, ...) {
     write_text(paste0("... and ", counted(nrow(x) - 10, "more row"), "."))
   }
   invisible(x)
+}
+
+describe_spectra <- function(x) {
+  if (is_spectra_table(x) && !is.null(parse_axis(colnames(x$spectra)))) {
+    unit <- shared_value(x[["x_unit"]])
+    paste0(
+      counted(nrow(x), "spectrum", "spectra"), " of ", describe_axis(colnames(x$spectra)),
+      if (!is.null(unit)) paste0(" ", unit), ", in the column `spectra`."
+    )
+  }
 }

@@ -157,7 +157,8 @@ new_validation <- function(runs, splits, data, folds, seed) {
       training = error_table(lapply(results, `[[`, "training"), responses, keys),
       predictions = prediction_table(take_rows(data$y, rows), do.call(rbind, predicted), by_row),
       settings = settings_table(lapply(results, `[[`, "settings"), keys[c("model", "split")]),
-      responses = responses, samples = nrow(data$x), folds = folds, seed = seed
+      responses = responses, samples = nrow(data$x), groups = max(data$groups), folds = folds,
+      seed = seed
     ),
     class = c("cuvette_validation", "cuvette_result")
   )

@@ -111,7 +111,10 @@ settings_ranges <- function(settings) {
 #' @export
 headline.cuvette_validation <- function(x) {
   tuned <- "Preprocessing and tuning were repeated inside each split."
-  c(paste0("Test errors on ", counted(x$samples, "sample"), ", by ", format(x$folds)), tuned)
+  c(
+    paste0("Test errors on ", counted(x$samples, "sample"), ", by ", format(x$folds)), tuned,
+    if (x$groups < x$samples) paste("Replicates stayed together, in", x$groups, "groups.")
+  )
 }
 
 #' @export

@@ -109,6 +109,15 @@ for_each_model("methods", "it prints, summarizes, tidies and plots", function(sp
   expect_error(autoplot(fit, type = "no such"), class = "cuvette_error_argument")
 }, needs_data = FALSE)
 
+for_each_model("report", "it can be knitted and reported", function(spec, ...) {
+  skip_if_not_installed("knitr")
+  fit <- sample_fit(spec)
+  expect_match(knitr::knit_print(fit), "---")
+  expect_match(knitr::knit_print(summary(fit)), "---")
+  expect_match(report_tables(fit, NULL)$Results, "^[|]", all = FALSE)
+  expect_match(report_tables(strip_data(fit), NULL)[["Seed and versions"]], "cuvette", all = FALSE)
+}, needs_data = FALSE)
+
 for_each_model("threads", "the seed fixes the result on any thread count", function(spec, ...) {
   one <- withr::with_options(list(cuvette.threads = 1), sample_fit(spec))
   expect_identical(withr::with_options(list(cuvette.threads = 2), sample_fit(spec)), one)

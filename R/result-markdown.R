@@ -1,0 +1,122 @@
+# Results as Markdown, for knitr and for reports.
+
+# Users' text must stay text. Entities do that in every output format; backslashes do not, since
+# R Markdown reads \( and \[ as the start of a formula.
+escape_markdown <- function(text) {
+  text <- gsub("[[:space:]]+", " ", enc2utf8(as.character(text)))
+  special <- gregexpr("[]!\"#$&'*:<>@[\\\\^_`{|}~]|-(?=-)|[.](?=[.])", text, perl = TRUE)
+  regmatches(text, special) <- lapply(regmatches(text, special), function(found) {
+    sprintf("&#%d;", vapply(found, utf8ToInt, 1L))
+  })
+  text
+}
+
+markdown_paragraph <- function(lines, bold = FALSE) {
+  mark <- if (bold) "**"
+  # At the start of a line, a number or a dash would open a list.
+  text <- sub("^(\\w*)([-+.)])( |$)", "\\1\\\\\\2\\3", trimws(escape_markdown(lines)))
+  if (length(lines) > 0) c(paste0(mark, paste(text, collapse = " "), mark), "")
+}
+
+markdown_headline <- function(lines) {
+  c(markdown_paragraph(lines[1], bold = TRUE), markdown_paragraph(lines[-1]))
+}
+
+# A table too wide for a page continues below, with its leading labels repeated.
+markdown_table <- function(table, digits = 4, page_width = 100) {
+  if (length(table) == 0) {
+    return(NULL)
+  }
+  table <- as_report_table(table)
+  numeric <- vapply(do.call(data.frame, table), is.numeric, NA)
+  cells <- format_cells(table, digits)
+  cells[] <- lapply(cells, trimws)
+  widths <- 2 + pmax(nchar(names(cells)), vapply(cells, function(x) max(0, nchar(x)), 1))
+  keys <- seq_len(max(1, min(sum(cumsum(numeric) == 0), 2)))
+  rest <- setdiff(seq_along(cells), keys)
+  parts <- split(rest, fill_pages(widths[rest], max(30, page_width - sum(widths[keys]))))
+  unlist(lapply(if (length(rest) > 0) parts else list(NULL), function(part) {
+    pipe_table(cells[c(keys, part)], numeric[c(keys, part)], widths[c(keys, part)])
+  }), use.names = FALSE)
+}
+
+as_report_table <- function(table) {
+  if (is.data.frame(table)) {
+    return(new_table(as.list(table)))
+  }
+  table <- as.matrix(unclass(table))
+  columns <- stats::setNames(asplit(table, 2), variable_names(table))
+  labels <- stats::setNames(list(rownames(table)), c(names(dimnames(table)), " ")[1])
+  new_table(c(if (!is.null(rownames(table))) labels, lapply(columns, as.vector)))
+}
+
+fill_pages <- function(widths, room) {
+  page <- integer(length(widths))
+  for (i in seq_along(widths)[-1]) {
+    used <- sum(widths[seq_len(i - 1)][page[seq_len(i - 1)] == page[i - 1]])
+    page[i] <- page[i - 1] + (used + widths[i] > room)
+  }
+  page
+}
+
+pipe_table <- function(cells, numeric, widths) {
+  # pandoc shares out the width of a wide table by these dashes.
+  dashes <- strrep("-", pmin(widths, 40))
+  rule <- ifelse(numeric, paste0(dashes, ":"), paste0(":", dashes))
+  columns <- Map(c, escape_markdown(names(cells)), rule, lapply(cells, escape_markdown))
+  c(paste0("|", do.call(paste, c(unname(columns), sep = "|")), "|"), "")
+}
+
+# A result that is itself a table, with a row for each sample or run.
+markdown_rows <- function(table, most = 200) {
+  digits <- if (inherits(table, "cuvette_design")) setting_digits(table) else 4
+  left <- nrow(table) - most
+  c(
+    markdown_table(utils::head(as.data.frame(table), most), digits),
+    if (left > 0) markdown_paragraph(paste0("Not shown: ", counted(left, "more row"), "."))
+  )
+}
+
+markdown_tables <- function(summary, digits = 4) {
+  unlist(Map(function(caption, table) {
+    c(markdown_paragraph(caption, bold = TRUE), markdown_table(table, digits))
+  }, attr(summary, "captions"), summary), use.names = FALSE)
+}
+
+as_knit_output <- function(lines) {
+  knitr::asis_output(paste(c("", "", lines, ""), collapse = "\n"))
+}
+
+#' @exportS3Method knitr::knit_print
+knit_print.cuvette_model <- function(x, ...) {
+  check_model(x)
+  as_knit_output(c(markdown_headline(headline(x)), markdown_table(glance(x))))
+}
+
+#' @exportS3Method knitr::knit_print
+knit_print.cuvette_result <- function(x, ...) {
+  table <- if (is.data.frame(x)) markdown_rows(x) else markdown_table(headline_table(x))
+  as_knit_output(c(markdown_headline(headline(x)), table))
+}
+
+#' @exportS3Method knitr::knit_print
+knit_print.cuvette_design <- function(x, ...) {
+  whole <- is_design(with_plan(x, attr(x, "plan")))
+  as_knit_output(c(if (whole) markdown_headline(headline(x)), markdown_rows(x)))
+}
+
+#' @exportS3Method knitr::knit_print
+knit_print.cuvette_anova <- function(x, ...) {
+  as_knit_output(markdown_table(x))
+}
+
+#' @exportS3Method knitr::knit_print
+knit_print.cuvette_spectra <- function(x, ...) {
+  labels <- as.data.frame(x)[!vapply(x, is.matrix, NA)]
+  as_knit_output(c(markdown_paragraph(describe_spectra(x)), markdown_rows(labels, 10)))
+}
+
+#' @exportS3Method knitr::knit_print
+knit_print.cuvette_summary <- function(x, ...) {
+  as_knit_output(c(markdown_headline(attr(x, "headline")), markdown_tables(x)))
+}

@@ -1,0 +1,3 @@
+name: Calibration report
+description: Fit, validate and check a calibration from spectra.
+create_dir: false

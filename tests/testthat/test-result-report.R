@@ -1,0 +1,101 @@
+markup <- c(
+  "<b>x</b>", "a|b", "$x$ \\(y\\)", "_a_ *b*", "=1+1", "`r 1` {x}", "https://a.b -- @c &amp;"
+)
+
+marked_up_fit <- function() {
+  data <- stats::setNames(mtcars[1:7], markup)
+  fit_pls(data[-1], data[1], ncomp = 2, scale = TRUE)
+}
+
+skip_without_pandoc <- function() {
+  testthat::skip_on_cran()
+  testthat::skip_if_not_installed("rmarkdown")
+  testthat::skip_if_not(rmarkdown::pandoc_available(), "no pandoc")
+}
+
+# What a reader of the file sees.
+visible_text <- function(file) {
+  text <- withr::local_tempfile()
+  rmarkdown::pandoc_convert(file, "plain", output = text, options = "--columns=1000")
+  paste(readLines(text, encoding = "UTF-8"), collapse = "\n")
+}
+
+test_that("a report has every section, and names stay text", {
+  skip_without_pandoc()
+  fit <- marked_up_fit()
+  for (extension in c(".docx", ".html")) {
+    file <- withr::local_tempfile(fileext = extension)
+    write_report(fit, file, title = "A \"b\": <i>", validation = extension == ".html")
+    text <- visible_text(file)
+    for (part in c(markup, "Settings", "Training errors", "Flagged", fit$seed)) {
+      expect_match(text, part, fixed = TRUE)
+    }
+  }
+  expect_match(text, "Test errors on 32 samples")
+  html <- paste(readLines(file), collapse = "")
+  expect_no_match(html, "<b>x|<i>|<a href|src=\"[^d]")
+  expect_match(html, "src=\"data:image/png")
+})
+
+test_that("a comparison and a stripped model can be reported", {
+  skip_without_pandoc()
+  fit <- fit_pls(Species ~ ., iris, 2, prep = prep_scale(), folds = folds_blocks(3))
+  cv <- cross_validate(fit)
+  file <- withr::local_tempfile(fileext = ".html")
+  write_report(cv, file)
+  expect_match(visible_text(file), "Test predictions by observed class")
+  text <- visible_text(write_report(strip_data(fit), file, validation = cv, overwrite = TRUE))
+  for (part in c("prep +prep_scale", "3 consecutive blocks", cv$seed)) {
+    expect_match(text, part)
+  }
+})
+
+test_that("a report replaces no file unasked", {
+  skip_if_not_installed("rmarkdown")
+  fit <- marked_up_fit()
+  file <- withr::local_tempfile(fileext = ".html", lines = "kept")
+  expect_error(write_report(fit, file), "overwrite")
+  expect_equal(readLines(file), "kept")
+  expect_error(write_report(fit, file.path(file, "a", "b.html")), "does not exist")
+  expect_error(write_report(fit, tempfile(fileext = ".txt")), ".docx")
+  expect_error(write_report(mtcars, tempfile(fileext = ".html")), "model or result")
+})
+
+test_that("the template knits, with tables and not console output", {
+  skip_without_pandoc()
+  source <- file.path(withr::local_tempdir(), "study.Rmd")
+  rmarkdown::draft(source, "calibration", "cuvette", edit = FALSE)
+  page <- rmarkdown::render(source, rmarkdown::html_fragment(), envir = new.env(), quiet = TRUE)
+  html <- paste(readLines(page), collapse = "")
+  expect_match(html, "<table")
+  expect_no_match(html, "<pre")
+})
+
+test_that("a wide table continues below with its labels, and loses no cell", {
+  table <- data.frame(name = c("a", "b"), matrix(1001:1060, 2))
+  lines <- markdown_table(table)
+  expect_gt(sum(startsWith(lines, "|name|")), 1)
+  cells <- unlist(strsplit(lines, "|", fixed = TRUE))
+  expect_setequal(grep("^10", cells, value = TRUE), as.character(1001:1060))
+  confusion <- prediction_errors(c("x", "y"), c("x", "x"))$confusion
+  expect_equal(markdown_table(confusion)[c(1, 4)], c("|observed|x|y|", "|y|1|0|"))
+})
+
+test_that("a sentence that starts like a list stays a sentence", {
+  expect_equal(markdown_paragraph("1. first")[1], "1\\. first")
+  expect_equal(markdown_paragraph("- 1.5")[1], "\\- 1.5")
+})
+
+test_that("results that are tables knit as tables", {
+  skip_if_not_installed("knitr")
+  design <- design_factorial(list(mass = c(1000.0001, 1000.0003), time = 1:2))
+  expect_match(knitr::knit_print(design), "|1000.0003|", fixed = TRUE)
+  expect_match(report_tables(design, NULL)$Data, "|1000.0003|", fixed = TRUE, all = FALSE)
+  estimates <- knitr::knit_print(predict_flash_point(rep("C#CCCCC", 201)))
+  expect_match(estimates, "safety.*C&#35;CCCCC.*1 more row")
+  fit <- fit_surface(yield ~ ph + catalyst, ph_catalyst, model = "quadratic")
+  expect_match(knitr::knit_print(anova(fit)), "789.36")
+  expect_match(knitr::knit_print(find_optimum(fit, goal_max())), "6.5105.*[|]76.3[|]")
+  file <- withr::local_tempfile(lines = c("id,400,402,404", "a,1,2,4", "b,2,3,1"))
+  expect_match(knitr::knit_print(read_spectra(file)), "2 spectra of 3 points")
+})
