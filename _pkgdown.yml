@@ -1,0 +1,83 @@
+template:
+  bootstrap: 5
+
+reference:
+- title: Plan
+  contents:
+  - starts_with("design_")
+  - as_design
+  - extend_design
+  - alias_structure
+  - write_runs
+- title: Optimize
+  contents:
+  - fit_surface
+  - anova.cuvette_surface
+  - reduce_terms
+  - find_optimum
+  - goal_max
+- title: Read
+  contents:
+  - read_spectra
+  - plot_spectra
+  - count_groups
+  - describe_molecules
+- title: Preprocess
+  contents:
+  - preprocess
+  - starts_with("prep_")
+- title: Explore
+  contents:
+  - fit_pca
+  - variable_contributions
+  - fit_factors
+  - fit_cca
+  - partial_correlations
+  - distances
+  - fit_clusters
+  - cluster_distances
+  - fit_ppf
+  - suggest_blends
+  - starts_with("select_")
+- title: Predict
+  contents:
+  - fit_pls
+  - fit_svr
+  - swarm
+  - fit_mlp
+  - fit_forecast
+  - predict.cuvette_forecast
+  - predict_flash_point
+- title: Validate
+  contents:
+  - cross_validate
+  - folds
+  - prediction_errors
+- title: Every model
+  contents:
+  - cuvette_model
+  - predict.cuvette_model
+  - augment.cuvette_model
+  - autoplot.cuvette_model
+  - effects_plots
+- title: Share
+  contents:
+  - write_report
+  - strip_data
+- title: Data
+  contents:
+  - has_keyword("datasets")
+
+articles:
+- title: Experiments
+  navbar: Experiments
+  contents: [screening, optimization]
+- title: Tables
+  navbar: Tables
+  contents: [exploring, latent-variables, water]
+- title: Spectra and prediction
+  navbar: Spectra and prediction
+  contents: [calibration, blending, flash-points, forecasts]
+- title: The package
+  navbar: The package
+  contents: [cuvette, speed]
