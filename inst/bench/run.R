@@ -30,5 +30,8 @@ for (case in read_cases(file.path(here, "cases"))) {
   }
 }
 if (length(flag("out")) > 0) {
-  utils::write.csv(do.call(rbind, rows), flag("out"), row.names = FALSE)
+  results <- do.call(rbind, rows)
+  results[] <- lapply(results, function(x) if (is.double(x)) signif(x, 4) else x)
+  table <- utils::capture.output(utils::write.csv(results, row.names = FALSE))
+  writeLines(c(paste("#", describe_machine()), table), flag("out"))
 }

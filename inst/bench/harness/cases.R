@@ -7,14 +7,14 @@
 #   peers    function(d), each named by its package, with any words after it
 #   python   source that defines run(x, y), which returns an array of numbers
 #   agree    function(ours, theirs, d, peer): TRUE if the two results are the same answer
-#   goal     the ratio to reach against the fastest peer
+#   goal     a ratio to reach against the fastest R package among the peers
 #   methods  named function(result, d) to time as well; models get their usual methods
 read_cases <- function(folder) {
   cases <- list()
   for (file in list.files(folder, "\\.R$", full.names = TRUE)) {
     env <- new.env()
     env$bench_case <- function(name, ours, shapes = names(standard_shapes), setup = identity,
-                               peers = list(), python = NULL, agree = NULL, goal = 2,
+                               peers = list(), python = NULL, agree = NULL, goal = NA,
                                methods = NULL) {
       cases[[length(cases) + 1]] <<- list(
         family = sub("\\.R$", "", basename(file)), name = name, shapes = as_shapes(shapes),

@@ -9,12 +9,13 @@ run_case <- function(case, shape, scaling) {
   peers <- time_peers(case, d, ours[[1]]$result)
   # A ratio is reported only against a peer with the same answer.
   rivals <- Filter(function(peer) !isFALSE(peer$agrees), peers)
-  best <- names(rivals)[which.min(seconds_of(rivals))]
-  rival <- if (length(best) > 0) rivals[[best]] else list(seconds = NA)
+  rival <- fastest(rivals)
+  usual <- fastest(rivals[names(rivals) %in% names(case$peers) & !is.na(case$goal)])
   row <- data.frame(
     family = case$family, work = case$name, shape = shape, seconds = ours[[1]]$seconds,
-    peer = c(best, NA)[1], peer_seconds = rival$seconds, unfinished = isTRUE(rival$unfinished),
-    ratio = rival$seconds / ours[[1]]$seconds, goal = case$goal,
+    peer = rival$name, peer_seconds = rival$seconds, unfinished = isTRUE(rival$unfinished),
+    ratio = rival$seconds / ours[[1]]$seconds, usual = usual$name,
+    usual_ratio = usual$seconds / ours[[1]]$seconds, goal = case$goal,
     disagree = toString(setdiff(names(peers), names(rivals))),
     peers = format_times(seconds_of(peers)), ways = format_times(seconds_of(ours)),
     methods = format_times(time_methods(case, ours[[1]]$result, d))
@@ -23,6 +24,11 @@ run_case <- function(case, shape, scaling) {
 }
 
 seconds_of <- function(runs) vapply(runs, `[[`, 1, "seconds")
+
+fastest <- function(runs) {
+  best <- names(runs)[which.min(seconds_of(runs))]
+  if (length(best) > 0) c(runs[[best]], name = best) else list(seconds = NA, name = NA)
+}
 
 time_peers <- function(case, d, ours) {
   installed <- vapply(sub(" .*", "", names(case$peers)), function(package) {
@@ -78,8 +84,11 @@ format_times <- function(seconds) {
 
 print_row <- function(row) {
   bound <- if (row$unfinished) ">" else ""
-  ratio <- sprintf("%s%.1fx %s (goal %g)", bound, row$ratio, row$peer, row$goal)
+  ratio <- sprintf("%s%.1fx %s", bound, row$ratio, row$peer)
+  if (!is.na(row$usual)) {
+    ratio <- sprintf("%s; %.1fx %s (goal %g)", ratio, row$usual_ratio, row$usual, row$goal)
+  }
   cat(sprintf("%s [%s]: %s\n", row$work, row$shape, if (is.na(row$peer)) "no peer" else ratio))
-  details <- Filter(function(value) !is.na(value) && nzchar(value), row[-(1:9)])
+  details <- Filter(function(value) !is.na(value) && nzchar(value), row[-seq_len(match("goal", names(row)))])
   cat(sprintf("    %s: %s\n", names(details), vapply(details, format, "", digits = 3)), sep = "")
 }

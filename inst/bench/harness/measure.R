@@ -5,8 +5,10 @@ patience <- as.numeric(Sys.getenv("CUVETTE_PATIENCE", "30"))
 # scaled up from a sample gives its own time, as the attribute `seconds`.
 timed <- function(action) {
   times <- numeric()
-  invisible(gc())
   while (length(times) < 20 && sum(times) < if (length(times) < 3) 1.5 else 0.3) {
+    # Each call starts clean, so that none pays for collecting another's garbage.
+    result <- NULL
+    invisible(gc(full = length(times) == 0 || max(times) > 0.02))
     set.seed(1)
     start <- Sys.time()
     result <- suppressWarnings(suppressMessages(action()))
@@ -89,4 +91,13 @@ timed_in_python <- function(code, d, intel) {
     values <- readBin(result, "double", file.size(result) / 8)
     list(seconds = values[1], result = values[-1])
   }
+}
+
+describe_machine <- function() {
+  processor <- sub(".*: ", "", grep("model name", readLines("/proc/cpuinfo"), value = TRUE))
+  simd <- cuvette:::simd_levels[cuvette:::best_simd_level_cpp() + 1]
+  paste0(
+    length(processor), " cores of an ", processor[1], " (", simd, "), with R ", getRversion(),
+    " and ", basename(extSoftVersion()[["BLAS"]])
+  )
 }
