@@ -9,7 +9,12 @@ pca_components <- function(x, ncomp, scale = FALSE, center = TRUE, nipals = FALS
   kept <- (2 + if (trace) 2 * max_iterations else 0) * ncomp * sum(dim(x))
   check_memory(8 * (2 * length(x) + kept), if (trace) "The trace" else "PCA", call = call)
   fit <- if (ncomp > 0 && nrow(x) > 1) {
-    pca_fit_cpp(x, ncomp, center, scale, nipals, max_iterations, trace, runtime("Fitting PCA"))
+    names <- list(
+      samples = samples, variables = variable_names(x), components = component_names(ncomp)
+    )
+    pca_fit_cpp(
+      x, ncomp, center, scale, nipals, max_iterations, trace, names, runtime("Fitting PCA")
+    )
   }
   if (!is.finite(sum(fit$column_variance))) {
     abort_input("The values are too large to square: change their units.", "infinite", call)
@@ -17,9 +22,6 @@ pca_components <- function(x, ncomp, scale = FALSE, center = TRUE, nipals = FALS
   if (length(fit$variance) == 0) {
     abort_input("There is no component: no variable varies among the samples.", "constant", call)
   }
-  # Naming the matrices any later would copy them.
-  dimnames(fit$scores) <- list(samples, component_names(length(fit$variance)))
-  dimnames(fit$loadings) <- list(variable_names(x), colnames(fit$scores))
   if (anyNA(fit$row_squares)) with_gaps_scored(fit, x) else fit
 }
 

@@ -32,11 +32,21 @@ Rcpp::List to_r_run(const cuvette::NipalsComponent& run) {
                             Named("loadings") = to_r(loadings), Named("scores") = to_r(scores));
 }
 
+// Naming the matrix in R would copy it. There may be more names than columns.
+Rcpp::NumericMatrix with_names(const Matrix& x, SEXP rows, SEXP columns) {
+  Rcpp::NumericMatrix result = to_r(x);
+  if (x.size() == 0) return result;
+  const Rcpp::CharacterVector used = Rf_xlengthgets(columns, x.cols());
+  result.attr("dimnames") = Rcpp::List::create(rows, used);
+  return result;
+}
+
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List pca_fit_cpp(const Rcpp::NumericMatrix& x, int ncomp, bool center, bool scale,
-                       bool by_nipals, int max_iterations, bool trace, const Rcpp::List& settings) {
+                       bool by_nipals, int max_iterations, bool trace, const Rcpp::List& names,
+                       const Rcpp::List& settings) {
   cuvette::Runtime runtime = as_runtime(settings);
   const cuvette::PcaFit fit = cuvette::fit_pca(
       view(x), {ncomp, center, scale, by_nipals, {max_iterations, trace}}, runtime);
@@ -44,9 +54,11 @@ Rcpp::List pca_fit_cpp(const Rcpp::NumericMatrix& x, int ncomp, bool center, boo
   for (R_xlen_t a = 0; a < runs.size(); ++a) runs[a] = to_r_run(fit.runs[a]);
   return Rcpp::List::create(
       Named("center") = to_r(fit.center), Named("factor") = to_r(fit.factor),
-      Named("column_variance") = to_r(fit.column_variance), Named("loadings") = to_r(fit.loadings),
-      Named("scores") = to_r(fit.scores), Named("variance") = to_r(fit.variance),
-      Named("row_squares") = to_r(fit.row_squares), Named("runs") = runs);
+      Named("column_variance") = to_r(fit.column_variance),
+      Named("loadings") = with_names(fit.loadings, names["variables"], names["components"]),
+      Named("scores") = with_names(fit.scores, names["samples"], names["components"]),
+      Named("variance") = to_r(fit.variance), Named("row_squares") = to_r(fit.row_squares),
+      Named("runs") = runs);
 }
 
 // [[Rcpp::export(rng = false)]]

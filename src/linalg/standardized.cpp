@@ -48,12 +48,17 @@ void Standardized::add_slice(Index first, bool transposed, MatrixOut storage, Ma
                                       std::min(storage.cols(), cols() - j));
   standardize(x_.block(i, j, z.rows(), z.cols()), center_.segment(j, z.cols()),
               factor_.segment(j, z.cols()), z, runtime);
-  if (transposed || sum.rows() > kSmall) {
+  if (sum.rows() > kSmall) {
     sum += cuvette::gram(transposed ? Form::kABt : Form::kAtB, z, runtime);
     return;
   }
-  // Narrow strips are not repacked, and waste few cells above the diagonal.
-  for (Index k = 0; k < cols(); k += 12) {
+  // Narrow strips waste few cells above the diagonal. Their widths suit the kernels.
+  for (Index end = rows(); transposed && end > 0; end -= 32) {
+    const Index k = std::max<Index>(0, end - 32);
+    multiply(Form::kABt, z.middleRows(k, end - k), z.topRows(end), sum.block(k, 0, end - k, end),
+             runtime, Update::kAdd);
+  }
+  for (Index k = 0; !transposed && k < cols(); k += 12) {
     const Index width = std::min<Index>(12, cols() - k);
     multiply(Form::kAtB, z.rightCols(cols() - k), z.middleCols(k, width),
              sum.block(k, k, cols() - k, width), runtime, Update::kAdd);
