@@ -117,8 +117,8 @@ axis_names_cpp <- function(positions) {
     .Call(`_cuvette_axis_names_cpp`, positions)
 }
 
-pca_fit_cpp <- function(x, ncomp, center, scale, by_nipals, max_iterations, trace, settings) {
-    .Call(`_cuvette_pca_fit_cpp`, x, ncomp, center, scale, by_nipals, max_iterations, trace, settings)
+pca_fit_cpp <- function(x, ncomp, center, scale, by_nipals, max_iterations, trace, names, settings) {
+    .Call(`_cuvette_pca_fit_cpp`, x, ncomp, center, scale, by_nipals, max_iterations, trace, names, settings)
 }
 
 fill_gaps_cpp <- function(x, center, factor, loadings, variance, column_variance, settings) {

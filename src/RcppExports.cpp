@@ -352,8 +352,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // pca_fit_cpp
-Rcpp::List pca_fit_cpp(const Rcpp::NumericMatrix& x, int ncomp, bool center, bool scale, bool by_nipals, int max_iterations, bool trace, const Rcpp::List& settings);
-RcppExport SEXP _cuvette_pca_fit_cpp(SEXP xSEXP, SEXP ncompSEXP, SEXP centerSEXP, SEXP scaleSEXP, SEXP by_nipalsSEXP, SEXP max_iterationsSEXP, SEXP traceSEXP, SEXP settingsSEXP) {
+Rcpp::List pca_fit_cpp(const Rcpp::NumericMatrix& x, int ncomp, bool center, bool scale, bool by_nipals, int max_iterations, bool trace, const Rcpp::List& names, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_pca_fit_cpp(SEXP xSEXP, SEXP ncompSEXP, SEXP centerSEXP, SEXP scaleSEXP, SEXP by_nipalsSEXP, SEXP max_iterationsSEXP, SEXP traceSEXP, SEXP namesSEXP, SEXP settingsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
@@ -363,8 +363,9 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< bool >::type by_nipals(by_nipalsSEXP);
     Rcpp::traits::input_parameter< int >::type max_iterations(max_iterationsSEXP);
     Rcpp::traits::input_parameter< bool >::type trace(traceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type names(namesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(pca_fit_cpp(x, ncomp, center, scale, by_nipals, max_iterations, trace, settings));
+    rcpp_result_gen = Rcpp::wrap(pca_fit_cpp(x, ncomp, center, scale, by_nipals, max_iterations, trace, names, settings));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -927,7 +928,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_desirability_cpp", (DL_FUNC) &_cuvette_desirability_cpp, 2},
     {"_cuvette_parse_spectra_cpp", (DL_FUNC) &_cuvette_parse_spectra_cpp, 3},
     {"_cuvette_axis_names_cpp", (DL_FUNC) &_cuvette_axis_names_cpp, 1},
-    {"_cuvette_pca_fit_cpp", (DL_FUNC) &_cuvette_pca_fit_cpp, 8},
+    {"_cuvette_pca_fit_cpp", (DL_FUNC) &_cuvette_pca_fit_cpp, 9},
     {"_cuvette_fill_gaps_cpp", (DL_FUNC) &_cuvette_fill_gaps_cpp, 7},
     {"_cuvette_pca_validate_cpp", (DL_FUNC) &_cuvette_pca_validate_cpp, 6},
     {"_cuvette_project_cpp", (DL_FUNC) &_cuvette_project_cpp, 5},
