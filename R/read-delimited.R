@@ -49,28 +49,31 @@ read_bytes <- function(file, call) {
   readBin(normalizePath(file), "raw", size)
 }
 
-read_text_lines <- function(file, encoding, call) {
-  bytes <- iconv(list(read_bytes(file, call)), encoding, "UTF-8", sub = "\032", toRaw = TRUE)[[1]]
+text_lines <- function(bytes, file, encoding, call) {
+  if (encoding != "UTF-8") {
+    bytes <- iconv(list(bytes), encoding, "UTF-8", sub = "\032", toRaw = TRUE)[[1]]
+  }
   hint <- "If it is text, save it as UTF-8 or give its {.arg encoding}, such as
            {.val windows-1252} or {.val UTF-16}."
   zero <- grepRaw(as.raw(0), bytes, fixed = TRUE)
   if (length(zero) > 0) {
     abort_file(file, "it is not {encoding} text (see byte {zero}).", hint = hint, call = call)
   }
-  connection <- withr::local_connection(rawConnection(bytes))
+  connection <- rawConnection(bytes)
+  on.exit(close(connection))
   lines <- readLines(connection, warn = FALSE, encoding = "UTF-8")
   # Old instruments end a file with the same character that marks a failed conversion.
   lines <- lines[seq_len(length(lines) - identical(lines[length(lines)], "\032"))]
-  invalid <- grep("\032", lines, fixed = TRUE, useBytes = TRUE)
+  invalid <- which(count_byte_cpp(lines, "\032") > 0 | !validUTF8(lines))
   if (length(invalid) > 0) {
     abort_file(file, "it is not {encoding} text.", invalid[1], hint, call)
   }
-  c(sub("^\ufeff", "", utils::head(lines, 1)), lines[-1])
+  c(sub("\ufeff", "", utils::head(lines, 1), fixed = TRUE), lines[-1])
 }
 
 # list(text, lines, widths, file, sep): a string for each row that holds anything.
-read_records <- function(file, sep, encoding, call) {
-  text <- read_text_lines(file, encoding, call)
+read_records <- function(file, sep, encoding, call, bytes = read_bytes(file, call)) {
+  text <- text_lines(bytes, file, encoding, call)
   sep <- sep %||% find_separator(text)
   lines <- which(starts_record(text, sep, file, call))
   if (length(lines) < length(text)) {
@@ -82,11 +85,10 @@ read_records <- function(file, sep, encoding, call) {
   }
   text <- unname(text[filled])
   if (sep == " ") {
-    text <- gsub("[ \t]+", " ", trimws(text), perl = TRUE)
+    text <- gsub("^ | $", "", gsub("[ \t]+", " ", text, perl = TRUE), perl = TRUE)
   }
   # Separators inside quotes count too, so a width is an upper bound.
-  rest <- gsub(sep, "", text, fixed = TRUE, useBytes = TRUE)
-  widths <- nchar(text, "bytes") - nchar(rest, "bytes") + 1L
+  widths <- count_byte_cpp(text, sep) + 1L
   list(text = text, lines = lines[filled], widths = widths, file = file, sep = sep)
 }
 
@@ -95,8 +97,12 @@ read_records <- function(file, sep, encoding, call) {
 find_separator <- function(text) {
   text <- substr(text[unique(round(seq(1, length(text), length.out = 60)))], 1, 400)
   text <- gsub("\"[^\"]*\"", "q", text, perl = TRUE)
+  inner <- gsub("^ +| +$", "", text, perl = TRUE)
   scores <- vapply(separators, function(sep) {
-    held <- text[grepl(sep, trimws(text, whitespace = " "), fixed = TRUE)]
+    held <- text[count_byte_cpp(inner, sep) > 0]
+    if (length(held) == 0) {
+      return(0)
+    }
     cells <- unlist(strsplit(held, sep, fixed = TRUE))
     numbers <- cells[grepl("^\\s*[-+]?[0-9.,]*[0-9]([eE][-+]?[0-9]+)?\\s*$", cells, perl = TRUE)]
     digits <- sum(nchar(gsub("[^0-9]", "", numbers, perl = TRUE)))
@@ -109,10 +115,14 @@ find_separator <- function(text) {
 # FALSE for a line that continues a quoted cell.
 starts_record <- function(text, sep, file, call) {
   starts <- rep(TRUE, length(text))
-  quoted <- grep("\"", text, fixed = TRUE)
+  quotes <- count_byte_cpp(text, "\"")
+  quoted <- which(quotes > 0)
+  if (length(quoted) == 0) {
+    return(starts)
+  }
   opening <- sprintf("(^|[%s]) *\"", sep)
   closed <- gsub(paste0(opening, "(?:[^\"]++|\"\")*+\""), "\\1q", text[quoted], perl = TRUE)
-  odd <- quoted[nchar(gsub("[^\"]+", "", text[quoted], perl = TRUE)) %% 2 == 1]
+  odd <- which(quotes %% 2 == 1)
   for (first in quoted[grepl(opening, closed, perl = TRUE)]) {
     if (starts[first]) {
       last <- odd[findInterval(first, odd) + 1]
@@ -139,7 +149,7 @@ split_records <- function(records, call, ...) {
   }
   table <- tryCatch(
     suppressWarnings(data.table::fread(
-      text = paste0(c(paste0("V", seq_len(width), collapse = sep), text), "\n", collapse = ""),
+      text = paste(c(paste0("V", seq_len(width), collapse = sep), text, ""), collapse = "\n"),
       sep = sep, header = TRUE, skip = 0, fill = TRUE, encoding = "UTF-8", data.table = FALSE,
       showProgress = FALSE, nThread = 1, ...
     )),
@@ -159,7 +169,8 @@ tidy_cells <- function(table) {
   cells <- unlist(table, use.names = FALSE)
   cells[is.na(cells)] <- ""
   untidy <- grep("^[\\h\\v]|[\\h\\v]$|\"\"", cells, perl = TRUE)
-  cells[untidy] <- gsub("\"\"", "\"", trimws(cells[untidy], whitespace = "[\\h\\v]"), fixed = TRUE)
+  trimmed <- gsub("^[\\h\\v]+|[\\h\\v]+$", "", cells[untidy], perl = TRUE)
+  cells[untidy] <- gsub("\"\"", "\"", trimmed, fixed = TRUE)
   matrix(cells, ncol = length(table))
 }
 

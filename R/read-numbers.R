@@ -3,8 +3,7 @@
 
 # As read_delimited(), with the matrix `numbers`. Its `cells` are NA for numbers that were never
 # text: use cell_text().
-read_number_sheet <- function(file, sep, decimal, encoding, call) {
-  records <- read_records(file, sep, encoding, call)
+read_number_sheet <- function(records, decimal, call) {
   bulk <- bulk_rows(records)
   sheet <- if (length(bulk) > 0) read_in_two_parts(records, bulk, decimal, call)
   sheet %||% with_numbers(as_sheet(records, decimal, call))
@@ -33,7 +32,7 @@ read_in_two_parts <- function(records, bulk, decimal, call) {
   }
   table <- split_records(part(bulk), call,
     dec = sheet$decimal, na.strings = NULL, keepLeadingZeros = TRUE, integer64 = "character",
-    colClasses = if (ncol(sheet$cells) > 2) list(character = 1)
+    colClasses = if (ncol(sheet$cells) > 2) list(character = label_columns(sheet$cells))
   )
   typed <- vapply(table, is.numeric, NA)
   numbers <- matrix(NA_real_, length(records$text), max(ncol(sheet$cells), length(table)))
@@ -47,7 +46,20 @@ read_in_two_parts <- function(records, bulk, decimal, call) {
     cells[bulk, which(!typed)] <- text
     numbers[bulk, which(!typed)] <- cells_to_numbers(text, sheet)
   }
-  utils::modifyList(sheet, c(list(cells = cells, numbers = numbers), records[c("lines", "widths")]))
+  sheet[c("cells", "numbers", "lines", "widths")] <- c(list(cells, numbers), records[by_row[-1]])
+  sheet
+}
+
+# The first column, and those beside an axis in the header. As numbers, the samples "1.10" and
+# "1.1" would be one.
+label_columns <- function(cells) {
+  for (row in seq_len(min(nrow(cells), 100))) {
+    on_axis <- on_common_axis(cells[row, ])
+    if (mean(on_axis) > 0.5) {
+      return(union(1, which(!on_axis)))
+    }
+  }
+  1
 }
 
 cell_text <- function(sheet, rows, columns) {

@@ -4,7 +4,7 @@ read_file <- function(file, options, call) {
   bytes <- read_bytes(file, call)
   format <- file_format(bytes, file)
   result <- if (format == "text") {
-    list(blocks = list(read_text_spectra(file, options, call)))
+    list(blocks = list(read_text_spectra(bytes, file, options, call)))
   } else {
     read_instrument_file(bytes, format, file, options, call)
   }
@@ -26,7 +26,7 @@ file_format <- function(bytes, file) {
   if (grepl("(?i)## *(TITLE|JCAMP.?DX) *=", text, perl = TRUE, useBytes = TRUE)) {
     return("jcamp")
   }
-  extension <- tolower(sub("^.*[.]", "", file))
+  extension <- tolower(sub("^.*[.]", "", file, perl = TRUE))
   if (binary && grepl("^[0-9]+$", extension)) {
     return("opus")
   }
@@ -72,7 +72,7 @@ as_block <- function(parsed, encoding) {
 }
 
 name_spectra <- function(blocks, file) {
-  stem <- sub("(.)[.][^.]*$", "\\1", basename(file))
+  stem <- sub("(.)[.][^.]*$", "\\1", basename(file), perl = TRUE)
   counts <- vapply(blocks, function(block) nrow(block$y), 1L)
   names <- stem
   if (sum(counts) > 1) {

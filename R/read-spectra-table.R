@@ -10,27 +10,44 @@ spectra_in_columns <- function(sheet, down, check_commas, call) {
   x <- values[, 1]
   check_positions(sheet, x, rows, call)
   above <- rev(utils::tail(seq_len(rows[1] - 1), 2))
-  headers <- Filter(function(row) all(cell_text(sheet, row, columns) != ""), above)
+  headers <- Filter(function(row) {
+    filled <- mean(cell_text(sheet, row, columns) != "")
+    filled == 1 || (filled > 0.5 && row == above[1])
+  }, above)
+  # The row that names the axis also names the spectra; another may hold their reference values.
+  headers <- headers[order(!names_axis(cell_text(sheet, headers, down$column)))]
   # Some instruments repeat the axis before each spectrum, and put its name over that column.
   paired <- is_paired(sheet, values, headers, columns, call)
   kept <- if (paired) seq(1, length(columns), 2) else seq_along(columns)
   labels <- lapply(headers, cell_text, sheet = sheet, columns = columns[kept])
   over_axes <- if (paired) lapply(above, cell_text, sheet = sheet, columns = columns[kept] - 1)
-  names <- Find(Negate(anyDuplicated), c(labels, over_axes)) %||% Find(length, labels)
+  names <- spectrum_names(c(labels, over_axes))
   x_labels <- cell_text(sheet, headers, down$column)
   list(
     x = x, y = t(values[, 1 + kept, drop = FALSE]), peaks = FALSE,
     columns = c(
       if (!is.null(names)) if (length(kept) > 1) list(sample = names) else list(title = names),
-      text_units(sheet, rows[1], x_labels, unlist(labels))
+      text_units(sheet, rows[1], x_labels, unlist(Filter(is_one_unit, labels)))
     )
   )
+}
+
+# The row of labels that best tells the spectra apart. Replicates may share a name, but a row
+# of "Abs" names nothing.
+spectrum_names <- function(labels) {
+  labels <- Filter(function(row) length(row) == 1 || !is_one_unit(row), labels)
+  if (length(labels) > 0) labels[[which.max(lengths(lapply(labels, unique)))]]
+}
+
+# Among the samples "A" and "B", the first is no absorbance.
+is_one_unit <- function(labels) {
+  all(labels == labels[1]) && !is.na(find_unit(labels[1], y_units))
 }
 
 # All columns but the axis, row numbers, remarks in words, and blank ones without a name.
 spectrum_columns <- function(sheet, rows, axis) {
   columns <- seq_len(ncol(sheet$cells))
-  kept <- colSums(!is.na(sheet$numbers[rows, , drop = FALSE])) > 0
+  kept <- colSums(sheet$is_number[rows, , drop = FALSE]) > 0
   named <- rows[1] > 1 & cell_text(sheet, max(1, rows[1] - 1), columns) != ""
   named <- named & all(named[kept & columns > axis])
   for (j in which(!kept & columns > axis)) {
@@ -50,7 +67,7 @@ is_failed_number <- function(cells) {
 
 # The rows just above and below the table that are data with a bad x, and no header or footer.
 spoiled_rows <- function(sheet, rows, axis) {
-  beside <- intersect(range(rows) + c(-1, 1), which(rowSums(!is.na(sheet$numbers)) > 0))
+  beside <- intersect(range(rows) + c(-1, 1), which(sheet$counts > 0))
   Filter(function(row) {
     label <- cell_text(sheet, row, axis)
     if (label == "") {
@@ -115,6 +132,7 @@ spectra_in_rows <- function(sheet, across, call) {
     abort_ambiguous_mark(sheet$file, across$unsure[1], sheet$lines[header], call)
   }
   check_positions(sheet, across$values, rep(header, length(across$values)), call)
+  check_axis_ends(sheet, across, call)
   # write.table() has no name for the column of row names.
   shift <- sheet$widths[header + 1] == sheet$widths[header] + 1 && across$columns[1] == 1 &&
     cell_text(sheet, header + 1, sheet$widths[header + 1]) != ""
@@ -126,18 +144,42 @@ spectra_in_rows <- function(sheet, across, call) {
   unplaced <- (others > 1 & !grepl("[\\p{L}%]", labels, perl = TRUE)) | is_failed_number(labels) |
     (others > min(columns) & others < max(columns))
   check_unplaced_columns(sheet, rows, others[unplaced], call)
+  # Over numbers, "Thickness (nm)" is no unit of the axis.
+  corner <- labels[others == 1 & !all(sheet$is_number[rows, 1])]
+  corner <- c(corner, grep(sure_axis_words, labels, ignore.case = TRUE, perl = TRUE, value = TRUE))
   list(
     x = across$values, y = values, peaks = FALSE,
     columns = c(
       describing_columns(sheet, rows, others, labels),
-      text_units(sheet, header, c(cell_text(sheet, header, columns[1]), labels[others == 1]))
+      text_units(sheet, header, c(cell_text(sheet, header, columns[1]), corner))
     )
   )
 }
 
+# A mistyped label at either end, such as "about 1100" or "11OO", would pass for a property.
+check_axis_ends <- function(sheet, across, call) {
+  last <- length(across$values)
+  ends <- across$values[c(1, last)]
+  steps <- ends - across$values[c(2, last - 1)]
+  beside <- across$columns[c(1, last)] + c(-1, 1)
+  for (end in which(beside %in% seq_len(ncol(sheet$cells)))) {
+    label <- cell_text(sheet, across$row, beside[end])
+    expected <- ends[end] + steps[end]
+    written <- regmatches(label, gregexpr("[0-9]+([.,][0-9]+)?", label))[[1]]
+    near <- abs(as.numeric(chartr(",", ".", written)) - expected) <= abs(steps[end]) / 2
+    alike <- grepl("^[0-9]", label) && utils::adist(label, axis_names_cpp(expected)) <= 2
+    if (any(near, alike)) {
+      abort_file(
+        sheet$file, "{.val {shorten(label)}} seems to be the position {expected}, mistyped.",
+        sheet$lines[across$row], "Write it like the other positions, or rename the column.", call
+      )
+    }
+  }
+}
+
 # A footer has no numbers under the axis, or one with a label, such as "Rows: 21", or the totals.
 last_spectrum_row <- function(sheet, header, columns) {
-  counts <- rowSums(!is.na(sheet$numbers[, columns, drop = FALSE]))
+  counts <- sheet$counts - rowSums(sheet$is_number[, -columns, drop = FALSE])
   labels <- tolower(sheet$cells[, 1])
   footer <- grepl("^(grand )?(total|sum)s?:?$", labels) |
     (counts == 1 & grepl("total|count|rows|samples|spectra|:$", labels))
@@ -147,7 +189,7 @@ last_spectrum_row <- function(sheet, header, columns) {
 }
 
 check_unplaced_columns <- function(sheet, rows, columns, call) {
-  filled <- which(rowSums(!is.na(sheet$numbers[rows, columns, drop = FALSE])) > 0)
+  filled <- which(rowSums(sheet$is_number[rows, columns, drop = FALSE]) > 0)
   if (length(filled) > 0) {
     abort_file(sheet$file, "the line has numbers for which the header has no position.",
       sheet$lines[rows[filled[1]]],
@@ -161,7 +203,7 @@ check_unplaced_columns <- function(sheet, rows, columns, call) {
 describing_columns <- function(sheet, rows, columns, labels) {
   text <- lapply(columns, cell_text, sheet = sheet, rows = rows)
   numeric <- vapply(seq_along(columns), function(i) {
-    all(!is.na(sheet$numbers[rows, columns[i]]) | is_missing_cell(text[[i]])) &&
+    all(sheet$is_number[rows, columns[i]] | is_missing_cell(text[[i]])) &&
       !any(grepl("^0[0-9]", text[[i]]))
   }, NA)
   filled <- vapply(text, function(cells) any(cells != ""), NA)

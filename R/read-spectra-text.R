@@ -1,12 +1,16 @@
 # Finding the spectra in a sheet of delimited text: where the table is, and which way it runs.
 
 axis_words <- "wave|shift|lambda|freq|mass|m/z|ppm|energy|theta|^(x|wl|wn|axis)$"
+# "Biomass", "Energy" and "Lead (ppm)" may also be properties of samples. These cannot.
+sure_axis_words <- "^\\W*(wave|lambda|raman|chemical.?shift|m/z|(2|two).?theta|(x|wl|wn|nm)\\W*$)"
 sample_words <- "^(samples?[ _.]?)?(ids?|names?|no[.]?|numbers?|code|label)?$"
 
-read_text_spectra <- function(file, options, call) {
-  sheet <- read_number_sheet(file, options$sep, options$decimal, options$encoding, call)
+read_text_spectra <- function(bytes, file, options, call) {
+  records <- read_records(file, options$sep, options$encoding, call, bytes)
+  sheet <- read_number_sheet(records, options$decimal, call)
+  sheet$is_number <- !is.na(sheet$numbers)
   # The rows of the table are those with at least half its usual count of numbers.
-  counts <- rowSums(!is.na(sheet$numbers))
+  counts <- sheet$counts <- rowSums(sheet$is_number)
   usual <- which.max(tabulate(counts) * seq_len(max(counts, 1)) * (seq_len(max(counts, 1)) > 1))
   sheet$full <- counts >= max(2, usual / 2)
   if (!any(sheet$full)) {
@@ -24,10 +28,43 @@ read_text_spectra <- function(file, options, call) {
   if (layout == "columns") {
     return(spectra_in_columns(sheet, down, is.null(options$decimal), call))
   }
-  if (is.null(across)) {
-    abort_file(file, "no header gives the positions on an axis.", sheet$lines[core[1]], call = call)
-  }
+  check_header(sheet, across, core, forced = !is.null(options$layout), call)
   spectra_in_rows(sheet, across, call)
+}
+
+# Without a header, the first spectrum must not pass for the axis.
+check_header <- function(sheet, across, core, forced, call) {
+  if (!is.null(across)) {
+    if (!may_be_spectrum(sheet, across, core) || (forced && mostly_monotone(across$values))) {
+      return()
+    }
+  }
+  abort_file(
+    sheet$file, "no header gives the positions on an axis.", sheet$lines[across$row %||% core[1]],
+    paste(
+      "Add a header of positions above the spectra.",
+      if (!forced) "If there is one, but uneven or out of order, give {.code layout = \"rows\"}."
+    ), call
+  )
+}
+
+# Whether the row has no title, and values that are like those below it and unlike an axis.
+may_be_spectrum <- function(sheet, across, core) {
+  titles <- cell_text(sheet, across$row, seq_len(across$columns[1] - 1))
+  titled <- any(grepl(sample_words, titles, ignore.case = TRUE) | names_axis(titles))
+  if (titled || !all(sheet$is_number[across$row, across$columns]) || is_axis_like(across$values)) {
+    return(FALSE)
+  }
+  below <- sheet$numbers[setdiff(core, across$row), across$columns]
+  ends <- c(min(below, Inf, na.rm = TRUE), max(below, -Inf, na.rm = TRUE))
+  all(across$values >= ends[1] - diff(ends) & across$values <= ends[2] + diff(ends))
+}
+
+# Even, or else regular and beyond the reach of absorbances and percentages.
+is_axis_like <- function(values) {
+  steps <- abs(diff(values))
+  is_monotone(values) && length(steps) > 0 &&
+    (max(steps) <= 1.05 * min(steps) || (is_regular(values) && max(values) > 150))
 }
 
 is_counting <- function(values) {
@@ -50,14 +87,14 @@ names_axis <- function(label) {
 
 # list(column, rows, values, label), were the spectra in columns.
 find_axis_column <- function(sheet, core) {
-  numeric <- which(colMeans(!is.na(sheet$numbers[core, , drop = FALSE])) >= 0.5)
+  numeric <- which(colMeans(sheet$is_number[core, , drop = FALSE]) >= 0.5)
   at <- function(column) {
-    rows <- core[cumsum(!is.na(sheet$numbers[core, column])) > 0]
-    rows <- rows[rev(cumsum(rev(!is.na(sheet$numbers[rows, column])))) > 0]
+    rows <- core[cumsum(sheet$is_number[core, column]) > 0]
+    rows <- rows[rev(cumsum(rev(sheet$is_number[rows, column]))) > 0]
     label <- if (rows[1] > 1) cell_text(sheet, rows[1] - 1, column) else ""
     list(column = column, rows = rows, values = sheet$numbers[rows, column], label = label)
   }
-  first <- at(c(numeric, which(!is.na(sheet$numbers[core[1], ])))[1])
+  first <- at(c(numeric, which(sheet$is_number[core[1], ]))[1])
   if (names_axis(first$label) || length(numeric) < 2) {
     return(first)
   }
@@ -88,7 +125,7 @@ find_axis_row <- function(sheet, core, usual, forced) {
 }
 
 is_header <- function(sheet, row) {
-  columns <- which(!is.na(sheet$numbers[row + 1, ]))
+  columns <- which(sheet$is_number[row + 1, ])
   !sheet$full[row] && sheet$full[row + 1] && all(cell_text(sheet, row, columns[-1]) != "")
 }
 
@@ -127,20 +164,24 @@ choose_layout <- function(sheet, down, across, call) {
 
 # Each element is evidence for the layout that is its name. The first that holds decides.
 layout_evidence <- function(sheet, down, across) {
-  corner <- cell_text(sheet, across$row %||% max(1, down$rows[1] - 1), 1)
-  lists_samples <- corner != "" & grepl(sample_words, corner, ignore.case = TRUE)
-  labeled <- names_axis(down$label)
+  corner <- cell_text(
+    sheet, across$row %||% max(1, down$rows[1] - 1), seq_len(max(1, across$columns[1] - 1))
+  )
+  words <- paste0(sample_words, "|^(lot|batch)")
+  lists_samples <- any(corner != "" & grepl(words, corner, ignore.case = TRUE, perl = TRUE))
+  labeled <- labels_axis(down, across)
   ordered <- mostly_monotone(down$values)
-  width <- sum(!is.na(sheet$numbers[down$rows[1], ]))
+  width <- sheet$counts[down$rows[1]]
   if (is.null(across)) {
     # A few values are often in order by chance.
     long <- down$column == 1 & length(down$values) >= min(width - 1, 10)
     return(c(
       rows = lists_samples & !labeled,
-      columns = labeled | (ordered & long) | is_regular(down$values)
+      columns = labeled | (ordered & long) |
+        (is_regular(down$values) && (length(down$values) >= 10 || is_axis_like(down$values)))
     ))
   }
-  headless <- !is.na(sheet$numbers[across$row, down$column])
+  headless <- sheet$is_number[across$row, down$column]
   if (all(headless, width == 2, down$column == 1)) {
     return(c(columns = ordered | labeled))
   }
@@ -150,6 +191,16 @@ layout_evidence <- function(sheet, down, across) {
     weigh_two_axes(down$values, across, headless),
     rows = !headless & down$column %in% across$columns
   )
+}
+
+# A label that may name a property of the samples gives way to a better axis in the header.
+labels_axis <- function(down, across) {
+  rival <- !is.null(across) && is_axis_like(across$values) && !is_counting(across$values) &&
+    (length(across$values) > length(down$values) || !is_regular(down$values))
+  if (!rival) {
+    return(names_axis(down$label))
+  }
+  grepl(sure_axis_words, down$label, ignore.case = TRUE, perl = TRUE)
 }
 
 # Both are in order. Samples are counted or have a prefix. Values are seldom evenly spaced, and

@@ -15,11 +15,14 @@
 #'   Either the axis runs down the first column and each other column is a spectrum, or it runs
 #'   along the header and each row is one. In that case, further columns are kept. Titles,
 #'   footers, a row of totals and a column of remarks beside spectra in columns are passed over.
-#'   Empty cells and `NA` are missing values; other text among the numbers is an error.
+#'   Empty cells and `NA` are missing values; other text among the numbers is an error. So is a
+#'   table without an axis.
 #'
 #' @section Names and axes:
 #' A file with one spectrum gives it the file's name, without the extension, unless a row of text
 #' names it. Spectra of a larger file have their own names, or else the file's name and a number.
+#' Models take spectra with the same name for replicates, and never split them in validation. That
+#' includes `oil.0` and `oil.1`, and files of one name in different folders; see the column `file`.
 #'
 #' All spectra must have the same axis, in either direction, to within 2% of a step; the first
 #' gives the column names. Otherwise give `axis`. Curves are then interpolated as by

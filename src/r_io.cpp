@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "io/number_text.h"
 #include "io/spectra.h"
 #include "r_convert.h"
@@ -42,4 +44,15 @@ Rcpp::CharacterVector axis_names_cpp(const Rcpp::NumericVector& positions) {
   Rcpp::CharacterVector names(positions.size());
   for (R_xlen_t i = 0; i < names.size(); ++i) names[i] = cuvette::number_text(positions[i]);
   return names;
+}
+
+// How often each string holds the one-byte character. R could only count it in a copy.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector count_byte_cpp(const Rcpp::CharacterVector& text, char byte) {
+  Rcpp::IntegerVector counts(text.size());
+  for (R_xlen_t i = 0; i < text.size(); ++i) {
+    const SEXP line = STRING_ELT(text, i);
+    counts[i] = static_cast<int>(std::count(CHAR(line), CHAR(line) + LENGTH(line), byte));
+  }
+  return counts;
 }

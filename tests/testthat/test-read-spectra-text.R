@@ -121,3 +121,54 @@ test_that("no bad line is passed over", {
   expect_unreadable(c("Dear all,", "see you"), "line 1.*no table")
   expect_unreadable(as.raw(c(0x89, 0x50, 0x4e, 0x47, 0)), "byte")
 })
+
+test_that("a mistyped position at either end of the header is an error", {
+  data <- c("a,0.1,0.5,0.3,0.2", "b,0.2,0.3,0.4,0.1")
+  for (header in c("about 1100,1102,1104,1106", "11OO,1102,1104,1106", "X1106,X1104,X1102,Z1100")) {
+    expect_unreadable(c(paste0("id,", header), data), "line 1.*1100,\\s+mistyped")
+  }
+  expect_equal(read_content(c("id,C18,1102,1104,1106", data))$C18, c(0.1, 0.2))
+})
+
+test_that("a spectrum never passes for the axis", {
+  data <- c("0.11,0.25,0.28,0.61", "0.15,0.22,0.35,0.58", "0.09,0.31,0.30,0.66")
+  expect_unreadable(data, "line 1.*no header")
+  expect_unreadable(paste0(c("a,", "b,", "c,"), data), "line 1.*no header")
+  expect_error(read_content(rev(data), layout = "rows"), "line 1.*no header")
+  expect_equal(colnames(read_content(data, layout = "rows")$spectra)[4], "0.61")
+  expect_unreadable(paste0(c(0.1, 0.2, 0.4), ",0.9,0.3,0.7,0.2,0.5"), "line 1.*layout")
+  counts <- read_content(c("200.5,201.7,202.8", "150,900,320", "170,800,400"))
+  expect_equal(colnames(counts$spectra), c("200.5", "201.7", "202.8"))
+})
+
+test_that("a property of the samples does not turn the table on its side", {
+  data <- paste0(c("1.2,", "2.3,"), c("0.1,0.2,0.3", "0.6,0.5,0.4"))
+  for (label in c("Biomass", "Energy", "Lead (ppm)", "Thickness (um)")) {
+    table <- read_content(c(paste0("id,", label, ",400,402,404"), paste0(c("a,", "b,"), data)))
+    expect_spectra(table, x, y)
+    expect_equal(table[[label]], c(1.2, 2.3))
+  }
+  film <- read_content(c("Thickness (um),400,402,404", data), layout = "rows")
+  expect_equal(film$x_unit, rep(NA_character_, 2))
+  expect_unreadable(c("Biomass,400,402,404", data), "layout")
+  expect_spectra(read_content(c("Lot,400,402,404", data)), x, y)
+})
+
+test_that("names that look like numbers stay as written in a large table", {
+  names <- sprintf("%.2f", 1 + 1:300 / 100)
+  header <- "grade,Sample ID,ok,400,402,404,406"
+  table <- read_content(c(header, paste0("A,", names, ",true,0.1,0.2,0.3,0.1")))
+  expect_equal(table$sample, names)
+  expect_equal(unique(table$ok), "true")
+})
+
+test_that("spectra in columns keep their names beside units, gaps and reference values", {
+  data <- paste0(x, ",0.1,0.2,0.3")
+  named <- function(...) read_content(c(..., data))
+  expect_equal(named("nm,A,B,C", "fat,12.1,13.5,9")$sample, c("A", "B", "C"))
+  expect_equal(named("nm,A,B,C")$y_unit, rep(NA_character_, 3))
+  expect_equal(named("nm,a,,b")$sample, c("a", "data_2", "b"))
+  expect_equal(named("name,a,a,b", "nm,Abs,Abs,Abs")$sample, c("a", "a", "b"))
+  expect_equal(named("nm,Abs,Abs,Abs")$sample, paste0("data_", 1:3))
+  expect_equal(named("nm,Abs,Abs,Abs")$y_unit, rep("absorbance", 3))
+})
