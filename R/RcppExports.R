@@ -117,6 +117,10 @@ axis_names_cpp <- function(positions) {
     .Call(`_cuvette_axis_names_cpp`, positions)
 }
 
+count_byte_cpp <- function(text, byte) {
+    .Call(`_cuvette_count_byte_cpp`, text, byte)
+}
+
 pca_fit_cpp <- function(x, ncomp, center, scale, by_nipals, max_iterations, trace, names, settings) {
     .Call(`_cuvette_pca_fit_cpp`, x, ncomp, center, scale, by_nipals, max_iterations, trace, names, settings)
 }
@@ -243,6 +247,14 @@ class_distances_cpp <- function(rule, scores, settings) {
 
 classification_losses_cpp <- function(rule, scores, classes, settings) {
     .Call(`_cuvette_classification_losses_cpp`, rule, scores, classes, settings)
+}
+
+fold_products_cpp <- function(x, settings) {
+    .Call(`_cuvette_fold_products_cpp`, x, settings)
+}
+
+fold_scores_cpp <- function(z, cross, split, ncomp, settings) {
+    .Call(`_cuvette_fold_scores_cpp`, z, cross, split, ncomp, settings)
 }
 
 savgol_cpp <- function(x, axis, window, degree, derivative, settings) {

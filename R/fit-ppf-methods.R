@@ -41,7 +41,10 @@ class_limits <- function(model, training, level) {
   squares <- if (training) {
     (1 - 1 / counts) * freedom * stats::qbeta(level, a / 2, (freedom - a) / 2)
   } else {
-    (1 + 1 / counts) * a * freedom / (freedom - a + 1) * stats::qf(level, a, freedom - a + 1)
+    # Replicates count once, as in q_limit().
+    share <- min(1, max(model$spread$groups, length(counts) + 2 * (a + 1)) / sum(counts))
+    left <- share * sum(counts) - length(counts) - a + 1
+    (share + 1 / counts) * a * freedom / left * stats::qf(level, a, left)
   }
   sqrt(squares) + 1e-6
 }
@@ -64,12 +67,14 @@ ppf_name <- function(model) {
 #' @export
 headline.cuvette_ppf <- function(x) {
   order <- shorten(x$classes$class[order(x$classes$center)])
+  shown <- cumsum(nchar(order) + 2) <= 240 | seq_along(order) == length(order)
+  order <- append(order[shown], if (!all(shown)) paste0("(", sum(!shown), " more)"), sum(shown) - 1)
   c(
     paste0(
       ppf_name(x), " projection of ", describe_response(x), " from ", counted(x$ncomp, "PCA score"),
       if (is.null(x$settings$ncomp)) ", chosen by cross-validation"
     ),
-    paste0("Along the first axis: ", toString(order, width = 300), "."),
+    paste0("Along the first axis: ", toString(order), "."),
     paste0(
       "It contributes ", format_percent(x$contribution[1]), ", with a between-class spread of ",
       format_number(x$between_spread[1]), " and a Fisher ratio of ",

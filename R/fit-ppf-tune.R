@@ -5,6 +5,7 @@ choose_ppf_ncomp <- function(model, data, width, call) {
   splits <- make_splits(model$settings$folds, data, call)
   model$data <- data
   model <- in_fold(with_fixed_steps_done(model, call))
+  model$shared <- shared_products(model, call)
   for (most in model$settings$max_ncomp %||% c(20, 80)) {
     curve <- ppf_curve(model, splits, min(most, width), call)
     tied <- curve$error_rate == min(curve$error_rate)
@@ -35,11 +36,34 @@ ppf_curve <- function(model, splits, ncomp, call) {
   ))
 }
 
+# What all folds share, or NULL if each must start from its own rows or is quick to do so.
+shared_products <- function(model, call) {
+  x <- model$data$x
+  if (length(model$settings$prep) == 0 && !model$settings$scale && min(dim(x)) %in% 100:4000) {
+    check_memory(16 * length(x) + 32 * min(dim(x))^2, "Choosing components", call = call)
+    fold_products_cpp(x, runtime())
+  }
+}
+
 ppf_losses <- function(model, split, ncomp, call) {
-  data <- model$data
-  rows <- training_rows(split, nrow(data$x))
-  learned <- learn_prep(model$settings$prep, take_rows(data$x, rows), call)
-  fit <- ppf_rule(learned$x, data$y[rows], ncomp, model$settings$scale, call)
-  scores <- pca_scores(fit$pca, apply_prep(learned$steps, take_rows(data$x, split$test)))
-  classification_losses_cpp(fit$rule, scores, as.integer(data$y[split$test]), runtime())
+  y <- model$data$y
+  rows <- training_rows(split, length(y))
+  scores <- split_scores(model, split, rows, ncomp, call)
+  rule <- fisher_rule(scores$training, y[rows], call)
+  classification_losses_cpp(rule, scores$test, as.integer(y[split$test]), runtime())
+}
+
+# The scores of the training and test rows, on the components of the training rows.
+split_scores <- function(model, split, rows, ncomp, call) {
+  shared <- model$shared
+  all <- if (!is.null(shared)) {
+    fold_scores_cpp(shared$z, shared$cross, list(split), ncomp, runtime())
+  }
+  if (length(all) > 0) {
+    return(list(training = take_rows(all, rows), test = take_rows(all, split$test)))
+  }
+  learned <- learn_prep(model$settings$prep, take_rows(model$data$x, rows), call)
+  pca <- pca_components(learned$x, ncomp, model$settings$scale, call = call)
+  test <- apply_prep(learned$steps, take_rows(model$data$x, split$test))
+  list(training = pca$scores, test = pca_scores(pca, test))
 }

@@ -34,8 +34,8 @@
 #'
 #' `ncomp` is the number with the lowest cross-validated error rate; ties go to the fewest whose
 #' Brier score is within 0.001 of their best. The PCA is learned again in each fold. Give `groups`
-#' if samples were measured more than once. More scores than samples less classes would separate
-#' any classes perfectly, and are refused.
+#' if samples were measured more than once; the limits for new samples then count each sample once.
+#' More scores than samples less classes would separate any classes perfectly, and are refused.
 #'
 #' @inheritParams fit_pls
 #' @param x A numeric matrix or data frame, one row a sample; or a formula; or the result of
@@ -92,7 +92,8 @@ train_model.cuvette_ppf <- function(model, data, call) {
   # Scaling is left to the PCA, which needs no copy of the data for it.
   learned <- learn_prep(settings$prep, data$x, call)
   choice <- if (is.null(settings$ncomp)) choose_ppf_ncomp(model, data, ncol(learned$x), call)
-  fit <- ppf_rule(learned$x, data$y, settings$ncomp %||% choice$ncomp, settings$scale, call)
+  pca <- pca_components(learned$x, settings$ncomp %||% choice$ncomp, settings$scale, call = call)
+  fit <- list(pca = pca, rule = fisher_rule(pca$scores, data$y, call))
   report_ppf_fit(fit, learned$x, data$y, settings, call)
   c(
     list(ncomp = ncol(fit$rule$means), validation = choice$curve, rule = fit$rule),
@@ -101,17 +102,16 @@ train_model.cuvette_ppf <- function(model, data, call) {
   )
 }
 
-# list(pca, rule). The rule has fewer scores than the PCA if their scatter is singular.
-ppf_rule <- function(x, y, ncomp, scale, call) {
-  pca <- pca_components(x, ncomp, scale, call = call)
-  rule <- fisher_rule_cpp(pca$scores, as.integer(y), nlevels(y), runtime())
+# The rule leaves out the last scores if their scatter is singular.
+fisher_rule <- function(scores, y, call) {
+  rule <- fisher_rule_cpp(scores, as.integer(y), nlevels(y), runtime())
   if (ncol(rule$means) == 0) {
     abort_input(c(
       "The samples do not vary within their classes.",
       i = "Fisher's criterion needs several different samples of at least one class."
     ), "singular", call)
   }
-  list(pca = pca, rule = rule)
+  rule
 }
 
 report_ppf_fit <- function(fit, x, y, settings, call) {
@@ -153,6 +153,6 @@ describe_ppf <- function(fit, x, data, method) {
     )),
     distances = abs(outer(centers[, 1], centers[, 1], "-")),
     axes = axes, scores = scores, centers = centers,
-    spread = latent_spread(pca$scores, latent_q(pca, x, pca$scores), total)
+    spread = latent_spread(pca$scores, latent_q(pca, x, pca$scores), total, groups = data$groups)
   ))
 }

@@ -109,8 +109,8 @@ Mahalanobis distance of the pooled scatter, whatever the sizes of the classes.
 
 \code{ncomp} is the number with the lowest cross-validated error rate; ties go to the fewest whose
 Brier score is within 0.001 of their best. The PCA is learned again in each fold. Give \code{groups}
-if samples were measured more than once. More scores than samples less classes would separate
-any classes perfectly, and are refused.
+if samples were measured more than once; the limits for new samples then count each sample once.
+More scores than samples less classes would separate any classes perfectly, and are refused.
 }
 
 \examples{

@@ -65,7 +65,8 @@ a single beam or a report. The column \code{block} says which it is. Series (3D 
 Either the axis runs down the first column and each other column is a spectrum, or it runs
 along the header and each row is one. In that case, further columns are kept. Titles,
 footers, a row of totals and a column of remarks beside spectra in columns are passed over.
-Empty cells and \code{NA} are missing values; other text among the numbers is an error.
+Empty cells and \code{NA} are missing values; other text among the numbers is an error. So is a
+table without an axis.
 }
 }
 
@@ -73,6 +74,8 @@ Empty cells and \code{NA} are missing values; other text among the numbers is an
 
 A file with one spectrum gives it the file's name, without the extension, unless a row of text
 names it. Spectra of a larger file have their own names, or else the file's name and a number.
+Models take spectra with the same name for replicates, and never split them in validation. That
+includes \code{oil.0} and \code{oil.1}, and files of one name in different folders; see the column \code{file}.
 
 All spectra must have the same axis, in either direction, to within 2\% of a step; the first
 gives the column names. Otherwise give \code{axis}. Curves are then interpolated as by

@@ -351,6 +351,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// count_byte_cpp
+Rcpp::IntegerVector count_byte_cpp(const Rcpp::CharacterVector& text, char byte);
+RcppExport SEXP _cuvette_count_byte_cpp(SEXP textSEXP, SEXP byteSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type text(textSEXP);
+    Rcpp::traits::input_parameter< char >::type byte(byteSEXP);
+    rcpp_result_gen = Rcpp::wrap(count_byte_cpp(text, byte));
+    return rcpp_result_gen;
+END_RCPP
+}
 // pca_fit_cpp
 Rcpp::List pca_fit_cpp(const Rcpp::NumericMatrix& x, int ncomp, bool center, bool scale, bool by_nipals, int max_iterations, bool trace, const Rcpp::List& names, const Rcpp::List& settings);
 RcppExport SEXP _cuvette_pca_fit_cpp(SEXP xSEXP, SEXP ncompSEXP, SEXP centerSEXP, SEXP scaleSEXP, SEXP by_nipalsSEXP, SEXP max_iterationsSEXP, SEXP traceSEXP, SEXP namesSEXP, SEXP settingsSEXP) {
@@ -781,6 +792,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// fold_products_cpp
+Rcpp::List fold_products_cpp(const Rcpp::NumericMatrix& x, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_fold_products_cpp(SEXP xSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(fold_products_cpp(x, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// fold_scores_cpp
+Rcpp::NumericMatrix fold_scores_cpp(const Rcpp::NumericMatrix& z, const Rcpp::NumericMatrix& cross, const Rcpp::List& split, int ncomp, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_fold_scores_cpp(SEXP zSEXP, SEXP crossSEXP, SEXP splitSEXP, SEXP ncompSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type z(zSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type cross(crossSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type split(splitSEXP);
+    Rcpp::traits::input_parameter< int >::type ncomp(ncompSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(fold_scores_cpp(z, cross, split, ncomp, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // savgol_cpp
 Rcpp::NumericMatrix savgol_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& axis, int window, int degree, int derivative, const Rcpp::List& settings);
 RcppExport SEXP _cuvette_savgol_cpp(SEXP xSEXP, SEXP axisSEXP, SEXP windowSEXP, SEXP degreeSEXP, SEXP derivativeSEXP, SEXP settingsSEXP) {
@@ -928,6 +964,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_desirability_cpp", (DL_FUNC) &_cuvette_desirability_cpp, 2},
     {"_cuvette_parse_spectra_cpp", (DL_FUNC) &_cuvette_parse_spectra_cpp, 3},
     {"_cuvette_axis_names_cpp", (DL_FUNC) &_cuvette_axis_names_cpp, 1},
+    {"_cuvette_count_byte_cpp", (DL_FUNC) &_cuvette_count_byte_cpp, 2},
     {"_cuvette_pca_fit_cpp", (DL_FUNC) &_cuvette_pca_fit_cpp, 9},
     {"_cuvette_fill_gaps_cpp", (DL_FUNC) &_cuvette_fill_gaps_cpp, 7},
     {"_cuvette_pca_validate_cpp", (DL_FUNC) &_cuvette_pca_validate_cpp, 6},
@@ -960,6 +997,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_fisher_axes_cpp", (DL_FUNC) &_cuvette_fisher_axes_cpp, 3},
     {"_cuvette_class_distances_cpp", (DL_FUNC) &_cuvette_class_distances_cpp, 3},
     {"_cuvette_classification_losses_cpp", (DL_FUNC) &_cuvette_classification_losses_cpp, 4},
+    {"_cuvette_fold_products_cpp", (DL_FUNC) &_cuvette_fold_products_cpp, 2},
+    {"_cuvette_fold_scores_cpp", (DL_FUNC) &_cuvette_fold_scores_cpp, 5},
     {"_cuvette_savgol_cpp", (DL_FUNC) &_cuvette_savgol_cpp, 6},
     {"_cuvette_scatter_cpp", (DL_FUNC) &_cuvette_scatter_cpp, 3},
     {"_cuvette_baseline_cpp", (DL_FUNC) &_cuvette_baseline_cpp, 4},

@@ -1,4 +1,5 @@
 #include "latent/fisher.h"
+#include "latent/pca_folds.h"
 #include "r_convert.h"
 
 using cuvette::as_runtime;
@@ -51,4 +52,22 @@ Rcpp::NumericMatrix classification_losses_cpp(const Rcpp::List& rule,
   const cuvette::FisherRule own = as_rule(rule);
   return to_r(cuvette::classification_losses(
       own, view(scores), cuvette::as_rows(classes, own.counts.size()), runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List fold_products_cpp(const Rcpp::NumericMatrix& x, const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  const cuvette::FoldProducts found = cuvette::fold_products(view(x), runtime);
+  return Rcpp::List::create(Rcpp::Named("z") = to_r(found.z),
+                            Rcpp::Named("cross") = to_r(found.cross));
+}
+
+// `split` is a list of one.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix fold_scores_cpp(const Rcpp::NumericMatrix& z, const Rcpp::NumericMatrix& cross,
+                                    const Rcpp::List& split, int ncomp,
+                                    const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  return to_r(cuvette::fold_scores(view(z), view(cross), cuvette::as_splits(split, z.nrow()).at(0),
+                                   ncomp, runtime));
 }

@@ -109,3 +109,41 @@ test_that("the circles have the centers and radii of the classes", {
   expect_close(tapply(rings$x, rings$group, max), fit$classes$center + fit$classes$radius)
   expect_close(tapply(rings$x, rings$group, min), fit$classes$center - fit$classes$radius)
 })
+
+test_that("shared cross products choose as a PCA of each training set does", {
+  withr::local_seed(1)
+  # Tall, wide, and of too low a rank for cross products.
+  for (shape in list(c(400, 300, 300), c(330, 400, 330), c(120, 110, 6))) {
+    y <- rep_len(1:3, shape[1])
+    amounts <- random_matrix(shape[1], shape[3]) + y / 3
+    x <- 1e4 + amounts %*% (0.97^seq_len(shape[3]) * random_matrix(shape[3], shape[2]))
+    fold <- rep_len(1:4, shape[1])
+    curve <- function(...) {
+      suppressWarnings(fit_ppf(x, y, max_ncomp = 12, folds = fold, ...))$validation
+    }
+    # As a step, the PCA is learned by each fold from its own rows.
+    expect_equal(curve(), curve(prep = prep_pca(12)), tolerance = 1e-6)
+  }
+})
+
+test_that("replicates count once in the limit of Q", {
+  fit <- function(...) fit_ppf(meat$spectra[1:60, ], rep(1:2, each = 30), 4, ...)
+  limit <- function(model) augment(model, meat$spectra[61:62, ])$.q_limit[1]
+  expect_gt(limit(fit(groups = rep(1:20, each = 3))), limit(fit()))
+})
+
+test_that("measuring each sample three times does not narrow its class", {
+  relative <- function(rows) {
+    fit <- fit_ppf(iris[rows, 1:4], iris$Species[rows], 3, groups = rows)
+    with(augment(fit, iris[c(2, 52, 102), 1:4]), .distance / .distance_limit)
+  }
+  once <- seq(1, 150, 7)
+  expect_equal(relative(rep(once, 3)), relative(once), tolerance = 1e-5)
+})
+
+test_that("a long row of classes prints whole names, and both ends", {
+  withr::local_seed(1)
+  y <- rep(1:33, 3)
+  fit <- fit_ppf(random_matrix(99, 3) + 9 * y, sprintf("upper leaf grade %02d", y), 1)
+  expect_match(headline(fit)[2], "grade 01, .*grade 11, [(]21 more[)], upper leaf grade 33[.]$")
+})

@@ -110,3 +110,24 @@ test_that("chains are checked, print as calls, and never run across unlike colum
   expect_error(fit_pls(fat ~ spectra + water, meat, prep = prep_snv()), "one spectrum")
   expect_equal(rownames(preprocess(USArrests, prep_scale())), rownames(USArrests))
 })
+
+test_that("steps follow an axis that rises, falls, is uneven or has a gap", {
+  even <- seq(1000, 1058, 2)
+  for (w in list(even, 1e7 / rev(seq(5000, 7900, 100)), even + 40 * (even > 1028))) {
+    line <- spectrum(2 + w / 100, w)
+    peak <- replace(numeric(30), 8, 1)
+    for (order in list(1:30, 30:1)) {
+      run <- function(values, step) preprocess(values[order], step)
+      expect_close(run(line + peak, prep_baseline("hull")), peak[order], 1e-6)
+      expect_lt(max(abs(run(line^2, prep_baseline("polynomial")))), 1e-6)
+      expect_lt(max(abs(run(line + peak, prep_baseline()) - peak[order])), 0.01)
+      expect_close(run(line, prep_savgol(5, derivative = 1)), rep(0.01, 30), 1e-6)
+      expect_close(run(line, prep_absorbance(FALSE)), -log10(line[order]))
+      expect_close(run(line, prep_window(w[3] - 0.1, w[20] + 0.1)), line[intersect(order, 3:20)])
+      at <- seq(min(w) + 1, max(w) - 1, length.out = 7)
+      expect_close(run(line, prep_resample(at)), 2 + at / 100, 1e-6)
+      halves <- tapply(line, w >= mean(range(w)), mean)
+      expect_close(sort(run(line, prep_bin(2))), halves)
+    }
+  }
+})

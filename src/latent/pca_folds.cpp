@@ -1,0 +1,81 @@
+#include "latent/pca_folds.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "linalg/lanczos.h"
+#include "linalg/leading_eigen.h"
+#include "linalg/product.h"
+
+namespace cuvette {
+namespace {
+
+// An eigenvalue of this share of the total still has about six digits.
+constexpr double kSmallest = 1e-10;
+
+Matrix take_rows(const MatrixIn& x, const std::vector<int>& rows) {
+  Matrix taken(static_cast<Index>(rows.size()), x.cols());
+  for (Index j = 0; j < x.cols(); ++j) {
+    for (Index i = 0; i < taken.rows(); ++i) taken(i, j) = x(rows[i], j);
+  }
+  return taken;
+}
+
+// No columns if an eigenvalue is below `least`.
+Matrix leading_vectors(Matrix cross, Index count, double least, Runtime& runtime) {
+  const auto times = [&](const MatrixIn& block) {
+    return product(Form::kAtB, cross, block, runtime);
+  };
+  const Index size = cross.rows();
+  std::optional<SymmetricEigen> found;
+  if (suits_lanczos(size, count)) found = lanczos(times, size, count, kSmallest, runtime);
+  if (!found) found = leading_eigen(std::move(cross), count, runtime);
+  return found->values(count - 1) > least ? found->vectors : Matrix(size, 0);
+}
+
+// Z'Z loses the rows left out, and the training mean m: Z'Z - O'O - (training rows) m m'.
+Matrix scores_by_variables(const MatrixIn& z, const MatrixIn& cross, const Split& split,
+                           Index ncomp, Runtime& runtime) {
+  const Matrix out = take_rows(z, split.excluded);
+  const Vector sum = out.colwise().sum();
+  Matrix own = cross - gram(Form::kAtB, out, runtime);
+  own.noalias() -= sum / static_cast<double>(z.rows() - out.rows()) * sum.transpose();
+  const Matrix loadings =
+      leading_vectors(std::move(own), ncomp, kSmallest * cross.trace(), runtime);
+  return loadings.cols() > 0 ? product(Form::kAB, z, loadings, runtime) : Matrix(z.rows(), 0);
+}
+
+// The rows of ZZ' that are trained on, centered, hold the products of every row with them.
+Matrix scores_by_samples(const MatrixIn& cross, const Split& split, Index ncomp, Runtime& runtime) {
+  const std::vector<int> rows = split.training(cross.rows());
+  Matrix products = take_rows(cross, rows);
+  products.rowwise() -= products.colwise().mean().eval();
+  Matrix own(products.rows(), products.rows());
+  for (Index j = 0; j < own.cols(); ++j) own.col(j) = products.col(rows[j]);
+  own.colwise() -= own.rowwise().mean().eval();
+  const Matrix vectors = leading_vectors(std::move(own), ncomp, kSmallest * cross.trace(), runtime);
+  return vectors.cols() > 0 ? product(Form::kAtB, products, vectors, runtime)
+                            : Matrix(cross.rows(), 0);
+}
+
+}  // namespace
+
+FoldProducts fold_products(const MatrixIn& x, Runtime& runtime) {
+  Matrix z = x.rowwise() - x.colwise().mean().eval();
+  // The second pass takes out the rounding of a large mean.
+  z.rowwise() -= z.colwise().mean().eval();
+  // Scores on ZZ' are of the order of its squares, which extreme units would overflow.
+  z /= std::max(z.cwiseAbs().maxCoeff(), 1e-300);
+  Matrix cross = gram(z.rows() < z.cols() ? Form::kABt : Form::kAtB, z, runtime);
+  return {std::move(z), std::move(cross)};
+}
+
+Matrix fold_scores(const MatrixIn& z, const MatrixIn& cross, const Split& split, Index ncomp,
+                   Runtime& runtime) {
+  const Index training = z.rows() - static_cast<Index>(split.excluded.size());
+  if (ncomp > std::min(training - 1, z.cols())) return Matrix(z.rows(), 0);
+  return z.rows() < z.cols() ? scores_by_samples(cross, split, ncomp, runtime)
+                             : scores_by_variables(z, cross, split, ncomp, runtime);
+}
+
+}  // namespace cuvette
