@@ -11,7 +11,7 @@ sheet_as_design <- function(sheet, call) {
   plan <- decode_plans(plans[own], sheet$lines[own], sheet$file, call)
   factors <- plan$factors
   planned <- plan$planned[match(seq_along(own), which(own)), , drop = FALSE]
-  rows <- which(own | is_added_run(sheet, factors, call))
+  rows <- which(is_run(sheet, own, factors, call))
   sheet$cells <- sheet$cells[rows, , drop = FALSE]
   sheet$lines <- sheet$lines[rows]
   columns <- c(
@@ -61,13 +61,24 @@ sheet_column <- function(sheet, name, call, required = TRUE) {
   if (!is.na(at)) sheet$cells[, at]
 }
 
-# A row without a plan is a run if it sets a factor. Others are notes or totals.
-is_added_run <- function(sheet, factors, call) {
-  set <- Map(function(factor, name) {
+# Besides the rows with their `own` plan, a row is a run if it sets a factor and has no label but a
+# number. Others are notes or totals, though one that sets every factor may be meant as a run.
+is_run <- function(sheet, own, factors, call) {
+  set <- Reduce(`+`, Map(function(factor, name) {
     !is.na(read_settings(sheet_column(sheet, name, call), factor, sheet))
-  }, factors, names(factors))
+  }, factors, names(factors)))
   label <- sheet_column(sheet, "run", call, required = FALSE) %||% ""
-  Reduce(`|`, set) & (label == "" | !is.na(cells_to_numbers(label, sheet)))
+  run <- own | set > 0 & (label == "" | !is.na(cells_to_numbers(label, sheet)))
+  doubtful <- !run & set == length(factors)
+  check_sheet_cells(doubtful & grepl("[0-9]", label), label, "run", "a whole number", sheet, call)
+  if (any(doubtful)) {
+    warn_fit(c(
+      "Left out as no run: {listing('line', sheet$lines[doubtful])}, with
+       {.val {label[doubtful][1]}} under {.field run}.",
+      i = "To add a run, give it a number or leave that cell empty."
+    ), "not_run")
+  }
+  run
 }
 
 read_order_columns <- function(sheet, call) {

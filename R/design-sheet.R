@@ -9,7 +9,7 @@
 #'   one is kept in a column such as `temperature_planned`.
 #' * If a run failed, leave its response empty or write a word such as `failed`.
 #' * You may sort the rows, add a title, blank rows, runs or columns, and save with semicolons and
-#'   decimal commas.
+#'   decimal commas. An added run needs a whole number, or nothing, under `run`.
 #' * Leave the last column, `cuvette_plan`, as it is. It holds the format version, the factors and
 #'   the planned settings.
 #'
@@ -26,7 +26,7 @@
 #' @param sep String: the character between cells. The default is to find out.
 #' @param encoding String: the file's encoding, such as `"windows-1252"`.
 #' @returns `write_runs()` returns `file`, invisibly. `read_runs()` returns the design in run order.
-#'   Added columns are numeric if most of their entries are numbers.
+#'   Added columns are numeric if at least half of their entries are numbers.
 #' @examples
 #' design <- design_factorial(list(ph = c(4, 8), solvent = c("water", "ethanol")))
 #' file <- tempfile(fileext = ".csv")

@@ -74,7 +74,11 @@ test_that("failed, deleted and added runs are taken as such", {
     cells$y <- c(1, "failed", 3, "", 5:8)
     rbind(cells[-1, ], c("", "", 0, 0, 0, 4, ""), c("mean", "", 0, 0, 0, 5, ""))
   })
-  expect_warning(read <- read_runs(file), "failed", class = "cuvette_warning_not_number")
+  expect_warning(
+    expect_warning(read <- read_runs(file), "failed", class = "cuvette_warning_not_number"),
+    "line 13.*mean",
+    class = "cuvette_warning_not_run"
+  )
   expect_equal(read$run, 2:9)
   expect_equal(read$y, c(NA, 3, NA, 5:8, 4))
   expect_warning(fit_surface(y ~ ., read), "runs 2 and 4")
@@ -157,4 +161,10 @@ test_that("a sheet of format 1 is read", {
   expect_equal(coded(design), cbind(ph = 1, base = -1))
   expect_equal(levels(design$base), c("007", "a;b"))
   expect_equal(summary(design)$factors$limits, c("0 to Inf", NA))
+})
+
+test_that("a repeated run with a label such as 3b is not dropped as a note", {
+  file <- local_sheet(design_factorial(2), "y")
+  at_the_bench(file, function(cells) rbind(cells, c("3b", "", 1, 1, 9, "")))
+  expect_error(read_runs(file), "line 9.*3b", class = "cuvette_error_file")
 })
