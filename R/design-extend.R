@@ -3,7 +3,8 @@
 #' Builds on a two-level design that has been run. A fold-over repeats it with signs reversed, to
 #' separate aliased effects. Axial points turn it into a central composite design, once center
 #' points have shown curvature. The new runs form a new block, so that a shift between the two
-#' sessions biases no effect.
+#' sessions biases no effect. Axial points do not separate aliased two-factor interactions; you get
+#' a warning if the cube has any.
 #'
 #' @param design A two-level [design][as_design], with or without results.
 #' @param add String: `"foldover"` or `"axial"`.
@@ -91,6 +92,13 @@ axial_block <- function(old, chosen, factors, alpha, center_points, call) {
   if (!any(chosen)) {
     abort_input("Axial points need a numeric factor.", "argument", call)
   }
+  if (!separates_interactions(old$z[, chosen, drop = FALSE])) {
+    warn_fit(c(
+      "The cube aliases two-factor interactions, and axial points do not separate them, so the full
+       quadratic model cannot be fitted.",
+      i = "Name fewer {.arg factors}, or first add a fold-over on one factor."
+    ), "aliased")
+  }
   numeric <- !is_categorical(factors)
   cube <- nrow(old$z) / 2^sum(!numeric)
   distance <- axial_distance(alpha, sum(chosen), cube, old$centers, center_points)
@@ -99,6 +107,14 @@ axial_block <- function(old, chosen, factors, alpha, center_points, call) {
   z <- cross_categories(z, factors, call)
   kind <- paste0("Central composite design (", describe_alpha(alpha, distance), ")")
   list(z = z, block = rep(1, nrow(z)), kind = kind)
+}
+
+separates_interactions <- function(z) {
+  if (choose(ncol(z), 2) >= nrow(z)) {
+    return(FALSE)
+  }
+  x <- cbind(1, short_effects(z)[, -seq_len(ncol(z)), drop = FALSE])
+  length(least_squares_cpp(x, numeric(nrow(x)), runtime())$kept) == ncol(x)
 }
 
 append_runs <- function(design, runs, kind) {

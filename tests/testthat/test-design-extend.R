@@ -39,3 +39,12 @@ test_that("axial points complete a central composite design", {
   )
   expect_error(extend_design(design_factorial(list(s = c("a", "b"))), "axial"), "numeric factor")
 })
+
+test_that("axial points warn, before they are run, if the quadratic model will not fit", {
+  half <- design_fractional(4, runs = 8)
+  expect_warning(extend_design(half, "axial"), class = "cuvette_warning_aliased")
+  expect_warning(extend_design(design_plackett_burman(7), "axial"), "fewer")
+  expect_no_warning(extend_design(half, "axial", c("A", "B", "C")))
+  expect_no_warning(extend_design(half, "axial", "A"))
+  expect_no_warning(extend_design(extend_design(half, factors = "A"), "axial"))
+})
