@@ -222,7 +222,9 @@ format_setting <- function(x, factor, digits = 5) {
     return(c("averaged", factor$levels)[x + 1])
   }
   size <- max(abs(factor$levels)) / diff(range(factor$levels))
-  as.character(signif(x, min(15, digits + max(0, floor(log10(size))))))
+  x <- signif(x, min(15, digits + max(0, floor(log10(size)))))
+  # Adding 0 turns -0 into 0.
+  sprintf("%.15g", x + 0)
 }
 
 # "ph = 6.51, solvent = water", for a vector with a setting for each factor.

@@ -5,8 +5,9 @@
 #' them with [fit_surface()]. `as_design()` makes a design of runs that were planned elsewhere, and
 #' `coded()` gives the settings in coded units.
 #'
-#' A design remembers its factors when you add columns, take or sort rows, or use [cbind()],
-#' [merge()] or [transform()]. Without one of its factors it becomes an ordinary data frame.
+#' A design remembers its factors when you add or rename columns, take or sort rows, or use
+#' [cbind()], [merge()] or [transform()]. A choice of columns that lacks one of its factors is an
+#' ordinary data frame.
 #'
 #' @section Coding:
 #' A numeric factor is coded as `(value - center) / half_range`, so that its low and high levels are
@@ -141,6 +142,24 @@ check_limits <- function(x, factors, hint, call) {
 #' @export
 `[.cuvette_design` <- function(x, ...) {
   with_plan(NextMethod(), attr(x, "plan"))
+}
+
+# A factor, and the column of its planned settings, follow the name of the factor's column.
+#' @export
+`names<-.cuvette_design` <- function(x, value) {
+  plan <- attr(x, "plan")
+  at <- match(names(plan$factors), names(x))
+  planned <- match(planned_names(plan$factors), names(x))
+  x <- NextMethod()
+  renamed <- attr(x, "names")[at]
+  if (is.null(plan) || is.null(renamed) || anyNA(renamed) ||
+        anyDuplicated(c("", order_columns, plan_column, renamed))) {
+    return(with_plan(x, NULL))
+  }
+  moved <- !is.na(planned) & renamed != names(plan$factors)
+  names(plan$factors) <- renamed
+  attr(x, "names")[planned[moved]] <- planned_names(plan$factors)[moved]
+  with_plan(x, plan)
 }
 
 #' @export

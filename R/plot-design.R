@@ -23,10 +23,19 @@ facet_factors <- function(scales = "free", switch = "both") {
     ggplot2::facet_grid(
       down ~ across,
       scales = scales, switch = switch,
-      labeller = ggplot2::as_labeller(function(labels) shorten(labels, 18))
+      labeller = label_strips(14)
     ),
     theme_factor_strips()
   )
+}
+
+# Names on up to three lines of about `width` characters.
+label_strips <- function(width) {
+  ggplot2::as_labeller(function(labels) {
+    vapply(strwrap(shorten(labels, 2.5 * width), width, simplify = FALSE), function(lines) {
+      paste(shorten(lines, width + 4), collapse = "\n")
+    }, "")
+  })
 }
 
 theme_factor_strips <- function() {
@@ -67,8 +76,10 @@ scale_factors <- function(axis, factors) {
     text <- format_setting(scales$center[[j]] + scales$half[[j]] * (at - 1e4 * j), factors[[j]])
     if (is.character(factors[[j]]$levels)) shorten(text, 18) else text
   }
-  categories <- unlist(lapply(factors[is_categorical(factors)], `[[`, "levels"))
-  slanted <- axis == "x" && any(nchar(categories) > 5)
+  levels <- unlist(lapply(factors, function(factor) {
+    if (is.character(factor$levels)) factor$levels else format_setting(factor$levels, factor)
+  }))
+  slanted <- axis == "x" && any(nchar(levels) > 5)
   scale <- if (axis == "x") ggplot2::scale_x_continuous else ggplot2::scale_y_continuous
   guide <- ggplot2::guide_axis(check.overlap = !slanted, angle = if (slanted) 40)
   scale(NULL, breaks = breaks, labels = labels, expand = ggplot2::expansion(0.15), guide = guide)

@@ -3,11 +3,19 @@
 # list(pair, x, value, held): settings on a grid of `count` by `count`, and the response there.
 response_map <- function(fit, factors, hold, count) {
   all <- surface_factors(fit)
-  available <- setdiff(names(all)[!is_categorical(all)], if (is.null(factors)) names(hold))
-  pair <- leading_factors(fit, factors, available, 2, 2)
+  pair <- leading_factors(fit, factors, mappable_factors(all, factors, hold), 2, 2)
   base <- base_settings(all, hold)
   x <- map_grid(base, studied_ends(fit)[, pair], count)
   list(pair = pair, x = x, value = responses_at(fit, x, all), held = describe_held(base, all, pair))
+}
+
+# The names of the numeric factors; unless some are `chosen`, of those that are not held.
+mappable_factors <- function(factors, chosen, hold) {
+  free <- setdiff(names(factors)[!is_categorical(factors)], if (is.null(chosen)) names(hold))
+  if (length(free) < 2) {
+    abort_input("This plot needs two numeric factors that are not held.", "argument", NULL)
+  }
+  free
 }
 
 map_grid <- function(base, ends, count) {
@@ -70,6 +78,7 @@ plot_perspective <- function(object, factors = NULL, hold = NULL, azimuth = 35, 
     ggplot2::scale_fill_viridis_c(shorten(describe_response(object), 20)) +
     ggplot2::scale_x_continuous(NULL, breaks = NULL, expand = ggplot2::expansion(0.12)) +
     ggplot2::scale_y_continuous(NULL, breaks = NULL) +
+    ggplot2::coord_fixed(clip = "off") +
     ggplot2::labs(subtitle = map$held)
 }
 
@@ -105,6 +114,7 @@ perspective_axes <- function(ranges, names, view) {
       project(points, view)
     }
     outer <- c(1.22, 1.22, 1.13)[axis]
+    title <- place(0, outer + c(0.4, 0.4, 0.17)[axis])
     list(
       ggplot2::geom_path(data = place(c(-1, 1)), color = guide_color),
       ggplot2::geom_point(data = place(at), color = guide_color, size = 0.6),
@@ -113,8 +123,9 @@ perspective_axes <- function(ranges, names, view) {
         color = "grey30", check_overlap = TRUE
       ),
       ggplot2::geom_text(
-        data = place(0, outer + c(0.5, 0.5, 0.17)[axis]), label = shorten(names[axis], 22),
-        size = 3.5, angle = if (axis == 3) 90 else 0
+        data = title, label = shorten(names[axis], 26), size = 3.5,
+        # Along its axis, where it cannot run into the ticks.
+        angle = atan(diff(place(0:1)$y) / diff(place(0:1)$x)) * 180 / pi
       )
     )
   })

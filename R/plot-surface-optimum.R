@@ -47,8 +47,7 @@ plot_optimum_profile <- function(object, factors = NULL) {
 
 plot_overlay <- function(object, factors = NULL, hold = NULL) {
   all <- object$factors
-  available <- setdiff(names(all)[!is_categorical(all)], if (is.null(factors)) names(hold))
-  pair <- choose_factors(factors, available, 2, 2)
+  pair <- choose_factors(factors, mappable_factors(all, factors, hold), 2, 2)
   base <- base_settings(all, hold, object$position)
   x <- map_grid(base, plotted_ends(object)[, pair], 151)
   values <- optimum_responses(object, x)

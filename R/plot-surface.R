@@ -33,7 +33,7 @@ standardized_effects <- function(fit, alpha) {
   }
   sign <- ifelse(several, 3, 1 + (solution$estimates[first] < 0))
   table <- new_table(list(
-    term = term_labels(fit$terms, surface_factors(fit)), size = size,
+    term = short_term_labels(fit), size = size,
     sign = factor(sign, 1:3, c("Positive", "Negative", "Several levels"))
   ))
   table <- table[order(-size), ]
@@ -45,6 +45,13 @@ standardized_effects <- function(fit, alpha) {
     label = paste("Standardized effect (t) on", describe_response(fit)),
     subtitle = paste0("Dashed: significant at ", 100 * alpha, "% by ", describe_error(fit))
   )
+}
+
+# Each name is shortened by itself, so that an interaction still shows all its factors.
+short_term_labels <- function(fit) {
+  factors <- surface_factors(fit)
+  width <- max(16, 44 %/% max(rowSums(fit$terms > 0)))
+  term_labels(fit$terms, stats::setNames(factors, make.unique(shorten(names(factors), width))))
 }
 
 effect_layers <- function(effects, aesthetics) {
@@ -64,7 +71,7 @@ plot_pareto <- function(object, alpha = 0.05) {
   ggplot2::ggplot(table, ggplot2::aes(.data$size, .data$term, fill = .data$sign)) +
     ggplot2::geom_col(width = 0.7) +
     effect_layers(effects, "fill") +
-    ggplot2::scale_y_discrete(title, limits = rev, labels = shorten)
+    ggplot2::scale_y_discrete(title, limits = rev, labels = function(terms) shorten(terms, 55))
 }
 
 plot_half_normal <- function(object, alpha = 0.05) {
@@ -75,7 +82,7 @@ plot_half_normal <- function(object, alpha = 0.05) {
   ggplot2::ggplot(table, ggplot2::aes(.data$size, .data$score)) +
     (if (!is.null(effects$limit)) ggplot2::geom_abline(color = "grey70")) +
     ggplot2::geom_point(ggplot2::aes(color = .data$sign), size = 2) +
-    geom_labels(ggplot2::aes(label = shorten(.data$term)), named) +
+    geom_labels(ggplot2::aes(label = shorten(.data$term, 55)), named) +
     effect_layers(effects, "color") +
     ggplot2::expand_limits(x = 0, y = 0) +
     ggplot2::labs(y = "Half-normal score")
@@ -171,7 +178,7 @@ facet_along <- function(panels) {
   list(
     ggplot2::facet_wrap("across",
       nrow = ceiling(panels / 5), scales = "free_x", strip.position = "bottom",
-      labeller = ggplot2::as_labeller(function(labels) shorten(labels, if (panels > 3) 16 else 26))
+      labeller = label_strips(if (panels > 3) 14 else 24)
     ),
     theme_factor_strips()
   )
@@ -191,13 +198,15 @@ plot_interactions <- function(object, factors = NULL, hold = NULL) {
     ))
     lines <- along_factor(x, pair[1], all, responses_at(object, x, all))
     lines$down <- factor(pair[2], names(all))
-    lines$line <- paste(pair[2], "=", format_setting(x[, pair[2]], second))
+    lines$line <- paste(shorten(pair[2]), "=", format_setting(x[, pair[2]], second))
     lines
   }))
   table$line <- in_given_order(table$line)
   ggplot2::ggplot(table, ggplot2::aes(.data$x, .data$value, color = .data$line)) +
     geom_along() +
     facet_factors(scales = "free_x", switch = "x") +
+    # The legend names the factor of each row.
+    ggplot2::theme(strip.text.y = ggplot2::element_blank()) +
     scale_factors("x", all) +
     scale_groups(table$line) +
     ggplot2::labs(

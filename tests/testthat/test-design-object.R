@@ -54,3 +54,21 @@ test_that("designs print, summarize and plot", {
   expect_equal(ggplot2::layer_scales(points)$x$get_labels(), c("-1", "0", "1"))
   expect_error(autoplot(design, factors = "ph"), "2 to 6")
 })
+
+test_that("a renamed factor stays a factor, with its coding and its planned settings", {
+  design <- design_central_composite(2, randomize = FALSE)
+  design$A_planned <- design$A
+  before <- unname(coded(design))
+  names(design)[3] <- "ph"
+  expect_named(design, c("run", "std_order", "ph", "B", "ph_planned"))
+  expect_equal(coded(design), structure(before, dimnames = list(NULL, c("ph", "B"))))
+  expect_equal(colnames(coded(stats::setNames(design, letters[1:5]))), c("c", "d"))
+  expect_equal(class(unname(design)), "data.frame")
+  names(design)[4] <- "ph"
+  expect_equal(class(design), "data.frame")
+})
+
+test_that("settings are written without exponents where those save little", {
+  factor <- new_factor(c(0, 1))
+  expect_equal(format_setting(c(5e-4, 1e5, 2e-9), factor), c("0.0005", "100000", "2e-09"))
+})

@@ -26,3 +26,12 @@ test_that("main effects and interactions run through the cell means", {
   lines <- autoplot(fit, type = "interactions", factors = c("catalyst", "time"))$data
   expect_close(lines$value[c(1, 21, 22, 42)], tapply(catalyst$y, catalyst[c(1, 3)], mean))
 })
+
+test_that("effects with long names can be told apart", {
+  design <- design_factorial(c("Column temperature (C)", "Column temperature ramp", "pressure"))
+  design$y <- sin(1:8)
+  fit <- fit_surface(y ~ ., design, model = "interactions")
+  labels <- ggplot2::layer_scales(autoplot(fit, type = "pareto"))$y$get_labels()
+  expect_length(unique(labels), 6)
+  expect_error(autoplot(fit, type = "contour", hold = design[1, 3:4]), "not held")
+})
