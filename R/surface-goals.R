@@ -8,9 +8,10 @@
 #' * `goal_target()` is 1 at `target`, and 0 at `low` and `high`.
 #'
 #' With one response, `goal_max()` and `goal_min()` need no limits; the range of the fitted surface
-#' stands in.
+#' stands in for any that is left out.
 #'
-#' @param low,target,high Numbers, in the units of the response.
+#' @param low,target,high Numbers, in the units of the response as it was fitted: logarithms, for
+#'   `log(yield)`.
 #' @param weight Positive number: the exponent of the desirability. Above 1, only values close to
 #'   the ideal count for much. `goal_target()` also takes two, for below and above the target.
 #' @param importance Positive number: how much this response counts against the others.
@@ -92,9 +93,11 @@ goal_shape <- function(goal, reach) {
 #' @export
 format.cuvette_goal <- function(x, ...) {
   number <- function(value) format_number(value, 7)
+  limits <- c(low = unname(x$low), high = unname(x$high))
   paste0(
     switch(x$kind, max = "maximize", min = "minimize", paste("target", number(x$target))),
-    if (has_limits(x)) paste0(" (", number(x$low), " to ", number(x$high), ")"),
+    if (length(limits) == 2) paste0(" (", number(x$low), " to ", number(x$high), ")"),
+    if (length(limits) == 1) paste0(" (", names(limits), " = ", number(limits), ")"),
     if (any(x$weight != 1)) paste(", weight", paste(number(unique(x$weight)), collapse = " and ")),
     if (x$importance != 1) paste(", importance", number(x$importance))
   )

@@ -55,7 +55,10 @@ headline.cuvette_optimum <- function(x) {
     paste0("Best settings: ", describe_settings(x$position, x$factors), "."),
     if (length(x$goals) > 1) paste0("Overall desirability ", format_number(x$desirability, 3), "."),
     describe_failure(x), describe_unreachable(x), describe_outside(x),
-    if (length(edge) > 0) paste0("At the edge of the search: ", toString(edge, width = 100), ".")
+    if (length(edge) > 0) paste0("At the edge of the search: ", toString(edge, width = 100), "."),
+    if (isTRUE(x$on_boundary)) {
+      "On the boundary of the studied region; region = \"box\" also searches the corners beyond it."
+    }
   )
 }
 

@@ -19,7 +19,8 @@
 #'   name of its response.
 #' @param goals A goal, or a list with one for each fit, matched by name if it has names.
 #' @param bounds A named list of `c(lowest, highest)` in natural units, to narrow the search or to
-#'   take it beyond the runs. A bound that is infinite stays as it was.
+#'   take it beyond the runs. A bound that is infinite stays as it was. If a bound or a held value
+#'   is beyond the runs, the whole box is searched.
 #' @param hold A named list of factors to keep at one value.
 #' @param region String: `"studied"`, or `"box"` to include all corners of the factors' ranges.
 #' @returns A list:
@@ -31,6 +32,7 @@
 #'   prediction interval `lwr` to `upr`, its `desirability`, the `lowest` and `highest` values
 #'   within the search, and whether its ideal is `reachable` there.
 #' * `inside`: whether the settings are in the studied region.
+#' * `on_boundary`: whether the limit on the distance from the center stopped the search.
 #'
 #' The types of plot are `"profile"`, each response along each factor through the optimum, and
 #' `"overlay"`, the contours of all limits over two `factors` with the acceptable zone shaded. The
@@ -72,6 +74,7 @@ find_optimum <- function(fits, goals, bounds = NULL, hold = NULL, region = "stud
   }
   names(x) <- names(factors)
   optimum <- new_optimum(x, fits, goals, shapes, reach, factors, box)
+  optimum$on_boundary <- is_on_boundary(optimum, problem$ellipsoids)
   warn_optimum(optimum)
   optimum
 }
@@ -189,6 +192,14 @@ search_problem <- function(fits, factors, box, rounded) {
     categorical = is_categorical(factors),
     lower = ifelse(idle, center, ends[1, ]), upper = ifelse(idle, center, ends[2, ])
   )
+}
+
+# At a corner of the box, it is the box that stopped the search.
+is_on_boundary <- function(optimum, ellipsoids) {
+  ends <- optimum$box$ends
+  free <- !is_categorical(optimum$factors) & ends[2, ] > ends[1, ] & !at_bound(optimum)
+  distances <- vapply(ellipsoids, region_distance, 1, z = t(optimum$position))
+  any(free) && any(abs(distances - 1) < 1e-5)
 }
 
 # Coded for one fit, from a matrix of settings of `factors`, in the average block.

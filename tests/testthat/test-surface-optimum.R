@@ -139,3 +139,19 @@ test_that("the best corner of a rugged factorial is found", {
   expect_equal(find_optimum(categories, goal_min())$settings, list(wool = "B", tension = "H"))
   expect_plots(categories)
 })
+
+test_that("an optimum says when the studied region, and not the surface, stopped it", {
+  fit <- exact_surface(design_central_composite(2), A + B)
+  best <- find_optimum(fit, goal_max())
+  expect_equal(best$settings, c(A = 1, B = 1), tolerance = 1e-4)
+  expect_output(print(best), "On the boundary")
+  expect_false(suppressWarnings(find_optimum(fit, goal_max(), region = "box"))$on_boundary)
+  expect_false(find_optimum(sulfur_fit(), goal_min())$on_boundary)
+  three_corners <- exact_surface(design_factorial(2, randomize = FALSE)[-1, ], A + B, "linear")
+  expect_false(find_optimum(three_corners, goal_max())$on_boundary)
+})
+
+test_that("a goal shows a single limit", {
+  expect_equal(format(goal_max(80)), "maximize (low = 80)")
+  expect_equal(format(goal_min(high = 3)), "minimize (high = 3)")
+})
