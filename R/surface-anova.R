@@ -5,7 +5,8 @@
 #'
 #' In the analysis of variance, `ss` is sequential: blocks, linear terms, squares, interactions.
 #' `adj_ss` is what a source adds when it enters last, and is what is tested. Curvature and lack of
-#' fit are tested against pure error, and all else against the error of the model.
+#' fit are tested against pure error (see [fit_surface()]), and all else against the error of the
+#' model.
 #'
 #' New data need the factors by name, in natural units. Predictions are for the block that `newdata`
 #' names if the model knows it, and otherwise for the average block. A confidence interval holds the
@@ -17,6 +18,7 @@
 #'   or squares gains those terms in natural units.
 #' @param newdata A data frame, matrix, list or named vector. The default is the runs of the fit.
 #' @param interval String: `"none"`, `"confidence"` or `"prediction"`.
+#' @param parm Names or positions of coefficients. The default is all.
 #' @param level Number between 0 and 1: the level of the intervals.
 #' @param ... Not used.
 #' @returns
@@ -25,6 +27,7 @@
 #' * `coef()`: a named vector, the intercept first.
 #' * `tidy()`: a data frame of `term`, `estimate`, `std.error`, `statistic` (t), `p.value`,
 #'   `conf.low` and `conf.high`; in coded units also `effect`, and `aliases` if terms were left out.
+#' * `confint()`, `vcov()` and `sigma()`: as for [lm()], from the error that tests the terms.
 #' * `glance()`: one row of `samples`, `sigma` (S), `r.squared`, `adj.r.squared`, `pred.r.squared`,
 #'   `press`, `df.residual`, and the `statistic` (F) and `p.value` of the model.
 #' * `predict()`: a vector, or with an interval a data frame of `fit`, `lwr` and `upr`.
@@ -104,31 +107,17 @@ misfit_sources <- function(fit) {
   y <- y - y[match(point, point)]
   means <- rowsum(y, point, reorder = FALSE) / tabulate(point)
   pure <- c(df = length(y) - max(point), ss = sum((y - means[point])^2))
-  error <- list(sigma = sqrt(pure[["ss"]] / pure[["df"]]), df = pure[["df"]])
-  if (pure[["df"]] == 0) {
-    error <- no_error
-  }
-  curvature <- curvature_part(fit)
-  rest <- c(fit$statistics$df.residual, fit$solution$rss) - pure - curvature
-  tested <- function(part) {
-    if (part[[1]] > 0) source_row(part[[1]], max(0, part[[2]]), error = error)
-  }
+  error <- error_from(pure[["ss"]], pure[["df"]])
+  error_known <- pure[["df"]] > 0
+  curvature <- fitted_curvature(fit) %||% list(df = 0, ss = 0)
+  rest <- c(fit$statistics$df.residual, fit$solution$rss) - pure - c(curvature$df, curvature$ss)
   Filter(Negate(is.null), list(
-    Curvature = tested(curvature),
-    "Lack of fit" = if (pure[["df"]] > 0 || curvature[[1]] > 0) tested(rest),
-    "Pure error" = if (pure[["df"]] > 0) source_row(pure[["df"]], pure[["ss"]])
+    Curvature = if (curvature$df > 0) {
+      source_row(curvature$df, curvature$ss, error = if (error_known) error else curvature$error)
+    },
+    "Lack of fit" = if (rest[[1]] > 0 && (error_known || curvature$df > 0)) {
+      source_row(rest[[1]], max(0, rest[[2]]), error = error)
+    },
+    "Pure error" = if (error_known) source_row(pure[["df"]], pure[["ss"]])
   ))
-}
-
-# The degrees of freedom and the sum of squares that the squares of the factors would add.
-curvature_part <- function(fit) {
-  factors <- fit$settings$factors
-  if (any(fit$terms > 1) || fit$solution$rss == 0) {
-    return(c(0, 0))
-  }
-  x <- model_columns(code_settings(fit$data$x, factors), fit$solution$powers, factors)
-  squares <- planned_coded(fit)[, !is_categorical(factors), drop = FALSE]^2
-  wider <- least_squares_cpp(cbind(x, squares), as.vector(fit$data$y), runtime())
-  added <- wider$kept > ncol(x)
-  c(sum(added), sum(wider$projections[added]^2))
 }

@@ -25,7 +25,10 @@
 #'
 #' Pure error comes from runs with the same settings in the same block, and lack of fit is tested
 #' against it. If the model has no squares, the part of the lack of fit that they would explain is
-#' split off as curvature; in a two-level design that is the center against the corners.
+#' split off as curvature; in a two-level design that is the center against the corners. It is
+#' tested against pure error or, without any, against the rest of the lack of fit. Curvature is
+#' part of the residual and can hide real effects, so `print()` also names the terms that are
+#' significant once it is set aside.
 #'
 #' @section Canonical analysis:
 #' A second-order model with squares has a stationary point. Its eigenvalues, in coded units, are
@@ -35,9 +38,10 @@
 #' (see [find_optimum()]), or if an eigenvalue is zero.
 #'
 #' @param formula A formula such as `yield ~ ph + time`. The response may be transformed. `.` stands
-#'   for the factors of a design, or for the other columns of a data frame but `run`, `std_order`
-#'   and `sample`. Without `model` the terms are those written: products such as `ph * time` or
-#'   `(ph + time)^2`, and powers such as `I(ph^2)` or `ph^2`.
+#'   for the factors of a design, or for the other columns of a data frame but `run`, `std_order`,
+#'   `sample` and the [planned settings][write_runs]. Without `model` the terms are those written:
+#'   products such as `ph * time` or `(ph + time)^2`, and powers such as `I(ph^2)` or `ph^2`. A
+#'   product is one of *coded* factors, so without its main effects it is not that of [lm()].
 #' @param data A design or a data frame. The blocks of a design are always fitted; in another data
 #'   frame, call their column `block` and put it in the formula.
 #' @param model String, or `NULL`. `"linear"` has the main effects of the factors in the formula,
@@ -98,7 +102,8 @@ fit_surface <- function(formula, data, model = NULL) {
 surface_settings <- function(formula, data, model, call) {
   known <- if (is_design(data)) design_factors(data) else list()
   dot <- if (is_design(data)) names(known)[!is_dummy(known)] else names(data)
-  dot <- setdiff(dot, c(all.vars(formula[[2]]), "run", "std_order", "sample"))
+  records <- c("run", "std_order", "sample", plan_column, planned_names(data))
+  dot <- setdiff(dot, c(all.vars(formula[[2]]), records))
   terms <- formula_terms(formula, dot, call)
   blocks <- colnames(terms) == "block"
   if (all(blocks) || any(terms[, blocks] > 0 & rowSums(terms) > 1)) {
@@ -181,7 +186,8 @@ train_model.cuvette_surface <- function(model, data, call) {
   }
   found <- solve_estimable(found, z, y, settings, call)
   if (!is.null(settings$reduce)) {
-    found <- eliminate_terms(found, z, y, settings)
+    squares <- planned_squares(data, settings$factors)
+    found <- eliminate_terms(found, z, squares, y, settings)
   }
   solution <- found$solution
   region <- studied_region(z, settings$factors)

@@ -57,6 +57,37 @@ tidy.cuvette_surface <- function(x, units = "coded", level = 0.95, ...) {
 }
 
 #' @rdname anova.cuvette_surface
+#' @importFrom stats confint
+#' @export
+confint.cuvette_surface <- function(object, parm = NULL, level = 0.95, units = "coded", ...) {
+  table <- tidy(object, units = units, level = level, ...)
+  limits <- cbind(table$conf.low, table$conf.high)
+  dimnames(limits) <- list(table$term, paste(signif(50 + c(-50, 50) * level, 6), "%"))
+  if (!all(parm %in% if (is.numeric(parm)) seq_along(table$term) else table$term)) {
+    abort_argument(parm, "names or positions of coefficients", "parm", environment())
+  }
+  limits[parm %||% TRUE, , drop = FALSE]
+}
+
+#' @rdname anova.cuvette_surface
+#' @importFrom stats vcov
+#' @export
+vcov.cuvette_surface <- function(object, units = "coded", ...) {
+  check_no_dots(...)
+  found <- coefficients_in(object, units)
+  covariance <- object$error$sigma^2 * multiply(found$root, found$root, "ab'")
+  structure(covariance, dimnames = rep(list(names(found$estimates)), 2))
+}
+
+#' @rdname anova.cuvette_surface
+#' @importFrom stats sigma
+#' @export
+sigma.cuvette_surface <- function(object, ...) {
+  check_model(object)
+  object$error$sigma
+}
+
+#' @rdname anova.cuvette_surface
 #' @export
 glance.cuvette_surface <- function(x, ...) {
   check_model(x)
@@ -162,7 +193,7 @@ headline.cuvette_surface <- function(x) {
       if (blocks > 0) paste(" in", blocks, "blocks"), "."
     ),
     describe_canonical(x), describe_significant(x), describe_statistics(x$statistics),
-    if (!is.null(x[["data"]])) describe_misfit(x),
+    if (!is.null(x[["data"]])) c(describe_misfit(x), describe_hidden(x)),
     if (!is.null(x$aliases)) paste0("Left out as aliased: ", toString(x$aliases$term, 70), "."),
     if (length(x$failed) > 0) paste0("Left out as failed: ", listing("run", x$failed), ".")
   )

@@ -2,7 +2,8 @@
 #'
 #' Drops the least significant term and refits, until all that could go are significant. The model
 #' stays hierarchical: a term remains while a square or an interaction contains it, so the surface
-#' does not depend on the units of the factors. Blocks always remain.
+#' does not depend on the units of the factors. Blocks always remain. If a model without squares
+#' shows significant curvature, that is set aside for the tests, so that it hides no real effect.
 #'
 #' A saturated model is reduced in one step, by the tests of the full model. After any selection the
 #' p-values that remain are too small, because the error now holds the smallest effects.
@@ -39,12 +40,13 @@ reduce_terms <- function(fit, alpha = 0.05, keep = NULL) {
 }
 
 # `found` is from solve_estimable(), and gains `removed`.
-eliminate_terms <- function(found, z, y, settings) {
+eliminate_terms <- function(found, z, squares, y, settings) {
   saturated <- length(found$solution$term) == length(y)
   repeat {
     terms <- found$terms
     labels <- term_labels(terms, settings$factors[colnames(terms)])
-    p <- term_p_values(found$solution)
+    curvature <- with_curvature(found$solution, squares, y, settings$factors)
+    p <- p_values_beside(curvature) %||% term_p_values(found$solution)
     needed <- is.na(p) | p <= settings$reduce$alpha | labels %in% settings$reduce$keep
     going <- which(!is_contained(terms, terms[needed, , drop = FALSE]))
     going <- going[order(-p[going])]

@@ -11,14 +11,19 @@ solve_terms <- function(terms, z, y, settings) {
   if (length(solution$kept) < ncol(x)) {
     return(solution)
   }
-  # In an exact fit, rounding must not pass for an effect or for noise.
+  solution <- without_rounding(solution, y)
+  names(solution$estimates) <- term_labels(columns$powers, factors, TRUE)
+  solution$error <- error_estimate(solution, terms, settings)
+  solution
+}
+
+# Adds `estimates` and `rss`. In an exact fit, rounding must not pass for an effect or for noise.
+without_rounding <- function(solution, y) {
   rounding <- 1e-14 * max(abs(y))
-  estimates <- solution$coefficients
-  estimates[abs(estimates) < rounding * sqrt(nrow(x)) * unit_errors(solution)] <- 0
-  solution$estimates <- stats::setNames(estimates, term_labels(columns$powers, factors, TRUE))
+  dust <- abs(solution$coefficients) < rounding * sqrt(length(y)) * unit_errors(solution)
+  solution$estimates <- replace(solution$coefficients, dust, 0)
   solution$residuals <- solution$residuals * (max(abs(solution$residuals)) > 10 * rounding)
   solution$rss <- sum(solution$residuals^2)
-  solution$error <- error_estimate(solution, terms, settings)
   solution
 }
 
@@ -91,11 +96,15 @@ abort_inestimable <- function(lost, solution, settings, call) {
     i = if (ncol(solution$x) > nrow(solution$x)) {
       "The model has {ncol(solution$x)} coefficients, and there are {nrow(solution$x)} results."
     },
-    i = if (any(lost$power)) {
-      "Squares need three levels of each factor on its own: add axial points with
-       {.fn extend_design}, or use {.code model = \"interactions\"}."
-    } else {
-      "Write a formula with fewer terms, or add runs; {.fn extend_design} can add a fold-over."
+    i = if (length(settings$failed) > 0) {
+      "There is no result for {listing('run', settings$failed)}, which may be the cause."
+    },
+    i = if (any(lost$power)) "Squares need three levels of each factor on its own.",
+    i = "Write a formula with fewer terms, and no {.arg model}, such as
+         {.code y ~ (a + b + c)^2 + I(a^2) - b:c}.",
+    i = if (all(level_counts(settings$factors[names(settings$factors) != "block"]) == 2)) {
+      "To a two-level design, {.fn extend_design} can add
+       {if (any(lost$power)) 'axial points' else 'a fold-over'}."
     }
   ), "inestimable", call)
 }
@@ -130,7 +139,9 @@ warn_shared_squares <- function(fit) {
   if (!any(squared) || all(squared | is_categorical(factors))) {
     return(invisible())
   }
-  squares <- t(planned_coded(fit)[, names(factors), drop = FALSE]^2)
+  squares <- t(planned_squares(fit$data, fit$settings$factors))
+  factors <- factors[rownames(squares)]
+  squared <- squared[names(factors)]
   first <- first_copies_cpp(squares, squares[, 0, drop = FALSE])
   shared <- first %in% first[squared] & !squared
   if (any(shared)) {
@@ -143,11 +154,11 @@ warn_shared_squares <- function(fit) {
   }
 }
 
-planned_coded <- function(fit) {
-  code_settings(fit$data$planned %||% fit$data$x, fit$settings$factors)
-}
-
 no_error <- list(method = "none", sigma = NA_real_, df = NA_real_)
+
+error_from <- function(ss, df, method = "residual") {
+  if (df > 0) list(method = method, sigma = sqrt(ss / df), df = df) else no_error
+}
 
 # list(method, sigma, df).
 error_estimate <- function(solution, terms, settings) {
@@ -156,13 +167,12 @@ error_estimate <- function(solution, terms, settings) {
   if (df > 0) {
     # With every real factor fitted, and no replicates, the spare columns are all that is left.
     spare <- all(df == settings$dummies, rowSums(terms) == 1, !dummy, abs(solution$x) == 1)
-    method <- if (spare) "dummy factors" else "residual"
-    return(list(method = method, sigma = sqrt(solution$rss / df), df = df))
+    return(error_from(solution$rss, df, if (spare) "dummy factors" else "residual"))
   }
   sizes <- abs(solution$estimates) / unit_errors(solution)
   noise <- solution$term %in% which(rowSums(terms[, dummy, drop = FALSE]) > 0)
   if (any(noise)) {
-    return(list(method = "dummy factors", sigma = sqrt(mean(sizes[noise]^2)), df = sum(noise)))
+    return(error_from(sum(sizes[noise]^2), sum(noise), "dummy factors"))
   }
   lenth_error(sizes[solution$term > 0], solution$root[solution$term > 0, , drop = FALSE])
 }

@@ -13,6 +13,14 @@ formula_terms <- function(formula, dot, call) {
   }
   all <- Reduce(function(sum, name) call("+", sum, name), lapply(dot, as.name))
   right <- do.call(substitute, list(right, list(. = call("(", all))))
+  # R fits a nested factor within each level of another, which no coded product does.
+  if (any(c("/", "%in%") %in% setdiff(all.names(right), all.vars(right)))) {
+    abort_input(c(
+      "{.arg formula} cannot divide or nest factors.",
+      i = "Write {.code a * b} for a slope of {.code b} at each level of {.code a}, or add a ratio
+           to the data as a column."
+    ), "formula", call)
+  }
   parsed <- stats::terms(stats::as.formula(call("~", right), baseenv()))
   if (length(labels(parsed)) == 0 || attr(parsed, "intercept") == 0) {
     abort_input("{.arg formula} needs at least one factor, and an intercept.", "formula", call)

@@ -4,6 +4,9 @@
 \alias{anova.cuvette_surface}
 \alias{coef.cuvette_surface}
 \alias{tidy.cuvette_surface}
+\alias{confint.cuvette_surface}
+\alias{vcov.cuvette_surface}
+\alias{sigma.cuvette_surface}
 \alias{glance.cuvette_surface}
 \alias{predict.cuvette_surface}
 \alias{augment.cuvette_surface}
@@ -14,6 +17,12 @@
 \method{coef}{cuvette_surface}(object, units = "coded", ...)
 
 \method{tidy}{cuvette_surface}(x, units = "coded", level = 0.95, ...)
+
+\method{confint}{cuvette_surface}(object, parm = NULL, level = 0.95, units = "coded", ...)
+
+\method{vcov}{cuvette_surface}(object, units = "coded", ...)
+
+\method{sigma}{cuvette_surface}(object, ...)
 
 \method{glance}{cuvette_surface}(x, ...)
 
@@ -33,6 +42,8 @@ or squares gains those terms in natural units.}
 
 \item{level}{Number between 0 and 1: the level of the intervals.}
 
+\item{parm}{Names or positions of coefficients. The default is all.}
+
 \item{newdata}{A data frame, matrix, list or named vector. The default is the runs of the fit.}
 
 \item{interval}{String: \code{"none"}, \code{"confidence"} or \code{"prediction"}.}
@@ -44,6 +55,7 @@ as row names.
 \item \code{coef()}: a named vector, the intercept first.
 \item \code{tidy()}: a data frame of \code{term}, \code{estimate}, \code{std.error}, \code{statistic} (t), \code{p.value},
 \code{conf.low} and \code{conf.high}; in coded units also \code{effect}, and \code{aliases} if terms were left out.
+\item \code{confint()}, \code{vcov()} and \code{sigma()}: as for \code{\link[=lm]{lm()}}, from the error that tests the terms.
 \item \code{glance()}: one row of \code{samples}, \code{sigma} (S), \code{r.squared}, \code{adj.r.squared}, \code{pred.r.squared},
 \code{press}, \code{df.residual}, and the \code{statistic} (F) and \code{p.value} of the model.
 \item \code{predict()}: a vector, or with an interval a data frame of \code{fit}, \code{lwr} and \code{upr}.
@@ -59,7 +71,8 @@ canonical analysis, and the unusual runs.
 \details{
 In the analysis of variance, \code{ss} is sequential: blocks, linear terms, squares, interactions.
 \code{adj_ss} is what a source adds when it enters last, and is what is tested. Curvature and lack of
-fit are tested against pure error, and all else against the error of the model.
+fit are tested against pure error (see \code{\link[=fit_surface]{fit_surface()}}), and all else against the error of the
+model.
 
 New data need the factors by name, in natural units. Predictions are for the block that \code{newdata}
 names if the model knows it, and otherwise for the average block. A confidence interval holds the

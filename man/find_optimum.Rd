@@ -13,7 +13,8 @@ name of its response.}
 \item{goals}{A goal, or a list with one for each fit, matched by name if it has names.}
 
 \item{bounds}{A named list of \code{c(lowest, highest)} in natural units, to narrow the search or to
-take it beyond the runs. A bound that is infinite stays as it was.}
+take it beyond the runs. A bound that is infinite stays as it was. If a bound or a held value
+is beyond the runs, the whole box is searched.}
 
 \item{hold}{A named list of factors to keep at one value.}
 
@@ -30,6 +31,7 @@ that is in no term stays at its center.
 prediction interval \code{lwr} to \code{upr}, its \code{desirability}, the \code{lowest} and \code{highest} values
 within the search, and whether its ideal is \code{reachable} there.
 \item \code{inside}: whether the settings are in the studied region.
+\item \code{on_boundary}: whether the limit on the distance from the center stopped the search.
 }
 
 The types of plot are \code{"profile"}, each response along each factor through the optimum, and

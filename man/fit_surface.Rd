@@ -8,9 +8,10 @@ fit_surface(formula, data, model = NULL)
 }
 \arguments{
 \item{formula}{A formula such as \code{yield ~ ph + time}. The response may be transformed. \code{.} stands
-for the factors of a design, or for the other columns of a data frame but \code{run}, \code{std_order}
-and \code{sample}. Without \code{model} the terms are those written: products such as \code{ph * time} or
-\code{(ph + time)^2}, and powers such as \code{I(ph^2)} or \code{ph^2}.}
+for the factors of a design, or for the other columns of a data frame but \code{run}, \code{std_order},
+\code{sample} and the \link[=write_runs]{planned settings}. Without \code{model} the terms are those written:
+products such as \code{ph * time} or \code{(ph + time)^2}, and powers such as \code{I(ph^2)} or \code{ph^2}. A
+product is one of \emph{coded} factors, so without its main effects it is not that of \code{\link[=lm]{lm()}}.}
 
 \item{data}{A design or a data frame. The blocks of a design are always fitted; in another data
 frame, call their column \code{block} and put it in the formula.}
@@ -76,7 +77,10 @@ are noise and that their estimates are nearly uncorrelated.
 
 Pure error comes from runs with the same settings in the same block, and lack of fit is tested
 against it. If the model has no squares, the part of the lack of fit that they would explain is
-split off as curvature; in a two-level design that is the center against the corners.
+split off as curvature; in a two-level design that is the center against the corners. It is
+tested against pure error or, without any, against the rest of the lack of fit. Curvature is
+part of the residual and can hide real effects, so \code{print()} also names the terms that are
+significant once it is set aside.
 }
 
 \section{Canonical analysis}{

@@ -13,7 +13,8 @@ goal_min(low = NULL, high = NULL, weight = 1, importance = 1)
 goal_target(low, target, high, weight = 1, importance = 1)
 }
 \arguments{
-\item{low, target, high}{Numbers, in the units of the response.}
+\item{low, target, high}{Numbers, in the units of the response as it was fitted: logarithms, for
+\code{log(yield)}.}
 
 \item{weight}{Positive number: the exponent of the desirability. Above 1, only values close to
 the ideal count for much. \code{goal_target()} also takes two, for below and above the target.}
@@ -35,7 +36,7 @@ A goal turns a response into a desirability from 0 (unacceptable) to 1 (all that
 }
 
 With one response, \code{goal_max()} and \code{goal_min()} need no limits; the range of the fitted surface
-stands in.
+stands in for any that is left out.
 }
 \examples{
 goal_max(70, 90)

@@ -20,7 +20,8 @@ order, and its \code{p.value} at the time.
 \description{
 Drops the least significant term and refits, until all that could go are significant. The model
 stays hierarchical: a term remains while a square or an interaction contains it, so the surface
-does not depend on the units of the factors. Blocks always remain.
+does not depend on the units of the factors. Blocks always remain. If a model without squares
+shows significant curvature, that is set aside for the tests, so that it hides no real effect.
 }
 \details{
 A saturated model is reduced in one step, by the tests of the full model. After any selection the

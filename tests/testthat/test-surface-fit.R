@@ -218,3 +218,35 @@ test_that("the examples of rsm give its coefficients, tests and canonical analys
     list(x1 = c(-1, 1), x2 = c(-1, 1), x3 = c(-1, 1), x4 = c(-1, 1))
   ), "saddle")
 })
+
+test_that("without pure error, curvature is tested against the rest of the residual", {
+  design <- design_factorial(3, center_points = 1, randomize = FALSE)
+  design$y <- design$A + 5 * (design$A == 0) + sin(7 * 1:9) / 10
+  peer <- stats::anova(stats::lm(y ~ A + B + C + I(A^2), design))
+  expect_equal(anova(fit_surface(y ~ ., design))["Curvature", "p"], peer["I(A^2)", "Pr(>F)"])
+})
+
+test_that("confint(), vcov() and sigma() are those of lm()", {
+  fit <- fit_surface(yield ~ ph + catalyst + I(ph^2), ph_catalyst)
+  peer <- stats::lm(yield ~ ph + catalyst + I(ph^2), ph_catalyst)
+  expect_equal(unname(vcov(fit, units = "natural")), unname(vcov(peer)))
+  expect_equal(confint(fit, "ph", 0.9, units = "natural"), confint(peer, "ph", 0.9))
+  expect_equal(rownames(confint(fit)), names(coef(fit)))
+  expect_equal(sigma(fit), sigma(peer))
+  expect_error(confint(fit, "time"), class = "cuvette_error_argument")
+})
+
+test_that("nesting is refused, and planned settings are no factors", {
+  expect_error(fit_surface(yield ~ ph / catalyst, ph_catalyst), "nest")
+  runs <- transform(ph_catalyst, ph_planned = ph, cuvette_plan = letters[1:9])
+  expect_equal(coef(fit_surface(yield ~ ., runs)), coef(fit_surface(yield ~ ., ph_catalyst)))
+})
+
+test_that("the advice on a term that cannot be estimated fits the design", {
+  mixed <- design_factorial(2, levels = c(3, 2))
+  mixed$y <- sin(1:6)
+  problem <- expect_error(fit_surface(y ~ ., mixed, "quadratic"), "B^2", fixed = TRUE)
+  expect_no_match(conditionMessage(problem), "extend_design")
+  runs <- transform(catalyst, y = replace(y, 4, NA))
+  expect_error(suppressWarnings(fit_surface(y ~ ., runs, "full")), "no result for run 4")
+})

@@ -34,3 +34,17 @@ test_that("a model that loses every term still works", {
   expect_equal(find_optimum(fit, goal_max())$desirability, 1)
   expect_plots(fit)
 })
+
+test_that("curvature hides no real effect", {
+  design <- design_factorial(3, center_points = 4, randomize = FALSE)
+  design$y <- 10.1 + design$A + 5.3 * (design$A == 0)
+  expect_named(coef(reduce_terms(fit_surface(y ~ ., design, "interactions"), 0.9))[-1], "A")
+  design$y <- design$y + sin((1:12)^2) / 10
+  fit <- fit_surface(y ~ ., design, model = "interactions")
+  expect_output(print(fit), "set aside: A")
+  reduced <- reduce_terms(fit, alpha = 0.001)
+  expect_named(coef(reduced), c("(Intercept)", "A"))
+  tests <- stats::coef(summary(stats::lm(y ~ (A + B + C)^2 + I(A^2), design)))
+  first <- reduced$removed[1, ]
+  expect_equal(first$p.value, tests[first$term, 4])
+})
