@@ -7,6 +7,7 @@ known_columns <- c(
 join_blocks <- function(blocks, axis, call) {
   columns <- join_columns(blocks)
   check_units(columns, call)
+  note_shared_names(columns)
   if (identical(axis, "shared")) {
     axis <- shared_axis(blocks, call)
   }
@@ -31,6 +32,18 @@ join_columns <- function(blocks) {
   columns$x_unit <- standard_unit(columns$x_unit, x_units)
   columns$y_unit <- standard_unit(columns$y_unit, y_units)
   columns
+}
+
+# "Scan 1" of two files, or "1.spc" of two folders, may well be different samples.
+note_shared_names <- function(columns) {
+  first <- match(columns$sample, columns$sample)
+  shared <- unique(columns$sample[columns$file != columns$file[first]])
+  if (length(shared) > 0) {
+    inform_fit(c(
+      "Several files have the {listing('name', shared)}; models take those spectra for replicates.",
+      i = "If they are different samples, rename them in the column `sample`, by their `file`."
+    ), "replicates")
+  }
 }
 
 # The usual spellings of each unit, in a header or a label.

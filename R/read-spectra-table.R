@@ -12,7 +12,7 @@ spectra_in_columns <- function(sheet, down, check_commas, call) {
   above <- rev(utils::tail(seq_len(rows[1] - 1), 2))
   headers <- Filter(function(row) {
     filled <- mean(cell_text(sheet, row, columns) != "")
-    filled == 1 || (filled > 0.5 && row == above[1])
+    filled == 1 || (filled > 0.5 && row == above[1] && sheet$widths[row] >= max(columns))
   }, above)
   # The row that names the axis also names the spectra; another may hold their reference values.
   headers <- headers[order(!names_axis(cell_text(sheet, headers, down$column)))]
@@ -22,7 +22,7 @@ spectra_in_columns <- function(sheet, down, check_commas, call) {
   labels <- lapply(headers, cell_text, sheet = sheet, columns = columns[kept])
   over_axes <- if (paired) lapply(above, cell_text, sheet = sheet, columns = columns[kept] - 1)
   names <- spectrum_names(c(labels, over_axes))
-  x_labels <- cell_text(sheet, headers, down$column)
+  x_labels <- cell_text(sheet, c(headers, rows[1]), down$column)
   list(
     x = x, y = t(values[, 1 + kept, drop = FALSE]), peaks = FALSE,
     columns = c(
@@ -133,7 +133,7 @@ spectra_in_rows <- function(sheet, across, call) {
   }
   check_positions(sheet, across$values, rep(header, length(across$values)), call)
   check_axis_ends(sheet, across, call)
-  # write.table() has no name for the column of row names.
+  # write.table(quote = FALSE) has no name for the column of row names.
   shift <- sheet$widths[header + 1] == sheet$widths[header] + 1 && across$columns[1] == 1 &&
     cell_text(sheet, header + 1, sheet$widths[header + 1]) != ""
   columns <- across$columns + shift
@@ -191,10 +191,10 @@ last_spectrum_row <- function(sheet, header, columns) {
 check_unplaced_columns <- function(sheet, rows, columns, call) {
   filled <- which(rowSums(sheet$is_number[rows, columns, drop = FALSE]) > 0)
   if (length(filled) > 0) {
-    abort_file(sheet$file, "the line has numbers for which the header has no position.",
-      sheet$lines[rows[filled[1]]],
-      call = call
-    )
+    row <- rows[filled[1]]
+    column <- sheet$margin + columns[sheet$is_number[row, columns]][1]
+    problem <- paste0("column ", column, " has a number, but the header has no position for it.")
+    abort_file(sheet$file, problem, sheet$lines[row], call = call)
   }
 }
 

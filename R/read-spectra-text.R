@@ -2,12 +2,16 @@
 
 axis_words <- "wave|shift|lambda|freq|mass|m/z|ppm|energy|theta|^(x|wl|wn|axis)$"
 # "Biomass", "Energy" and "Lead (ppm)" may also be properties of samples. These cannot.
-sure_axis_words <- "^\\W*(wave|lambda|raman|chemical.?shift|m/z|(2|two).?theta|(x|wl|wn|nm)\\W*$)"
+sure_axis_words <- paste0(
+  "^\\W*(wave|lambda|raman|chemical.?shift|m/z|(2|two).?theta|",
+  "(x|wl|wn|axis|[nu]?m|1/cm|cm\\W*1?)\\W*$)"
+)
 sample_words <- "^(samples?[ _.]?)?(ids?|names?|no[.]?|numbers?|code|label)?$"
 
 read_text_spectra <- function(bytes, file, options, call) {
   records <- read_records(file, options$sep, options$encoding, call, bytes)
-  sheet <- read_number_sheet(records, options$decimal, call)
+  sheet <- read_number_sheet(with_corner(records), options$decimal, call)
+  sheet$numbers <- with_axis_labels(sheet)
   sheet$is_number <- !is.na(sheet$numbers)
   # The rows of the table are those with at least half its usual count of numbers.
   counts <- sheet$counts <- rowSums(sheet$is_number)
@@ -30,6 +34,37 @@ read_text_spectra <- function(bytes, file, options, call) {
   }
   check_header(sheet, across, core, forced = !is.null(options$layout), call)
   spectra_in_rows(sheet, across, call)
+}
+
+# write.table() leaves out the cell above the row names, which would shift the header.
+with_corner <- function(records) {
+  text <- records$text[c(1, 2, length(records$text))]
+  if (!isTRUE(all(startsWith(text, "\"")))) {
+    return(records)
+  }
+  bare <- gsub("\"[^\"]*\"", "", text, perl = TRUE)
+  separators <- count_byte_cpp(bare, records$sep)
+  if (all(separators[-1] == separators[1] + 1) && grepl("[0-9]", bare[2])) {
+    records$text[1] <- paste0("\"\"", records$sep, text[1])
+    records$widths[1] <- records$widths[1] + 1L
+  }
+  records
+}
+
+# The numbers, with those of a first column of positions such as "900 nm" or X900.
+with_axis_labels <- function(sheet) {
+  rows <- which(is.na(sheet$numbers[, 1]))
+  rows <- rows[grepl("[0-9]", sheet$cells[rows, 1], perl = TRUE)]
+  if (length(rows) >= 10) {
+    rows <- rows[on_common_axis(sheet$cells[rows, 1])]
+    axis <- read_axis(sheet$cells[rows, 1])
+    named <- isTRUE(axis$prefix %in% neutral_prefixes) &&
+      (axis$unit %in% c("nm", "cm") || (axis$unit == "" && min(axis$values) > 150))
+    if (named && is_regular(axis$values)) {
+      sheet$numbers[rows, 1] <- axis$values
+    }
+  }
+  sheet$numbers
 }
 
 # Without a header, the first spectrum must not pass for the axis.
@@ -188,7 +223,10 @@ layout_evidence <- function(sheet, down, across) {
   c(
     rows = (lists_samples & !labeled) | length(down$values) < 2 | !ordered,
     columns = labeled,
-    weigh_two_axes(down$values, across, headless),
+    # A doubtful label over a long, ordered column leaves the question open.
+    if (!names_axis(down$label) || length(across$values) > length(down$values)) {
+      weigh_two_axes(down$values, across, headless)
+    },
     rows = !headless & down$column %in% across$columns
   )
 }

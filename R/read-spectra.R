@@ -22,7 +22,7 @@
 #' A file with one spectrum gives it the file's name, without the extension, unless a row of text
 #' names it. Spectra of a larger file have their own names, or else the file's name and a number.
 #' Models take spectra with the same name for replicates, and never split them in validation. That
-#' includes `oil.0` and `oil.1`, and files of one name in different folders; see the column `file`.
+#' includes `oil.0` and `oil.1`, and files of one name in different folders; a message says so.
 #'
 #' All spectra must have the same axis, in either direction, to within 2% of a step; the first
 #' gives the column names. Otherwise give `axis`. Curves are then interpolated as by

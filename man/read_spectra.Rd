@@ -75,7 +75,7 @@ table without an axis.
 A file with one spectrum gives it the file's name, without the extension, unless a row of text
 names it. Spectra of a larger file have their own names, or else the file's name and a number.
 Models take spectra with the same name for replicates, and never split them in validation. That
-includes \code{oil.0} and \code{oil.1}, and files of one name in different folders; see the column \code{file}.
+includes \code{oil.0} and \code{oil.1}, and files of one name in different folders; a message says so.
 
 All spectra must have the same axis, in either direction, to within 2\% of a step; the first
 gives the column names. Otherwise give \code{axis}. Curves are then interpolated as by

@@ -111,12 +111,12 @@ test_that("no bad line is passed over", {
   expect_unreadable(c("0.3,400", "0.1,402", "0.2,404"), "line 1.*layout")
   expect_unreadable(c("a,0.1,0.5,0.3", "b,0.2,0.3,0.4"), "line 1.*layout")
   expect_unreadable(paste0(c(400:420, 420), ",0.3,0.2"), "line 1.*layout")
-  expect_unreadable(c("id,1,x,3,4", "a,1,2,3,4"), "line 2.*no position")
+  expect_unreadable(c("id,1,x,3,4", "a,1,2,3,4"), "line 2.*column 3.*no\\s+position")
   expect_unreadable(c(data, "41"), "line 11.*cut short")
   expect_unreadable(c(data, "410,"), "line 11.*cut short")
   expect_unreadable(c(data, data), "line 11.*400 comes twice")
   expect_unreadable(c("id,1,2,3", "a,1,2,3", "b,1"), "line 3.*cut short")
-  expect_unreadable(c("id,1,2,3", "a,1,2,3", "b,1,2,3,4"), "line 3.*no position")
+  expect_unreadable(c("id,1,2,3", "a,1,2,3", "b,1,2,3,4"), "line 3.*column 5.*no\\s+position")
   expect_unreadable(c("sample,fat,water", "a,1,2", "b,3,4"), "line 2.*no header")
   expect_unreadable(c("Dear all,", "see you"), "line 1.*no table")
   expect_unreadable(as.raw(c(0x89, 0x50, 0x4e, 0x47, 0)), "byte")
@@ -171,4 +171,31 @@ test_that("spectra in columns keep their names beside units, gaps and reference 
   expect_equal(named("name,a,a,b", "nm,Abs,Abs,Abs")$sample, c("a", "a", "b"))
   expect_equal(named("nm,Abs,Abs,Abs")$sample, paste0("data_", 1:3))
   expect_equal(named("nm,Abs,Abs,Abs")$y_unit, rep("absorbance", 3))
+})
+
+test_that("numbered samples over an axis with a gap are not taken for the axis", {
+  axis <- c(1:20, 41:60) * 10
+  lines <- function(label) {
+    c(paste(c(label, 101:125), collapse = ","), paste0(axis, strrep(",0.5", 25)))
+  }
+  expect_spectra(read_content(lines("cm-1")), axis, matrix(0.5, 25, 40))
+  expect_unreadable(lines("Energy"), "layout")
+})
+
+test_that("a matrix comes back from write.table(), and with labels for positions", {
+  axis <- seq(900, 922, 2)
+  data <- withr::with_seed(1, round(random_matrix(3, 12), 3))
+  file <- withr::local_tempfile()
+  for (labels in list(axis, paste(axis, "nm"), paste0("X", axis))) {
+    for (samples in list(c("S1", "S2", "S3"), c("1", "2", "3"))) {
+      dimnames(data) <- list(samples, labels)
+      for (table in list(data, t(data))) {
+        utils::write.table(table, file)
+        expect_spectra(read_spectra(file), axis, data)
+        expect_equal(read_spectra(file)$sample, samples)
+      }
+    }
+  }
+  expect_equal(read_content(paste0("\"", axis, " nm\",0.5"))$x_unit, "nm")
+  expect_equal(read_content(c("a b c", paste(axis, 1, 2, 3)))$sample, paste0("data_", 1:3))
 })

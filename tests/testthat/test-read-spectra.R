@@ -18,7 +18,8 @@ test_that("a folder is read in natural order, whichever way each axis runs", {
   dir.create(file.path(folder, "old"))
   file.copy(file.path(folder, "run2.csv"), file.path(folder, "old"))
   expect_message(read_spectra(folder), "old")
-  expect_equal(nrow(read_spectra(folder, recursive = TRUE)), 3)
+  expect_message(table <- read_spectra(folder, recursive = TRUE), "run2.*replicates")
+  expect_equal(nrow(table), 3)
 })
 
 test_that("differing axes name the files, and `axis` resamples them", {
@@ -61,4 +62,11 @@ test_that("the table prints briefly, joins to reference values and is predicted"
   skip_if_not_installed("dplyr")
   expect_equal(dplyr::left_join(reference, table, by = "sample")$spectra, table$spectra[6:1, ])
   expect_equal(dplyr::left_join(table, reference, by = "sample")$y, 1:6)
+})
+
+test_that("a name that several files share is pointed out", {
+  lines <- c("nm,scan1,scan2", "400,0.1,0.2", "402,0.3,0.1")
+  files <- c(local_file(lines, "a.csv"), local_file(lines, "b.csv"))
+  expect_message(read_spectra(files), "scan1.*replicates")
+  expect_silent(read_spectra(local_file(sub("scan2", "scan1", lines))))
 })
