@@ -11,13 +11,14 @@ pattern=${2:-.}
 
 # The core, which does not see R, builds without a warning on each.
 compilers() {
-  local headers compiler
+  local headers compiler status=0
   headers=$(library_headers)
   for compiler in clang++ x86_64-w64-mingw32-g++-posix aarch64-linux-gnu-g++; do
     echo "== $compiler"
     find src -mindepth 2 -name '*.cpp' | xargs -P "$(nproc)" -I {} \
-      "$compiler" -std=gnu++17 -O2 -DNDEBUG $warnings -Isrc $headers -c {} -o /dev/null
+      "$compiler" -std=gnu++17 -O2 -DNDEBUG $warnings -Isrc $headers -c {} -o /dev/null || status=1
   done
+  return $status
 }
 
 # R itself is not instrumented, so the sanitizer's library is loaded ahead of it.
