@@ -76,6 +76,9 @@ scale_groups <- function(values, aesthetics = "color") {
   if (is.numeric(values)) {
     return(ggplot2::scale_color_viridis_c(aesthetics = aesthetics, end = 0.92))
   }
+  if (length(values) == 0) {
+    return(NULL)
+  }
   ggplot2::scale_color_manual(
     values = group_colors(levels(as.factor(values))), labels = shorten, aesthetics = aesthetics
   )
