@@ -189,6 +189,10 @@ merge_groups_cpp <- function(labelings, rows) {
     .Call(`_cuvette_merge_groups_cpp`, labelings, rows)
 }
 
+column_shapes_cpp <- function(columns) {
+    .Call(`_cuvette_column_shapes_cpp`, columns)
+}
+
 mlp_train_cpp <- function(x, center, factor, y, hidden, decay, design, training, settings) {
     .Call(`_cuvette_mlp_train_cpp`, x, center, factor, y, hidden, decay, design, training, settings)
 }

@@ -96,26 +96,31 @@ resolve_dollars <- function(formula, data, env) {
 }
 
 term_variables <- function(terms) {
+  if (length(terms$calls) == 0) {
+    return(terms$labels)
+  }
   unique(c(setdiff(terms$labels, names(terms$calls)), unlist(lapply(terms$calls, all.vars))))
 }
 
 # The named list of columns. Variables that `data` lacks are looked up in `env`, if it is given.
 evaluate_terms <- function(terms, data, env = NULL, arg = "data", call = rlang::caller_env()) {
   data <- as.list(data)
-  absent <- setdiff(term_variables(terms), names(data))
+  variables <- term_variables(terms)
+  absent <- variables[!variables %in% names(data)]
   if (!is.null(env)) {
     absent <- absent[!vapply(absent, is_variable, NA, env = env)]
   }
   if (length(absent) > 0) {
     abort_input("{.arg {arg}} lacks {listing('column', absent)}.", "columns", call)
   }
-  check_unique_columns(names(data), term_variables(terms), arg, call)
-  columns <- stats::setNames(data[terms$labels], terms$labels)
-  for (label in terms$labels[!terms$labels %in% setdiff(names(data), names(terms$calls))]) {
+  check_unique_columns(names(data), variables, arg, call)
+  at <- match(terms$labels, names(data))
+  columns <- stats::setNames(data[at], terms$labels)
+  for (label in union(names(terms$calls), terms$labels[is.na(at)])) {
     expr <- terms$calls[[label]] %||% as.name(label)
     columns[[label]] <- eval(expr, data, env %||% globalenv())
   }
-  check_same_rows(columns, call)
+  check_same_rows(stats::setNames(column_shapes_cpp(columns)$rows, terms$labels), call)
   columns
 }
 
@@ -124,19 +129,8 @@ is_variable <- function(name, env) {
 }
 
 check_unique_columns <- function(names, used, arg, call) {
-  repeated <- intersect(names[duplicated(names)], used)
+  repeated <- if (anyDuplicated(names)) intersect(names[duplicated(names)], used)
   if (length(repeated) > 0) {
     abort_input("{.arg {arg}} has {listing('column', repeated)} more than once.", "columns", call)
-  }
-}
-
-check_same_rows <- function(columns, call) {
-  rows <- vapply(columns, NROW, 1L)
-  odd <- which(rows != rows[1])[1]
-  if (!is.na(odd)) {
-    abort_input(
-      "{.var {names(rows)[1]}} has {rows[[1]]} row{?s}, but {.var {names(rows)[odd]}} has
-       {rows[[odd]]}.", "size", call
-    )
   }
 }

@@ -33,8 +33,8 @@ is_spectra_table <- function(x) {
 # may be an axis; among others, they get its name as a prefix.
 bind_columns <- function(columns, arg, call) {
   columns <- unclass(columns)
-  text <- !vapply(columns, is.numeric, NA, USE.NAMES = FALSE)
-  text[text] <- !vapply(columns[text], is_numeric_data, NA)
+  shapes <- column_shapes_cpp(columns)
+  text <- !are_numeric(columns, shapes)
   if (any(text)) {
     abort_input(c(
       "{.arg {arg}} must be numeric, but has text or other values in
@@ -45,12 +45,13 @@ bind_columns <- function(columns, arg, call) {
   if (length(columns) == 0) {
     abort_input("{.arg {arg}} has no columns.", "size", call)
   }
-  wide <- vapply(columns, is.matrix, NA, USE.NAMES = FALSE)
+  check_same_rows(stats::setNames(shapes$rows, names(columns)), call)
+  wide <- shapes$wide
   if (length(columns) == 1 && wide) {
     return(as_numeric_matrix(columns[[1]], arg, call))
   }
   # Large integers from data.table are doubles only in name.
-  classed <- !wide & vapply(columns, is.object, NA, USE.NAMES = FALSE)
+  classed <- !wide & !shapes$plain
   columns[classed] <- lapply(columns[classed], as.double)
   labels <- names(columns)
   if (any(wide)) {
@@ -61,6 +62,20 @@ bind_columns <- function(columns, arg, call) {
     labels <- unlist(labels)
   }
   bind_columns_cpp(columns, NROW(columns[[1]]), length(labels), list(NULL, labels))
+}
+
+are_numeric <- function(columns, shapes = column_shapes_cpp(columns)) {
+  replace(shapes$plain, !shapes$plain, vapply(columns[!shapes$plain], is_numeric_data, NA))
+}
+
+check_same_rows <- function(rows, call) {
+  odd <- which(rows != rows[1])[1]
+  if (!is.na(odd)) {
+    abort_input(
+      "{.var {names(rows)[1]}} has {rows[[1]]} row{?s}, but {.var {names(rows)[odd]}} has
+       {rows[[odd]]}.", "size", call
+    )
+  }
 }
 
 # A `sample` column of text, or row names that are more than row numbers; else NULL.

@@ -20,9 +20,7 @@ new_columns <- function(blueprint, newdata, call) {
     columns <- evaluate_terms(terms, newdata, arg = "newdata", call = call)
     return(bind_columns(columns, "newdata", call))
   }
-  columns <- candidate_columns(blueprint, as.list(newdata), call)
-  check_same_rows(columns, call)
-  bind_columns(columns, "newdata", call)
+  bind_columns(candidate_columns(blueprint, as.list(newdata), call), "newdata", call)
 }
 
 matrix_as_variables <- function(x, variables) {
@@ -46,7 +44,7 @@ candidate_columns <- function(blueprint, columns, call) {
   if (!is.null(wanted) && all(wanted %in% names(columns))) {
     return(columns[names(columns) %in% wanted])
   }
-  wide <- vapply(columns, is.matrix, NA)
+  wide <- stats::setNames(column_shapes_cpp(columns)$wide, names(columns))
   check_no_stand_in(blueprint, names(columns)[wide], call)
   if (!isTRUE(blueprint$mixed) && (sum(wide) == 1 || isTRUE(wide["spectra"]))) {
     return(columns[if (sum(wide) == 1) wide else "spectra"])
@@ -66,7 +64,7 @@ check_no_stand_in <- function(blueprint, matrices, call) {
 }
 
 numeric_columns <- function(columns, wanted) {
-  usable <- vapply(columns, is_numeric_data, NA) | names(columns) %in% wanted
+  usable <- are_numeric(columns) | names(columns) %in% wanted
   on_axis <- usable & on_common_axis(names(columns))
   columns[if (!is.null(parse_axis(wanted)) && any(on_axis)) on_axis else usable]
 }

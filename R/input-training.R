@@ -61,11 +61,9 @@ matrix_input <- function(x, y, data, groups, call) {
   if (is.data.frame(x) && !is_spectra_table(x)) {
     labels <- if (!is.numeric(.subset2(x, "sample"))) "sample"
     x <- structure(unclass(x)[!names(x) %in% c(labels, groups$column)], class = "list")
-    warn_response_among(x, y)
-    return(list(
-      x = bind_columns(x, "x", call), y = y, groups = groups$values, samples = samples,
-      mixed = is_mixed(x)
-    ))
+    bound <- bind_columns(x, "x", call)
+    warn_response_among(bound, y)
+    return(list(x = bound, y = y, groups = groups$values, samples = samples, mixed = is_mixed(x)))
   }
   list(x = as_numeric_matrix(x, "x", call), y = y, groups = groups$values, samples = samples)
 }
@@ -90,12 +88,13 @@ formula_input <- function(formula, data, groups, call) {
     x = bind_columns(columns, "data", call), y = y, groups = groups$values,
     samples = samples, terms = freeze_terms(parts$predictors, columns, data, env, call),
     response = parts$response, mixed = is_mixed(columns),
-    unused = setdiff(names(Filter(is.matrix, as.list(data))), names(columns))
+    unused = setdiff(names(data)[column_shapes_cpp(as.list(data))$wide], names(columns))
   )
 }
 
-warn_response_among <- function(columns, y) {
-  copies <- if (is.numeric(y)) names(columns)[vapply(columns, identical, NA, y)]
+warn_response_among <- function(x, y) {
+  alike <- if (is.numeric(y) && length(y) == nrow(x) && nrow(x) > 0) which(x[1, ] == y[1])
+  copies <- names(Filter(function(j) isTRUE(all(x[, j] == y)), alike))
   if (length(copies) > 0) {
     warn_fit("The response is also among the predictors, as {listing('column', copies)}.", "leak")
   }
@@ -109,7 +108,7 @@ repeated_samples <- function(data) {
 
 # A matrix beside other columns: no step along the axis may run across them.
 is_mixed <- function(columns) {
-  length(columns) > 1 && any(vapply(columns, is.matrix, NA))
+  length(columns) > 1 && any(column_shapes_cpp(columns)$wide)
 }
 
 # `groups` is a vector, or a column of `data` by name, quoted or not. That column is no predictor.

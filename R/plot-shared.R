@@ -28,14 +28,16 @@ plot_confusion <- function(table) {
   counts <- as.data.frame(table(table[c("observed", "predicted", "panel")]))
   counts <- counts[counts$Freq > 0, ]
   many <- nlevels(table$observed) > 12
+  labels <- function(classes) shorten(classes, if (many) 18 else 28)
   ggplot2::ggplot(counts, ggplot2::aes(.data$observed, .data$predicted)) +
     ggplot2::geom_tile(ggplot2::aes(fill = .data$Freq), show.legend = FALSE) +
     ggplot2::geom_text(ggplot2::aes(label = .data$Freq), size = if (many) 2 else 3.5) +
     ggplot2::scale_fill_gradient(low = "#E3F1FA", high = palette_colors[6]) +
     ggplot2::scale_x_discrete(
-      drop = FALSE, labels = shorten, guide = ggplot2::guide_axis(angle = if (many) 90 else 30)
+      drop = FALSE, labels = labels, guide = ggplot2::guide_axis(angle = if (many) 90 else 30)
     ) +
-    ggplot2::scale_y_discrete(drop = FALSE, labels = shorten) +
+    ggplot2::scale_y_discrete(drop = FALSE, labels = labels) +
+    (if (many) ggplot2::theme(axis.text = ggplot2::element_text(size = 6))) +
     facet_if_several(counts$panel, "panel") +
     ggplot2::labs(x = "True class", y = "Predicted class")
 }

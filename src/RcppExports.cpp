@@ -582,6 +582,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// column_shapes_cpp
+Rcpp::List column_shapes_cpp(const Rcpp::List& columns);
+RcppExport SEXP _cuvette_column_shapes_cpp(SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(column_shapes_cpp(columns));
+    return rcpp_result_gen;
+END_RCPP
+}
 // mlp_train_cpp
 Rcpp::List mlp_train_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center, const Rcpp::NumericVector& factor, const Rcpp::NumericMatrix& y, const Rcpp::List& hidden, const Rcpp::NumericVector& decay, const Rcpp::List& design, const Rcpp::List& training, const Rcpp::List& settings);
 RcppExport SEXP _cuvette_mlp_train_cpp(SEXP xSEXP, SEXP centerSEXP, SEXP factorSEXP, SEXP ySEXP, SEXP hiddenSEXP, SEXP decaySEXP, SEXP designSEXP, SEXP trainingSEXP, SEXP settingsSEXP) {
@@ -982,6 +992,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_all_finite_cpp", (DL_FUNC) &_cuvette_all_finite_cpp, 1},
     {"_cuvette_first_copies_cpp", (DL_FUNC) &_cuvette_first_copies_cpp, 2},
     {"_cuvette_merge_groups_cpp", (DL_FUNC) &_cuvette_merge_groups_cpp, 2},
+    {"_cuvette_column_shapes_cpp", (DL_FUNC) &_cuvette_column_shapes_cpp, 1},
     {"_cuvette_mlp_train_cpp", (DL_FUNC) &_cuvette_mlp_train_cpp, 9},
     {"_cuvette_mlp_predict_cpp", (DL_FUNC) &_cuvette_mlp_predict_cpp, 7},
     {"_cuvette_mlp_objective_cpp", (DL_FUNC) &_cuvette_mlp_objective_cpp, 7},

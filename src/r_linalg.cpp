@@ -69,3 +69,20 @@ Rcpp::IntegerVector merge_groups_cpp(const Rcpp::List& labelings, int rows) {
   for (SEXP labeling : labelings) partners.push_back(cuvette::as_rows(labeling, rows));
   return cuvette::to_r_rows(cuvette::merge_groups(partners, rows));
 }
+
+// For each element of a list: its rows, whether it is a matrix, and whether it holds numbers with
+// no class. Asking R of each of 20,000 columns takes longer than fitting a model to them.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List column_shapes_cpp(const Rcpp::List& columns) {
+  Rcpp::IntegerVector rows(columns.size());
+  Rcpp::LogicalVector wide(columns.size());
+  Rcpp::LogicalVector plain(columns.size());
+  for (R_xlen_t j = 0; j < columns.size(); ++j) {
+    SEXP column = VECTOR_ELT(columns, j);
+    wide[j] = Rf_isMatrix(column);
+    rows[j] = Rf_isMatrix(column) ? Rf_nrows(column) : Rf_length(column);
+    plain[j] = static_cast<int>(Rf_isNumeric(column) && !Rf_isObject(column));
+  }
+  return Rcpp::List::create(Rcpp::Named("rows") = rows, Rcpp::Named("wide") = wide,
+                            Rcpp::Named("plain") = plain);
+}
