@@ -33,6 +33,7 @@ coef.cuvette_cca <- function(object, ...) {
 
 #' @export
 tidy.cuvette_cca <- function(x, ...) {
+  check_model(x)
   loadings <- rbind(x$x_loadings, x$y_loadings)
   set <- rep(c("x", "y"), c(nrow(x$x_loadings), nrow(x$y_loadings)))
   new_table(list(

@@ -62,6 +62,7 @@ profile_table <- function(model) {
 
 #' @export
 tidy.cuvette_clusters <- function(x, table = "merges", ...) {
+  check_model(x)
   check_no_dots(...)
   switch(check_choice(table, c("merges", "clusters", if (can_predict(x)) "profiles", "cuts")),
     merges = merge_table(x, largest_distance(x)),
@@ -85,6 +86,7 @@ chosen_settings.cuvette_clusters <- function(model) {
 
 #' @export
 glance.cuvette_clusters <- function(x, ...) {
+  check_model(x)
   table <- NextMethod()
   table$variables[!has_points(x)] <- NA
   table$linkage <- x$settings$linkage

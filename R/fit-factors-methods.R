@@ -70,6 +70,7 @@ strip_model.cuvette_factors <- function(model) {
 
 #' @export
 tidy.cuvette_factors <- function(x, ...) {
+  check_model(x)
   new_table(c(
     list(variable = rownames(x$loadings)), matrix_columns(x$loadings),
     x[c("communality", "uniqueness")]

@@ -28,6 +28,7 @@ strip_model.cuvette_pca <- function(model) {
 
 #' @export
 tidy.cuvette_pca <- function(x, ...) {
+  check_model(x)
   new_table(c(
     list(variable = rownames(x$loadings)), matrix_columns(x$loadings),
     list(communality = x$communality)

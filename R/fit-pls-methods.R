@@ -88,6 +88,7 @@ coef.cuvette_pls <- function(object, ...) {
 
 #' @export
 tidy.cuvette_pls <- function(x, ...) {
+  check_model(x)
   coefficients <- coefficient_matrix(x)
   m <- ncol(coefficients)
   new_table(c(

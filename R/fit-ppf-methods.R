@@ -57,6 +57,7 @@ strip_model.cuvette_ppf <- function(model) {
 
 #' @export
 tidy.cuvette_ppf <- function(x, ...) {
+  check_model(x)
   x$classes
 }
 

@@ -5,7 +5,7 @@ as_numeric_matrix <- function(x, arg = "x", call = rlang::caller_env()) {
   if (is.data.frame(x)) {
     return(bind_columns(if (is_spectra_table(x)) x["spectra"] else x, arg, call))
   }
-  if (!is_numeric_data(x) || length(dim(x)) > 2 || inherits(x, "dist")) {
+  if (any(!is_numeric_data(x), length(dim(x)) > 2, inherits(x, "dist"))) {
     abort_argument(x, "a numeric matrix or a data frame", arg, call)
   }
   if (!is.matrix(x)) {

@@ -13,6 +13,9 @@
 #' autoplot(fit, type = "coefficients") + ggplot2::labs(x = "Wavelength (nm)")
 #' @export
 autoplot.cuvette_model <- function(object, type = NULL, ...) {
+  if (inherits(object, "cuvette_model")) {
+    check_model(object)
+  }
   types <- plot_types(object)
   type <- check_choice(type %||% names(types)[1], names(types), "type")
   types[[type]](object, ...) + theme_cuvette()

@@ -30,6 +30,7 @@ t_quantile <- function(fit, level) {
 #' @rdname anova.cuvette_surface
 #' @export
 tidy.cuvette_surface <- function(x, units = "coded", level = 0.95, ...) {
+  check_model(x)
   check_no_dots(...)
   found <- coefficients_in(x, units)
   estimates <- found$estimates
