@@ -141,12 +141,24 @@ cross_products_cpp <- function(x, center, factor, settings) {
     .Call(`_cuvette_cross_products_cpp`, x, center, factor, settings)
 }
 
+row_squares_cpp <- function(x, factor, settings) {
+    .Call(`_cuvette_row_squares_cpp`, x, factor, settings)
+}
+
+eigenvalues_cpp <- function(a, settings) {
+    .Call(`_cuvette_eigenvalues_cpp`, a, settings)
+}
+
 leading_eigen_cpp <- function(a, count, settings) {
     .Call(`_cuvette_leading_eigen_cpp`, a, count, settings)
 }
 
 factors_fit_cpp <- function(correlation, count, method, start, lowest, settings) {
     .Call(`_cuvette_factors_fit_cpp`, correlation, count, method, start, lowest, settings)
+}
+
+varimax_cpp <- function(loadings, start, settings) {
+    .Call(`_cuvette_varimax_cpp`, loadings, start, settings)
 }
 
 select_variables_cpp <- function(loadings, variance, share, forced, settings) {

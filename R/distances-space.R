@@ -9,6 +9,7 @@ object_input <- function(x, data, ..., call = rlang::caller_env()) {
   if (missing(x) || !inherits(x, "dist")) {
     input <- training_input(x, NULL, data, ..., response = "none", call = call)
     if (!is_distance_matrix(input$data$x)) {
+      warn_if_correlations(input$data$x)
       return(input)
     }
     inform_fit("Taking {.arg x} as distances: it is symmetric with a zero diagonal.", "distances")

@@ -11,7 +11,7 @@
 #'
 #' When the two sets together have as many independent variables as there are different samples,
 #' a correlation of 1 is certain and means nothing. That is an error: use `ridge`, or fewer
-#' variables, as [prep_pca()] gives.
+#' variables, as [prep_pca()] gives. A correlation of 1 for any other reason gives a warning.
 #'
 #' Row a of the tests asks whether correlation a and all later ones are zero, by Wilks' lambda and
 #' Rao's F approximation. The group correlation coefficient is `sqrt(1 - prod(1 - r^2))`, the
@@ -66,8 +66,8 @@ train_model.cuvette_cca <- function(model, data, call) {
   settings <- model$settings
   prepared <- learn_prep(settings$prep, data$x, call)
   sets <- Map(
-    function(x, ridge) cca_basis(x, ridge, settings$scale, call),
-    list(x = prepared$x, y = data$second), settings$ridge
+    function(x, ridge, arg) cca_basis(x, ridge, settings$scale, arg, call),
+    list(x = prepared$x, y = data$second), settings$ridge, c("x", "y")
   )
   ranks <- lengths(lapply(sets, `[[`, "variance"))
   different <- length(unique(first_copies_cpp(prepared$x, data$second)))
@@ -75,63 +75,101 @@ train_model.cuvette_cca <- function(model, data, call) {
   cross <- multiply(sets$x$scores, sets$y$scores, "a'b") / (nrow(data$x) - 1)
   pairs <- svd(cross * outer(sets$x$weight, sets$y$weight))
   x <- cca_variates(sets$x, pairs$u, data$samples)
-  signs <- apply(x$loadings, 2, function(loading) sign(loading[which.max(abs(loading))]))
-  flip <- function(values) values * rep(signs, each = nrow(values))
-  x <- lapply(x, flip)
-  y <- cca_variates(sets$y, flip(pairs$v), data$samples)
+  y <- cca_variates(sets$y, pairs$v, data$samples, x$signs)
+  x$signs <- y$signs <- NULL
   correlations <- pmin(1, pairs$d)
+  if (all(settings$ridge == 0) && correlations[1] > 1 - 1e-12) {
+    warn_fit(c(
+      "The first correlation is 1, so the tests mean nothing.",
+      i = "The sets may share a variable, or be parts of one total."
+    ), "singular")
+  }
   c(
     list(correlations = correlations, prep = prepared$steps),
     if (all(settings$ridge == 0)) cca_tests(correlations, ranks, nrow(data$x)),
     stats::setNames(x, paste0("x_", names(x))), stats::setNames(y, paste0("y_", names(y))),
-    cca_subspace(sets$x, x, prepared$x)
+    cca_subspace(sets$x, x, prepared$x, settings$ridge[1])
   )
 }
 
-# All principal components of one set, and the `weight` that whitens each.
-cca_basis <- function(x, ridge, scale, call) {
-  # Without a ridge, scaling changes nothing but keeps variables in small units from being lost.
-  set <- pca_components(x, min(dim(x)), scale || ridge == 0, call = call)
+# Uncorrelated `scores` that span one set, which are its standardized values times `loadings`; their
+# `variance`, their `covariance` with the variables, and the `weight` that whitens each.
+cca_basis <- function(x, ridge, scale, arg, call) {
+  columns <- column_moments_cpp(x, runtime())
+  if (all(columns$sd == 0)) {
+    abort_input("No column of {.arg {arg}} varies among the samples.", "constant", call)
+  }
+  set <- if (ridge == 0) cholesky_basis(x, columns)
+  if (is.null(set)) {
+    # Without a ridge, scaling changes nothing but keeps variables in small units from being lost.
+    set <- pca_components(x, min(dim(x)), scale || ridge == 0, call = call)
+    set$covariance <- set$loadings * rep(set$variance, each = ncol(x))
+  }
   warn_constant(x, set$column_variance == 0)
   c(set, list(weight = 1 / sqrt(set$variance + ridge), variables = variable_names(x)))
+}
+
+# Quicker than principal components, but NULL where collinear variables would cost it digits.
+cholesky_basis <- function(x, columns) {
+  p <- ncol(x)
+  if (p >= nrow(x) || !all(columns$sd > 0 & is.finite(columns$sd))) {
+    return(NULL)
+  }
+  set <- list(center = columns$mean, factor = 1 / columns$sd, column_variance = rep(1, p))
+  correlation <- cross_products_cpp(x, set$center, set$factor / sqrt(nrow(x) - 1), runtime())
+  root <- tryCatch(chol(correlation), error = function(condition) NULL)
+  set$loadings <- if (!is.null(root)) backsolve(root, diag(p))
+  # The sum of squares is that of the variance inflation factors.
+  if (!is.null(root) && sum(set$loadings^2) < 1e5) {
+    c(set, list(scores = latent_scores(set, x), variance = rep(1, p), covariance = t(root)))
+  }
 }
 
 # A set under a ridge cannot match the other at will, unless that one spans everything.
 check_cca_ranks <- function(ranks, ridge, different, call) {
   if (sum(ranks[ridge == 0]) + (sum(ridge > 0) == 1) >= different) {
     abort_input(c(
-      "{.arg x} and {.arg y} have {ranks[1]} and {ranks[2]} independent variable{?s}, too many for
+      "{.arg x} and {.arg y} have {ranks[1]} and {ranks[2]} independent variables, too many for
        {different} different samples: they would correlate perfectly whatever their values.",
       i = "Set {.arg ridge}, or use PCA scores, as with {.code prep = prep_pca(3)}."
     ), "singular", call)
   }
 }
 
-cca_variates <- function(set, directions, samples) {
+# By default, the `signs` make the largest loading of each variate positive.
+cca_variates <- function(set, directions, samples, signs = NULL) {
   weights <- set$weight * directions
   weights <- weights / rep(sqrt(colSums(set$variance * weights^2)), each = nrow(weights))
-  pairs <- paste0("CV", seq_len(ncol(weights)))
   spread <- sqrt(replace(set$column_variance, set$column_variance == 0, Inf))
-  named <- function(values, rows) `dimnames<-`(values, list(rows, pairs))
+  loadings <- multiply(set$covariance, weights) / spread
+  pairs <- seq_len(ncol(weights))
+  signs <- signs %||% sign(loadings[cbind(max.col(t(abs(loadings)), "first"), pairs)])
+  weights <- weights * rep(signs, each = nrow(weights))
+  named <- function(values, rows) `dimnames<-`(values, list(rows, paste0("CV", pairs)))
   list(
     coefficients = named(set$factor * multiply(set$loadings, weights), set$variables),
-    loadings = named(multiply(set$loadings, set$variance * weights) / spread, set$variables),
-    scores = named(multiply(set$scores, weights), samples)
+    loadings = named(loadings * rep(signs, each = nrow(loadings)), set$variables),
+    scores = named(multiply(set$scores, weights), samples), signs = signs
   )
 }
 
 # For T2 and Q: variates made uncorrelated, as a ridge does not leave them, and the regression of
 # the x variables on these.
-cca_subspace <- function(set, variates, x) {
+cca_subspace <- function(set, variates, x, ridge) {
   n <- nrow(x)
-  eigen <- all_eigen(multiply(variates$scores, variates$scores, "a'b") / (n - 1))
-  whiten <- eigen$vectors / rep(sqrt(eigen$values), each = nrow(eigen$vectors))
+  along <- variates$scores
   subspace <- list(
-    center = set$center, factor = set$factor, whiten = whiten,
-    loadings = multiply(sqrt(set$column_variance) * variates$loadings, whiten)
+    center = set$center, factor = set$factor, whiten = diag(ncol(along)),
+    loadings = unname(sqrt(set$column_variance) * variates$loadings)
   )
-  along <- multiply(variates$scores, whiten)
-  spread <- latent_spread(along, latent_q(subspace, x, along), n * sum(set$column_variance))
+  if (ridge > 0) {
+    eigen <- all_eigen(multiply(along, along, "a'b") / (n - 1))
+    subspace$whiten <- eigen$vectors / rep(sqrt(eigen$values), each = ncol(along))
+    subspace$loadings <- multiply(subspace$loadings, subspace$whiten)
+    along <- multiply(along, subspace$whiten)
+  }
+  q <- latent_q(subspace, x, along)
+  spread <- latent_spread(along, q, n * sum(set$column_variance), rep(1, ncol(along)))
   list(subspace = subspace, spread = spread)
 }
 

@@ -9,7 +9,8 @@ assess_cuts <- function(model, k = c(2:10, model$k + -2:2), call = rlang::caller
   result <- assess_tree_cpp(clustered_pairs(model, call), tree, k, runtime("Assessing clusters"))
   result$silhouettes[, k == 1] <- NA
   means <- colMeans(result$silhouettes)
-  cuts <- list(k = k, silhouette = means, suggested = seq_along(k) %in% which.max(means))
+  best <- if (result$largest > 0) which.max(means)
+  cuts <- list(k = k, silhouette = means, suggested = seq_along(k) %in% best)
   result$cophenetic[is.nan(result$cophenetic)] <- NA
   list(
     largest = result$largest, cophenetic = result$cophenetic,

@@ -2,13 +2,13 @@
 
 extract_factors <- function(input, samples, settings, call) {
   variables <- rownames(input$correlation)
-  values <- input$eigen$values
+  values <- input$eigenvalues
   reference <- kaiser_reference(values, samples)
   suggested <- min(sum(cumprod(values > reference)), most_factors(length(variables)))
   asked <- choose_nfactors(settings$nfactors, suggested, length(variables), call)
   fit <- factors_fit_cpp(
     input$correlation, asked, match(settings$method, factor_methods) - 1L,
-    start_uniqueness(input$eigen, asked), settings$min_uniqueness, runtime()
+    start_uniqueness(input$correlation, values, asked), settings$min_uniqueness, runtime()
   )
   loadings <- fit$loadings[, seq_len(max(1, sum(colSums(fit$loadings^2) > 1e-7))), drop = FALSE]
   heywood <- variables[fit$uniqueness < 1.001 * settings$min_uniqueness]
@@ -62,12 +62,12 @@ choose_nfactors <- function(nfactors, suggested, variables, call) {
 }
 
 # A little below the variance that the other variables cannot predict.
-start_uniqueness <- function(eigen, nfactors) {
-  p <- length(eigen$values)
-  if (any(null_eigenvalues(eigen$values))) {
+start_uniqueness <- function(correlation, values, nfactors) {
+  p <- length(values)
+  if (any(null_eigenvalues(values))) {
     return(rep(0.5, p))
   }
-  (1 - nfactors / (2 * p)) / as.vector(multiply(eigen$vectors^2, matrix(1 / eigen$values)))
+  (1 - nfactors / (2 * p)) / diag(chol2inv(chol(correlation)))
 }
 
 report_factor_fit <- function(found, asked, converged, heywood) {

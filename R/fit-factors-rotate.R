@@ -35,10 +35,10 @@ best_varimax <- function(loadings) {
   k <- ncol(loadings)
   loadings <- loadings / sqrt(communalities(loadings))
   from <- function(start) {
-    turned <- stats::varimax(loadings %*% start, normalize = FALSE)
-    squares <- unclass(turned$loadings)^2
+    rotation <- varimax_cpp(loadings, start, runtime())
+    squares <- (loadings %*% rotation)^2
     list(
-      start = start, rotation = start %*% turned$rotmat,
+      start = start, rotation = rotation,
       criterion = sum(colMeans(squares^2) - colMeans(squares)^2)
     )
   }

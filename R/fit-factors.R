@@ -102,11 +102,6 @@ as_covariance <- function(x, samples) {
   if (is_symmetric_table(x)) list(cov = as.matrix(x), samples = samples %||% NA_integer_)
 }
 
-is_symmetric_table <- function(x) {
-  square <- length(dim(x)) == 2 && nrow(x) == ncol(x) && nrow(x) > 1
-  square && is.numeric(as.matrix(x)) && isSymmetric(unname(as.matrix(x)), tol = 1e-8)
-}
-
 #' @export
 train_model.cuvette_factors <- function(model, data, call) {
   settings <- model$settings
@@ -123,7 +118,7 @@ train_model.cuvette_factors <- function(model, data, call) {
   c(fit, list(prep = prepared$steps))
 }
 
-# As from correlation_of(), with the `eigen` decomposition.
+# As from correlation_of(), with its `eigenvalues`.
 factor_input <- function(x, samples, settings, call) {
   remedy <- "Leave variables out, or use {.code method = \"principal_axes\"}."
   if (settings$covariance) {
@@ -139,16 +134,16 @@ factor_input <- function(x, samples, settings, call) {
   if (length(variables) < 3) {
     abort_input("Factors need 3 variables that vary, not {length(variables)}.", "size", call)
   }
-  input$eigen <- all_eigen(input$correlation)
-  if (min(input$eigen$values) < -1e-8) {
+  input$eigenvalues <- eigenvalues_cpp(input$correlation, runtime())
+  if (min(input$eigenvalues) < -1e-8) {
     abort_input("{.arg x} has a negative eigenvalue, which no covariances give.", "singular", call)
   }
-  if (input$eigen$values[1] < 1 + 1e-10) {
+  if (input$eigenvalues[1] < 1 + 1e-10) {
     abort_input("There is no factor: the variables are uncorrelated.", "constant", call)
   }
   if (settings$method == "ml") {
     check_more_samples(samples, length(variables), "Maximum likelihood needs", remedy, call)
-    check_invertible(input$eigen, variables, remedy, call)
+    check_invertible(input$correlation, input$eigenvalues, remedy, call)
   }
   input
 }

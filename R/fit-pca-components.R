@@ -34,6 +34,9 @@ with_gaps_scored <- function(fit, x, keep = order(-fit$variance)) {
 }
 
 take_components <- function(fit, keep) {
+  if (identical(keep, seq_along(fit$variance))) {
+    return(fit)
+  }
   fit$loadings <- fit$loadings[, keep, drop = FALSE]
   fit$scores <- fit$scores[, keep, drop = FALSE]
   colnames(fit$loadings) <- colnames(fit$scores) <- component_names(length(keep))

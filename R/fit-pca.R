@@ -108,6 +108,7 @@ fit_pca <- function(x, ncomp = NULL, method = "auto", variance = NULL, criterion
   if (trace && method == "svd") {
     abort_input("Only NIPALS has a {.arg trace}, but {.arg method} is \"svd\".", "argument")
   }
+  warn_if_correlations(input$data$x)
   fit_model("pca", input, settings)
 }
 
@@ -144,7 +145,7 @@ describe_pca <- function(fit, x) {
   ncomp <- length(fit$variance)
   variables <- rownames(fit$loadings)
   total <- sum(fit$column_variance)
-  explained <- as.vector(multiply(fit$loadings^2, matrix(fit$variance)))
+  explained <- row_squares(fit$loadings, fit$variance)
   communality <- replace(pmin(1, explained / fit$column_variance), fit$column_variance == 0, NA)
   c(fit[c("scores", "loadings", "variance", "center", "factor", "column_variance")], list(
     method = if (length(fit$runs) > 0) "nipals" else "svd", validation = fit[["validation"]],
@@ -167,7 +168,7 @@ pca_spread <- function(fit, x, total) {
     return(latent_spread(fit$scores, latent_q(fit, x, fit$scores), total * (n - 1)))
   }
   q <- if (sum(fit$variance) < (1 - 1e-6) * total) {
-    fit$row_squares - multiply(fit$scores^2, matrix(1, length(fit$variance)))[, 1]
+    fit$row_squares - row_squares(fit$scores)
   } else if (length(fit$variance) == min(dim(x))) {
     numeric(n)
   } else {

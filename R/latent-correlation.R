@@ -34,14 +34,34 @@ check_more_samples <- function(samples, variables, what, remedy, call) {
   }
 }
 
-# `eigen` is from all_eigen().
-check_invertible <- function(eigen, variables, remedy, call) {
-  null <- eigen$vectors[, null_eigenvalues(eigen$values), drop = FALSE]
-  if (ncol(null) > 0) {
+# `values` are the eigenvalues of the named matrix `correlation`.
+check_invertible <- function(correlation, values, remedy, call) {
+  if (any(null_eigenvalues(values))) {
+    null <- all_eigen(correlation)$vectors[, null_eigenvalues(values), drop = FALSE]
     abort_input(c(
       "The correlation matrix is singular:
-       {listing('column', variables[rowSums(null^2) > 1e-8], 10)} determine one another.",
+       {listing('column', rownames(correlation)[rowSums(null^2) > 1e-8], 10)} determine one
+       another.",
       i = remedy
     ), "singular", call)
+  }
+}
+
+is_symmetric_table <- function(x) {
+  square <- length(dim(x)) == 2 && nrow(x) == ncol(x) && nrow(x) > 1
+  square && is.numeric(as.matrix(x)) && isSymmetric(unname(as.matrix(x)), tol = 1e-8)
+}
+
+# Other packages take such tables in place of data.
+warn_if_correlations <- function(x) {
+  if (nrow(x) < 3 || !is_symmetric_table(x) || !isTRUE(all(diag(x) > 0))) {
+    return()
+  }
+  r <- abs(stats::cov2cor(x)[lower.tri(x)])
+  if (isTRUE(all(r <= 1) && any(r > 0 & r < 1))) {
+    warn_fit(c(
+      "{.arg x} is symmetric, like correlations or covariances, but its rows are taken as samples.",
+      i = "Give the table of measurements instead."
+    ), "symmetric")
   }
 }

@@ -47,7 +47,12 @@ q_limit <- function(spread, training, level) {
 }
 
 hotelling_t2 <- function(scores, spread) {
-  as.vector(multiply(scores^2, matrix(1 / spread$variance)))
+  row_squares(scores, 1 / spread$variance)
+}
+
+# The sums of squares of the rows, with a weight for each column. Unlike x^2, it makes no copy.
+row_squares <- function(x, weights = rep(1, ncol(x))) {
+  row_squares_cpp(x, sqrt(weights), runtime())
 }
 
 latent_scores <- function(model, x, weights = model$loadings) {

@@ -28,6 +28,7 @@
 partial_correlations <- function(x, data = NULL, ..., ridge = 0) {
   call <- rlang::current_env()
   x <- training_input(x, NULL, data, ..., response = "none")$data$x
+  warn_if_correlations(x)
   ridge <- check_number(ridge, 0)
   remedy <- "Leave variables out, or set {.arg ridge}."
   if (ridge == 0) {
@@ -38,12 +39,10 @@ partial_correlations <- function(x, data = NULL, ..., ridge = 0) {
   if (nrow(ordinary) < 2) {
     abort_input("{.arg x} needs at least 2 columns that vary; it has {nrow(ordinary)}.", "size")
   }
-  eigen <- all_eigen(ordinary)
-  eigen$values <- eigen$values + ridge
-  check_invertible(eigen, rownames(ordinary), remedy, call)
-  root <- eigen$vectors / rep(sqrt(eigen$values), each = nrow(ordinary))
-  root <- root / sqrt(rowSums(root^2))
-  partial <- -multiply(root, root, "ab'")
+  penalized <- `diag<-`(ordinary, 1 + ridge)
+  check_invertible(penalized, eigenvalues_cpp(penalized, runtime()), remedy, call)
+  inverse <- chol2inv(chol(penalized))
+  partial <- -inverse / tcrossprod(sqrt(diag(inverse)))
   diag(partial) <- 1
   structure(
     partial,

@@ -145,6 +145,12 @@ plot_profiles <- function(object) {
   if (!spectra) {
     means <- apply_step(in_fold(learn_step(prep_scale(), x, NULL)), means)
   }
+  # So many lines could not be told apart.
+  if (object$k > 12 && ncol(x) <= 40) {
+    values <- `dimnames<-`(t(means), list(names, seq_len(object$k)))
+    plot <- plot_heat_map(values, "Cluster mean\n(autoscaled)")
+    return(plot + ggplot2::labs(subtitle = "A column for each cluster"))
+  }
   at <- if (ncol(x) > 40) axis$values %||% seq_along(names) else in_given_order(names)
   table <- new_table(list(
     at = rep(at, each = object$k), mean = as.vector(means),
@@ -153,7 +159,7 @@ plot_profiles <- function(object) {
   layers <- if (ncol(x) > 40) {
     scale_x_axis(axis)
   } else {
-    guide <- ggplot2::guide_axis(angle = if (ncol(x) > 15) 90 else 40)
+    guide <- ggplot2::guide_axis(angle = if (ncol(x) > 15 || max(nchar(names)) > 15) 90 else 40)
     list(ggplot2::geom_point(), ggplot2::scale_x_discrete(NULL, labels = shorten, guide = guide))
   }
   ggplot2::ggplot(table, ggplot2::aes(.data$at, .data$mean, color = .data$cluster)) +

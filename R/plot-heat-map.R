@@ -1,4 +1,4 @@
-# A matrix of values from -1 to 1, such as correlations or factor loadings. NA is left blank.
+# A matrix of values about zero, such as correlations or factor loadings. NA is left blank.
 plot_heat_map <- function(values, label) {
   table <- new_table(list(
     x = as.vector(col(values)), y = as.vector(row(values)), value = as.vector(values)

@@ -63,12 +63,16 @@ plot_biplot <- function(object, components = NULL, color = NULL, labels = FALSE)
   reach <- apply(abs(object$scores[, components]), 2, max) / apply(abs(loadings), 2, max)
   tips <- 0.9 * min(reach) * loadings[shown, , drop = FALSE]
   arrows <- new_table(list(x = tips[, 1], y = tips[, 2], label = shorten(rownames(tips))))
+  # A crowd of samples would hide the arrows.
+  if (nrow(object$scores) > 500) {
+    plot$layers[[1]]$aes_params$alpha <- 0.2
+  }
   plot +
     ggplot2::geom_segment(
       ggplot2::aes(x = 0, y = 0, xend = .data$x, yend = .data$y), arrows,
-      color = guide_color, arrow = ggplot2::arrow(length = ggplot2::unit(0.15, "cm"))
+      color = "grey20", arrow = ggplot2::arrow(length = ggplot2::unit(0.15, "cm"))
     ) +
-    geom_labels(ggplot2::aes(label = .data$label), arrows, max.overlaps = Inf) +
+    geom_labels(ggplot2::aes(label = .data$label), arrows, max.overlaps = Inf, bg.color = "white") +
     ggplot2::labs(subtitle = paste0(
       "Arrows: loadings", if (length(shown) < nrow(loadings)) " of the main variables",
       ", stretched to fit"

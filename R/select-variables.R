@@ -36,6 +36,7 @@ select_variables <- function(x, variance = 0.9, keep = NULL, ..., data = NULL, s
     data <- positional_data()
   }
   x <- training_input(x, NULL, data, ..., response = "none")$data$x
+  warn_if_correlations(x)
   variance <- check_share(variance %||% NA, "variance")
   variables <- variable_names(x)
   forced <- match_kept(keep, variables)

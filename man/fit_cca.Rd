@@ -55,7 +55,7 @@ constant ones are ignored, with a warning.
 
 When the two sets together have as many independent variables as there are different samples,
 a correlation of 1 is certain and means nothing. That is an error: use \code{ridge}, or fewer
-variables, as \code{\link[=prep_pca]{prep_pca()}} gives.
+variables, as \code{\link[=prep_pca]{prep_pca()}} gives. A correlation of 1 for any other reason gives a warning.
 
 Row a of the tests asks whether correlation a and all later ones are zero, by Wilks' lambda and
 Rao's F approximation. The group correlation coefficient is \code{sqrt(1 - prod(1 - r^2))}, the

@@ -47,6 +47,7 @@ Input without names is matched by position. The model's preprocessing is repeate
 }
 \details{
 A row with a missing cell gives \code{NA}, unless the model was itself fitted to data with gaps.
+\code{\link[=fit_pca]{fit_pca()}} always estimates such cells, and scores the row.
 
 Unless a model's own page says otherwise, an interval is the prediction plus and minus a
 quantile of the absolute out-of-fold errors of the training samples, with the chosen settings.

@@ -438,6 +438,29 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// row_squares_cpp
+Rcpp::NumericVector row_squares_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& factor, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_row_squares_cpp(SEXP xSEXP, SEXP factorSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type factor(factorSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(row_squares_cpp(x, factor, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// eigenvalues_cpp
+Rcpp::NumericVector eigenvalues_cpp(const Rcpp::NumericMatrix& a, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_eigenvalues_cpp(SEXP aSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type a(aSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(eigenvalues_cpp(a, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // leading_eigen_cpp
 Rcpp::List leading_eigen_cpp(const Rcpp::NumericMatrix& a, int count, const Rcpp::List& settings);
 RcppExport SEXP _cuvette_leading_eigen_cpp(SEXP aSEXP, SEXP countSEXP, SEXP settingsSEXP) {
@@ -462,6 +485,18 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< double >::type lowest(lowestSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
     rcpp_result_gen = Rcpp::wrap(factors_fit_cpp(correlation, count, method, start, lowest, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// varimax_cpp
+Rcpp::NumericMatrix varimax_cpp(const Rcpp::NumericMatrix& loadings, const Rcpp::NumericMatrix& start, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_varimax_cpp(SEXP loadingsSEXP, SEXP startSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type loadings(loadingsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(varimax_cpp(loadings, start, settings));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -980,8 +1015,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_pca_validate_cpp", (DL_FUNC) &_cuvette_pca_validate_cpp, 6},
     {"_cuvette_project_cpp", (DL_FUNC) &_cuvette_project_cpp, 5},
     {"_cuvette_cross_products_cpp", (DL_FUNC) &_cuvette_cross_products_cpp, 4},
+    {"_cuvette_row_squares_cpp", (DL_FUNC) &_cuvette_row_squares_cpp, 3},
+    {"_cuvette_eigenvalues_cpp", (DL_FUNC) &_cuvette_eigenvalues_cpp, 2},
     {"_cuvette_leading_eigen_cpp", (DL_FUNC) &_cuvette_leading_eigen_cpp, 3},
     {"_cuvette_factors_fit_cpp", (DL_FUNC) &_cuvette_factors_fit_cpp, 6},
+    {"_cuvette_varimax_cpp", (DL_FUNC) &_cuvette_varimax_cpp, 3},
     {"_cuvette_select_variables_cpp", (DL_FUNC) &_cuvette_select_variables_cpp, 5},
     {"_cuvette_normalize_cpp", (DL_FUNC) &_cuvette_normalize_cpp, 3},
     {"_cuvette_best_simd_level_cpp", (DL_FUNC) &_cuvette_best_simd_level_cpp, 0},

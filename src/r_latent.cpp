@@ -2,6 +2,7 @@
 #include "latent/pca.h"
 #include "latent/residuals.h"
 #include "latent/variable_subset.h"
+#include "latent/varimax.h"
 #include "linalg/columns.h"
 #include "linalg/leading_eigen.h"
 #include "linalg/standardized.h"
@@ -109,6 +110,22 @@ Rcpp::NumericMatrix cross_products_cpp(const Rcpp::NumericMatrix& x,
   return to_r(cuvette::Standardized(view(x), view(center), view(factor)).gram(false, runtime));
 }
 
+// The sum of squares of each row of x * factor, without a copy of x.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector row_squares_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& factor,
+                                    const Rcpp::List& settings) {
+  if (factor.size() != x.ncol()) Rcpp::stop("row_squares: need a factor for each column");
+  cuvette::Runtime runtime = as_runtime(settings);
+  const cuvette::Standardized z(view(x), cuvette::Vector::Zero(x.ncol()), view(factor));
+  return to_r(z.row_squares(runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector eigenvalues_cpp(const Rcpp::NumericMatrix& a, const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  return to_r(cuvette::eigenvalues(view(a), runtime));
+}
+
 // [[Rcpp::export(rng = false)]]
 Rcpp::List leading_eigen_cpp(const Rcpp::NumericMatrix& a, int count, const Rcpp::List& settings) {
   cuvette::Runtime runtime = as_runtime(settings);
@@ -129,6 +146,13 @@ Rcpp::List factors_fit_cpp(const Rcpp::NumericMatrix& correlation, int count, in
   return Rcpp::List::create(Named("loadings") = to_r(fit.loadings),
                             Named("uniqueness") = to_r(fit.uniqueness),
                             Named("objective") = fit.objective, Named("converged") = fit.converged);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix varimax_cpp(const Rcpp::NumericMatrix& loadings,
+                                const Rcpp::NumericMatrix& start, const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  return to_r(cuvette::varimax_rotation(view(loadings), view(start), runtime));
 }
 
 // [[Rcpp::export(rng = false)]]

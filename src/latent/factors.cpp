@@ -32,7 +32,7 @@ SymmetricEigen leading_pairs(Matrix reduced, Index count, Runtime& runtime) {
     return product(Form::kAtB, reduced, block, runtime) + block;
   };
   if (suits_lanczos(reduced.rows(), count)) {
-    if (auto found = lanczos(shifted, reduced.rows(), count, 0, runtime)) {
+    if (auto found = lanczos(shifted, reduced.rows(), count, 0, reduced.rows(), runtime)) {
       return {found->values.array() - 1, std::move(found->vectors)};
     }
   }

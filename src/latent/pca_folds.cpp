@@ -28,7 +28,7 @@ Matrix leading_vectors(Matrix cross, Index count, double least, Runtime& runtime
   };
   const Index size = cross.rows();
   std::optional<SymmetricEigen> found;
-  if (suits_lanczos(size, count)) found = lanczos(times, size, count, kSmallest, runtime);
+  if (suits_lanczos(size, count)) found = lanczos(times, size, count, kSmallest, size, runtime);
   if (!found) found = leading_eigen(std::move(cross), count, runtime);
   return found->values(count - 1) > least ? found->vectors : Matrix(size, 0);
 }

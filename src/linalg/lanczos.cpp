@@ -68,7 +68,7 @@ Matrix project_out(const MatrixIn& basis, MatrixOut block, Runtime& runtime) {
 }
 
 std::optional<SymmetricEigen> lanczos(const std::function<Matrix(const MatrixIn&)>& product,
-                                      Index size, Index count, double floor, Runtime& runtime) {
+                                      Index size, Index count, double floor, Index most, Runtime& runtime) {
   Random random(1);
   Matrix block(size, kBlock);
   for (Index j = 0; j < kBlock; ++j) randomize(block.col(j), random);
@@ -76,7 +76,7 @@ std::optional<SymmetricEigen> lanczos(const std::function<Matrix(const MatrixIn&
   Matrix projected;
   double unit = 1;
   Index next_check = 2 * count + 2 * kBlock;
-  for (Index used = kBlock; used <= size / 2; used += kBlock) {
+  for (Index used = kBlock; used <= std::min(most, size / 2); used += kBlock) {
     if (used > basis.cols()) {
       const Index room = std::min(size, 2 * std::max(used, next_check));
       basis.conservativeResize(size, room);
@@ -88,8 +88,10 @@ std::optional<SymmetricEigen> lanczos(const std::function<Matrix(const MatrixIn&
     // Lengths are sums of squares, which extreme units would overflow.
     if (used == kBlock) unit = std::max(block.cwiseAbs().maxCoeff(), 1e-300);
     block /= unit;
-    projected.block(used - kBlock, 0, kBlock, used) =
-        project_out(basis.leftCols(used), block, runtime).transpose();
+    // But for rounding, the product has no part along older blocks, and the next step removes that.
+    const Index recent = std::min(used, 2 * kBlock);
+    projected.block(used - kBlock, used - recent, kBlock, recent) =
+        project_out(basis.middleCols(used - recent, recent), block, runtime).transpose();
     if (used < next_check) continue;
     SymmetricEigen ritz = leading_eigen(projected.topLeftCorner(used, used), count, runtime);
     const Matrix residuals =

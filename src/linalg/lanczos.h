@@ -17,8 +17,9 @@ inline bool suits_lanczos(Index size, Index count) { return size > 120 + 8 * cou
 
 // The `count` leading eigenpairs of a positive semidefinite matrix with `size` rows, which is
 // known by its `product` with a few columns. Pairs below `floor` times the first eigenvalue are
-// not waited for. Gives nothing if a dense method is the quicker or the safer way.
+// not waited for. Gives nothing if products with `most` columns are not enough, or if a dense
+// method is the quicker or the safer way.
 std::optional<SymmetricEigen> lanczos(const std::function<Matrix(const MatrixIn&)>& product,
-                                      Index size, Index count, double floor, Runtime& runtime);
+                                      Index size, Index count, double floor, Index most, Runtime& runtime);
 
 }  // namespace cuvette

@@ -18,6 +18,7 @@ extern "C" void dstevr_(const char* job, const char* range, const int* size, dou
                         double* vectors, const int* stride, int* support, double* work,
                         const int* work_size, int* integers, const int* integers_size, int* info,
                         std::size_t, std::size_t);
+extern "C" void dsterf_(const int* size, double* diagonal, double* below, int* info);
 
 namespace cuvette {
 namespace {
@@ -122,20 +123,36 @@ void reflect_back(const Matrix& reflectors, Matrix& vectors, Runtime& runtime) {
   }
 }
 
-}  // namespace
-
-SymmetricEigen leading_eigen(Matrix a, Index count, Runtime& runtime) {
+// Clears the upper triangle and divides by the largest cell, which it returns.
+double prepare(Matrix& a, Index count) {
   a.triangularView<Eigen::StrictlyUpper>().setZero();
   if (a.rows() != a.cols() || count < 1 || count > a.rows() || !all_finite(a.data(), a.size())) {
     throw std::invalid_argument("leading_eigen: need a finite matrix of at least `count` rows");
   }
+  const double size = a.cwiseAbs().maxCoeff();
+  if (size > 0) a /= size;
+  return size;
+}
+
+}  // namespace
+
+Vector eigenvalues(Matrix a, Runtime& runtime) {
+  const double size = prepare(a, 1);
+  Tridiagonal t = reduce(a, runtime);
+  const int n = static_cast<int>(a.rows());
+  int info = 0;
+  dsterf_(&n, t.diagonal.data(), t.below.data(), &info);
+  if (info != 0) throw std::runtime_error("eigenvalues: no convergence");
+  return size * t.diagonal.reverse();
+}
+
+SymmetricEigen leading_eigen(Matrix a, Index count, Runtime& runtime) {
+  const double size = prepare(a, count);
   // LAPACK's set-up outweighs the work on a small matrix.
   if (a.rows() <= 48) {
     const SymmetricEigen all = symmetric_eigen(a);
-    return {all.values.head(count), all.vectors.leftCols(count)};
+    return {size * all.values.head(count), all.vectors.leftCols(count)};
   }
-  const double size = a.cwiseAbs().maxCoeff();
-  if (size > 0) a /= size;
   SymmetricEigen result = solve_tridiagonal(reduce(a, runtime), count);
   result.values *= size;
   reflect_back(a, result.vectors, runtime);

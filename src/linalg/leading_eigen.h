@@ -9,4 +9,7 @@ namespace cuvette {
 // triangle. Unlike symmetric_eigen() it suits large matrices, and can be interrupted.
 SymmetricEigen leading_eigen(Matrix a, Index count, Runtime& runtime);
 
+// All eigenvalues, decreasing, in a fraction of the time that their vectors would take.
+Vector eigenvalues(Matrix a, Runtime& runtime);
+
 }  // namespace cuvette

@@ -23,17 +23,57 @@ Standardized::Standardized(const MatrixIn& x, Vector center, Vector factor)
       center_(std::move(center)),
       factor_(std::move(factor)) {}
 
-Matrix Standardized::times(const MatrixIn& b, bool transposed, Runtime& runtime) const {
+void Standardized::times(const MatrixIn& b, bool transposed, MatrixOut out, Runtime& runtime) const {
   const Form form = transposed ? Form::kAtB : Form::kAB;
-  if (formed_.size() > 0) return product(form, formed_, b, runtime);
+  if (formed_.size() > 0) return multiply(form, formed_, b, out, runtime);
   const Matrix scaled = transposed ? Matrix() : Matrix(factor_.asDiagonal() * b);
-  Matrix result = product(form, x_, transposed ? b : MatrixIn(scaled), runtime);
+  multiply(form, x_, transposed ? b : MatrixIn(scaled), out, runtime);
   for (Index j = 0; j < b.cols(); ++j) {
     if (transposed) {
-      result.col(j) = (result.col(j) - b.col(j).sum() * center_).cwiseProduct(factor_);
+      out.col(j) = (out.col(j) - b.col(j).sum() * center_).cwiseProduct(factor_);
     } else {
-      result.col(j).array() -= center_.dot(scaled.col(j));
+      out.col(j).array() -= center_.dot(scaled.col(j));
     }
+  }
+}
+
+Matrix Standardized::gram_times(const MatrixIn& b, bool transposed, Runtime& runtime) const {
+  if (!transposed) {
+    Matrix image(rows(), b.cols());
+    Matrix result(cols(), b.cols());
+    times(b, false, image, runtime);
+    times(image, true, result, runtime);
+    return result;
+  }
+  // A sum over panels of columns, each of which is still in cache for its second product.
+  const bool raw = formed_.size() == 0;
+  const MatrixIn x = raw ? MatrixIn(x_) : MatrixIn(formed_);
+  const Index width = 16 * std::max<Index>(1, 1024 / rows());
+  const Index tasks = std::clamp<Index>(cols() / (16 * width), 1, 8);
+  const Eigen::RowVectorXd totals = b.colwise().sum();
+  const AlignedMatrix aligned(rows(), b.cols());
+  aligned.view() = b;
+  const AlignedMatrix storage(rows(), tasks * b.cols());
+  Matrix shifts = Matrix::Zero(tasks, b.cols());
+  parallel_for(runtime, tasks, work_of(rows(), cols(), b.cols()) / 2, [&](Index task) {
+    AlignedMatrix::View all = storage.view();
+    const Index first = task * cols() / tasks;
+    const Index end = (task + 1) * cols() / tasks;
+    for (Index j = first; j < end; j += width) {
+      const MatrixIn panel = x.middleCols(j, std::min(width, end - j));
+      Matrix along = product(Form::kAtB, panel, aligned.view(), runtime);
+      for (Index k = 0; raw && k < panel.cols(); ++k) {
+        along.row(k) = (along.row(k) - center_(j + k) * totals) * factor_(j + k) * factor_(j + k);
+        shifts.row(task) += center_(j + k) * along.row(k);
+      }
+      multiply(Form::kAB, panel, along, all.middleCols(task * b.cols(), b.cols()), runtime,
+               j == first ? Update::kSet : Update::kAdd);
+    }
+  });
+  const Eigen::RowVectorXd shift = -shifts.colwise().sum();
+  Matrix result = shift.replicate(rows(), 1);
+  for (Index task = 0; task < tasks; ++task) {
+    result += storage.view().middleCols(task * b.cols(), b.cols());
   }
   return result;
 }

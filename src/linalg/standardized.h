@@ -14,8 +14,11 @@ class Standardized {
   Index rows() const { return x_.rows(); }
   Index cols() const { return x_.cols(); }
 
-  // Z b, or Z' b.
-  Matrix times(const MatrixIn& b, bool transposed, Runtime& runtime) const;
+  // out = Z b, or Z' b.
+  void times(const MatrixIn& b, bool transposed, MatrixOut out, Runtime& runtime) const;
+
+  // Z' Z b, or Z Z' b. The second reads x from memory once, and not twice.
+  Matrix gram_times(const MatrixIn& b, bool transposed, Runtime& runtime) const;
 
   // Z' Z, or Z Z'.
   Matrix gram(bool transposed, Runtime& runtime) const;

@@ -1,4 +1,4 @@
-// Singular vectors of the short side are eigenvectors of the cross-product matrix. That squares
+// Singular vectors of either side are eigenvectors of a cross-product matrix. That squares
 // the condition number, so only those with large eigenvalues are kept. They are then projected
 // out of Z, and the rest come from the cross products of what is left.
 #include "linalg/svd.h"
@@ -9,6 +9,7 @@
 #include "linalg/lanczos.h"
 #include "linalg/leading_eigen.h"
 #include "linalg/product.h"
+#include "support/huge_pages.h"
 
 namespace cuvette {
 namespace {
@@ -16,24 +17,51 @@ namespace {
 // An eigenvector is good to about the machine precision over this share of the first eigenvalue.
 constexpr double kTrusted = 1e-6;
 
-SymmetricEigen short_side_eigen(const Standardized& z, bool wide, Index count, Runtime& runtime) {
-  const Index size = wide ? z.rows() : z.cols();
-  Matrix cross;
-  Index columns_done = 0;
-  // The cross products cost as much as products with about size / 8 columns, and make later ones
+// Eigenpairs of Z Z' if `of_rows`, and else of Z' Z.
+struct Side {
+  bool of_rows;
+  SymmetricEigen eigen;
+};
+
+Side leading_side(const Standardized& z, Index count, Runtime& runtime) {
+  const bool wide = z.rows() < z.cols();
+  const Index size = std::min(z.rows(), z.cols());
+  // The cross products cost as much as products with about this many columns, and make later ones
   // cheaper. They are formed at once if so many will surely be needed, or else once they were.
-  const auto times = [&](const MatrixIn& block) {
-    if (cross.size() == 0 && std::max(columns_done, 2 * count + 16) > size / 8) {
-      cross = z.gram(wide, runtime);
+  Index budget = 2 * count + 24 > size / 8 ? 0 : size / 8;
+  // Products with Z Z' take half the time, which outweighs somewhat longer vectors.
+  if (!wide && budget > 0 && z.rows() <= 8 * z.cols()) {
+    const auto times = [&](const MatrixIn& block) { return z.gram_times(block, true, runtime); };
+    if (auto found = lanczos(times, z.rows(), count, kTrusted, budget, runtime)) {
+      return {true, std::move(*found)};
     }
-    columns_done += block.cols();
+    budget = 0;
+  }
+  Matrix cross;
+  const auto times = [&](const MatrixIn& block) {
+    if (cross.size() == 0 && budget <= 0) cross = z.gram(wide, runtime);
+    budget -= block.cols();
     if (cross.size() > 0) return product(Form::kAtB, cross, block, runtime);
-    return z.times(z.times(block, wide, runtime), !wide, runtime);
+    return z.gram_times(block, wide, runtime);
   };
   if (suits_lanczos(size, count)) {
-    if (auto found = lanczos(times, size, count, kTrusted, runtime)) return std::move(*found);
+    if (auto found = lanczos(times, size, count, kTrusted, size, runtime)) {
+      return {wide, std::move(*found)};
+    }
   }
-  return leading_eigen(cross.size() > 0 ? std::move(cross) : z.gram(wide, runtime), count, runtime);
+  if (cross.size() == 0) cross = z.gram(wide, runtime);
+  // The vectors that are not wanted make another round cheaper.
+  return {wide, leading_eigen(std::move(cross), 2 * count > size ? size : count, runtime)};
+}
+
+// The same, if all that is left of Z lies in the span of the orthonormal columns of `basis`.
+SymmetricEigen eigen_within(const Standardized& z, bool of_rows, const MatrixIn& basis,
+                            Runtime& runtime) {
+  Matrix images(of_rows ? z.cols() : z.rows(), basis.cols());
+  z.times(basis, of_rows, images, runtime);
+  SymmetricEigen eigen = leading_eigen(gram(Form::kAtB, images, runtime), basis.cols(), runtime);
+  eigen.vectors = product(Form::kAB, basis, eigen.vectors, runtime);
+  return eigen;
 }
 
 // A dense decomposition is wasted on vectors too small to trust. Taking a few large components out
@@ -46,7 +74,7 @@ Index next_count(const Standardized& z, Index count, Index done) {
 }
 
 // Makes the columns orthogonal to `earlier` and of length 1. Returns the lengths they had.
-Vector normalize_after(const Matrix& earlier, Matrix& vectors, Runtime& runtime) {
+Vector normalize_after(const MatrixIn& earlier, MatrixOut vectors, Runtime& runtime) {
   if (earlier.cols() > 0) project_out(earlier, vectors, runtime);
   Vector lengths(vectors.cols());
   for (Index j = 0; j < vectors.cols(); ++j) {
@@ -56,44 +84,56 @@ Vector normalize_after(const Matrix& earlier, Matrix& vectors, Runtime& runtime)
   return lengths;
 }
 
-void append(Matrix& all, Matrix more, Index count) {
-  if (all.cols() == 0 && count == more.cols()) {
-    all = std::move(more);
-    return;
-  }
-  all.conservativeResize(Eigen::NoChange, all.cols() + count);
-  all.rightCols(count) = more.leftCols(count);
-}
-
 // From both sides, so that what is left does not hold the errors of the vectors.
 void deflate(Matrix& z, const MatrixIn& u, const MatrixIn& v, Runtime& runtime) {
-  multiply(Form::kABt, product(Form::kAB, z, v, runtime), v, z, runtime, Update::kSubtract);
-  project_out(u, z, runtime);
+  // A few vectors at a time, so that their images take little memory.
+  constexpr Index kVectors = 48;
+  for (Index j = 0; j < v.cols(); j += kVectors) {
+    const MatrixIn part = v.middleCols(j, std::min(kVectors, v.cols() - j));
+    multiply(Form::kABt, product(Form::kAB, z, part, runtime), part, z, runtime, Update::kSubtract);
+    project_out(u.middleCols(j, part.cols()), z, runtime);
+  }
 }
 
 }  // namespace
 
 Svd leading_svd(Standardized& z, Index count, double negligible, Runtime& runtime) {
-  const bool wide = z.rows() < z.cols();
-  Svd svd{Matrix(z.rows(), 0), Vector(), Matrix(z.cols(), 0)};
-  Matrix& short_side = wide ? svd.u : svd.v;
-  Matrix& long_side = wide ? svd.v : svd.u;
-  while (svd.d.size() < count) {
-    SymmetricEigen eigen = short_side_eigen(z, wide, next_count(z, count, svd.d.size()), runtime);
-    if (!(eigen.values(0) > negligible * negligible)) break;
-    const Index trusted = (eigen.values.array() >= kTrusted * eigen.values(0)).count();
-    eigen.vectors.conservativeResize(Eigen::NoChange, trusted);
-    normalize_after(short_side, eigen.vectors, runtime);
-    Matrix images = z.times(eigen.vectors, wide, runtime);
-    const Vector d = normalize_after(long_side, images, runtime);
-    const Index kept = (d.array() > negligible).count();
-    append(short_side, std::move(eigen.vectors), kept);
-    append(long_side, std::move(images), kept);
-    svd.d.conservativeResize(svd.d.size() + kept);
-    svd.d.tail(kept) = d.head(kept);
-    if (kept < trusted || svd.d.size() == count) break;
-    deflate(z.formed(runtime), svd.u.rightCols(kept), svd.v.rightCols(kept), runtime);
+  Svd svd{Matrix(z.rows(), count), Vector(count), Matrix(z.cols(), count)};
+  prefer_huge_pages(svd.u.data(), sizeof(double) * svd.u.size());
+  prefer_huge_pages(svd.v.data(), sizeof(double) * svd.v.size());
+  Index done = 0;
+  Side side{};
+  Index rest = 0;  // if not 0, the last so many vectors of `side` span what is left of Z
+  // On a long Z, the products cost more than a smaller eigenproblem saves.
+  const bool squarish = std::max(z.rows(), z.cols()) <= 3 * std::min(z.rows(), z.cols());
+  while (done < count) {
+    if (rest > 0) {
+      side.eigen = eigen_within(z, side.of_rows, side.eigen.vectors.rightCols(rest), runtime);
+    } else {
+      side = leading_side(z, next_count(z, count, done), runtime);
+    }
+    const Vector& values = side.eigen.values;
+    if (!(values(0) > negligible * negligible)) break;
+    const Index trusted = std::min(count - done, (values.array() >= kTrusted * values(0)).count());
+    const bool complete = rest > 0 || values.size() == side.eigen.vectors.rows();
+    rest = squarish && complete ? values.size() - trusted : 0;
+    Matrix& vectors = side.of_rows ? svd.u : svd.v;
+    Matrix& images = side.of_rows ? svd.v : svd.u;
+    vectors.middleCols(done, trusted) = side.eigen.vectors.leftCols(trusted);
+    normalize_after(vectors.leftCols(done), vectors.middleCols(done, trusted), runtime);
+    z.times(vectors.middleCols(done, trusted), side.of_rows, images.middleCols(done, trusted),
+            runtime);
+    svd.d.segment(done, trusted) =
+        normalize_after(images.leftCols(done), images.middleCols(done, trusted), runtime);
+    const Index kept = (svd.d.segment(done, trusted).array() > negligible).count();
+    done += kept;
+    if (kept < trusted || done == count) break;
+    deflate(z.formed(runtime), svd.u.middleCols(done - kept, kept),
+            svd.v.middleCols(done - kept, kept), runtime);
   }
+  svd.u.conservativeResize(Eigen::NoChange, done);
+  svd.v.conservativeResize(Eigen::NoChange, done);
+  svd.d.conservativeResize(done);
   const Vector signs = fix_signs(svd.v);
   for (Index j = 0; j < signs.size(); ++j) {
     if (signs(j) < 0) svd.u.col(j) *= -1;

@@ -80,3 +80,18 @@ test_that("a ridge is added to the diagonals of the correlation matrices", {
   expect_equal(nrow(summary(fit)$variables), 24)
   expect_plots(fit)
 })
+
+test_that("a shared variable and a constant set are reported", {
+  expect_warning(fit_cca(state.x77[, 1:3], state.x77[, 3:5]), "share a variable")
+  expect_error(fit_cca(state.x77, rep(1, 50)), "No column of `y` varies")
+})
+
+test_that("correlations keep their digits as variables become collinear", {
+  withr::local_seed(1)
+  x <- matrix(rnorm(200), 50)
+  y <- x[, 3:4] + rnorm(100)
+  for (gap in 10^-(1:6)) {
+    near <- cbind(x[, 1:3], x[, 1] + gap * x[, 4])
+    expect_equal(fit_cca(near, y)$correlations, cancor(x, y)$cor, tolerance = 1e-9)
+  }
+})

@@ -54,3 +54,7 @@ test_that("the printed results read well", {
   expect_snapshot(summary(fit_clusters(blood, "wpgma")))
   expect_snapshot(fit_clusters(dist(USArrests), "complete", k = 3))
 })
+
+test_that("no number of clusters is suggested for identical samples", {
+  expect_identical(glance(fit_clusters(matrix(1, 5, 2)))$suggested_k, NA_integer_)
+})

@@ -243,3 +243,36 @@ test_that("plots show the scores, groups, labels and contributions", {
   expect_plots(fit_pca(cbind(a = 1:3)))
   expect_equal(nrow(ggplot2::layer_data(autoplot(fit_pca(meat, 2), "biplot"), 2)), 10)
 })
+
+test_that("correlations given in place of data get a warning", {
+  r <- cor(state.x77)
+  expect_warning(fit_pca(r), "symmetric")
+  expect_warning(fit_clusters(r), "symmetric")
+  expect_warning(select_variables(cov(USArrests)), "symmetric")
+  expect_warning(partial_correlations(r, ridge = 1), "symmetric")
+})
+
+test_that("iteration on either side, and its fallback on noise, match the SVD", {
+  withr::local_seed(1)
+  signal <- matrix(rnorm(700 * 8), 700) %*% (3^-(0:7) * matrix(rnorm(8 * 400), 8))
+  noise <- matrix(rnorm(700 * 400), 700)
+  for (x in list(signal + 1e-7 * noise + 5, t(signal + 1e-7 * noise) + 1e4, noise)) {
+    exact <- prcomp(x, scale. = TRUE, rank. = 8)
+    fit <- fit_pca(x, 8, scale = TRUE)
+    expect_equal(fit$variance / exact$sdev[1:8]^2, rep(1, 8), tolerance = 1e-8)
+    expect_lt(max(abs(abs(fit$loadings) - abs(exact$rotation))), 1e-7)
+    expect_equal(fit$scores, predict(fit, x), tolerance = 1e-7)
+  }
+})
+
+test_that("all components keep their digits over twenty orders of variance", {
+  withr::local_seed(1)
+  axes <- function(n) qr.Q(qr(matrix(rnorm(n * 90), n)))
+  d <- 10^seq(0, -10, length.out = 90)
+  x <- axes(120) %*% (d * t(axes(90)))
+  for (table in list(x, t(x))) {
+    fit <- fit_pca(table, 90, center = FALSE)
+    expect_lt(max(abs(sqrt(fit$variance * (nrow(table) - 1)) / d - 1)), 1e-5)
+    expect_lt(max(abs(crossprod(fit$loadings) - diag(90))), 1e-8)
+  }
+})

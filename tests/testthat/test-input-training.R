@@ -126,3 +126,19 @@ test_that("errors name the argument and the place", {
     fit_pls(mpg ~ wt - 1, mtcars)
   })
 })
+
+test_that("unnamed arguments may follow a formula and its table", {
+  d <- USArrests
+  expect_equal(fit_pca(~., d, 2)$variance, prcomp(d)$sdev[1:2]^2)
+  expect_equal(fit_pca(~., d, 2, "nipals")$method, "nipals")
+  expect_equal(fit_pca(~., nc = 3, d, "nipals")$ncomp, 3)
+  expect_equal(lapply(list(~.), fit_pca, d, 2, scale = TRUE)[[1]]$total_variance, 4)
+  expect_equal(fit_clusters(~Rape, d, "single")$tree$height, hclust(dist(d$Rape), "single")$height)
+  full <- fit_clusters(~., d, "single", "manhattan", 3, seed = 5)
+  expect_equal(full[c("k", "seed")], list(k = 3, seed = 5))
+  expect_equal(c(distances(~., d, "manhattan")), c(dist(d, "manhattan")))
+  expect_equal(select_samples(~., d, 4, "clusters")$method, "clusters")
+  expect_equal(select_variables(~., d, 0.5, "UrbanPop")$selected[1], "UrbanPop")
+  expect_equal(fit_factors(~., mtcars, 2, "ml", "none")$settings$rotation, "none")
+  expect_error(distances(~., d, "manhattan", 1), class = "cuvette_error")
+})

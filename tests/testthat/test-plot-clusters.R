@@ -26,3 +26,9 @@ test_that("every plot is drawn for each kind of input", {
   expect_plots(fit_clusters(meat, k = 14))
   expect_plots(fit_clusters(c(1, 2, 5), k = 1))
 })
+
+test_that("the profiles of many clusters are a heat map of their means", {
+  fit <- fit_clusters(USArrests, k = 15)
+  means <- rowsum(scale(USArrests), fit$cluster) / tabulate(fit$cluster)
+  expect_equal(autoplot(fit, type = "profiles")$data$value, as.vector(t(means)))
+})
