@@ -122,15 +122,25 @@ describe_cells <- function(bad) {
   )
 }
 
-# Refuses infinite cells, and missing ones unless `gaps`. Returns whether any is missing.
+# Beyond this, the squares of a column's values could not be summed.
+largest_cell <- 1e140
+
+# Refuses infinite or huge cells, and missing ones unless `gaps`. Returns whether any is missing.
 check_cells <- function(x, gaps = FALSE, arg = "x", call = rlang::caller_env()) {
-  if (all_finite_cpp(x)) {
+  if (all_between_cpp(if (is.double(x)) x else as.double(x), -largest_cell, largest_cell)) {
     return(FALSE)
   }
   if (any(is.infinite(x))) {
     abort_input(
       "{.arg {arg}} has infinite values in {describe_cells(is.infinite(x))}.", "infinite", call
     )
+  }
+  if (max(x, 0, na.rm = TRUE) > largest_cell || min(x, 0, na.rm = TRUE) < -largest_cell) {
+    abort_input(c(
+      "{.arg {arg}} has values too large to square in
+       {describe_cells(!is.na(x) & abs(x) > largest_cell)}.",
+      i = "Change their units, or use {.code NA} if they stand for missing values."
+    ), "infinite", call)
   }
   if (!gaps) {
     abort_input(c(

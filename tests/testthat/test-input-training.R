@@ -142,3 +142,12 @@ test_that("unnamed arguments may follow a formula and its table", {
   expect_equal(fit_factors(~., mtcars, 2, "ml", "none")$settings$rotation, "none")
   expect_error(distances(~., d, "manhattan", 1), class = "cuvette_error")
 })
+
+test_that("values too large to square are refused, with their place", {
+  x <- as.matrix(trees[1:2])
+  y <- trees$Volume
+  expect_error(fit_pls(replace(x, 33, -1e200), y), "too large.*row 2, column \"Height\"")
+  expect_error(fit_mlp(x * 1e200, y), "too large")
+  expect_error(fit_svr(x, y * 1e200), "too large")
+  expect_equal(fitted(fit_pls(x * 1e130, y, 2)), fitted(fit_pls(x, y, 2)))
+})
