@@ -83,6 +83,7 @@ headline.cuvette_mlp <- function(x) {
       }
     ),
     describe_training(x),
+    if (has_pareto_scores(settings)) "Minor components are damped by Pareto scaling.",
     paste0(
       "Trained by ", mlp_optimizers[[settings$optimizer]],
       if (settings$early_stopping) " with early stopping",

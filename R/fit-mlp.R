@@ -2,8 +2,7 @@
 #'
 #' A multilayer perceptron follows curved relations and interactions that PLS cannot, and suits
 #' many samples better than [fit_svr()]. It predicts one or several numeric responses, or classes
-#' if the response is a factor. For spectra, [prep_pca()] gives it a few informative inputs;
-#' with more than about 15 components, set `scale = FALSE` so that the noisy ones stay small.
+#' if the response is a factor. For spectra, [prep_pca()] gives it a few informative inputs.
 #'
 #' Inputs are centered and scaled, and each numeric response is standardized. Outputs are linear,
 #' or softmax for classes. Training minimizes the *objective*: the sum of squared errors (or the
@@ -20,7 +19,8 @@
 #' flexible one from beyond the first grid must gain 10%.
 #'
 #' Training that diverges is an error. Training that runs out of epochs while the objective still
-#' moves, by 2% over the last tenth of them, gives a warning.
+#' moves gives a warning: if the last tenth of them changed it by 2%, or made 5% of its whole fall.
+#' So does training that hardly moved it at all.
 #'
 #' @inheritParams cuvette_model
 #' @param hidden Whole numbers: the units in each hidden layer, such as `8` or `c(3, 3)`, at most
@@ -43,7 +43,9 @@
 #' @param patience Whole number of epochs without a gain after which early stopping ends. The
 #'   default is a tenth of `epochs`, and at least 10.
 #' @param scale Logical: autoscale the predictors after `prep`? If not, they are centered and all
-#'   divided by one number, which keeps their relative sizes.
+#'   divided by one number, which keeps their relative sizes. Autoscaling would blow up the noise
+#'   in minor components, so the scores of a final [prep_pca()] are Pareto scaled instead: divided
+#'   by the square root of their standard deviation, and then all by one number.
 #' @returns A [model][cuvette_model] of class `cuvette_mlp`:
 #' * `hidden`, `decay`: the values in use.
 #' * `search`: `hidden`, `decay` and `score` of each candidate, if any was tuned. The score is the
@@ -153,11 +155,9 @@ mlp_problem <- function(model, data, call) {
   settings <- model$settings
   learned <- learn_prep(settings$prep, data$x, call)
   inputs <- column_moments_cpp(learned$x, runtime())
-  varies <- inputs$sd > 0
-  spread <- if (settings$scale) inputs$sd else sqrt(mean(inputs$sd[varies]^2))
   problem <- list(
     x = learned$x, prep = learned$steps, center = inputs$mean,
-    factor = ifelse(varies, 1 / spread, 0), y_center = 0, y_scale = 1,
+    factor = input_factors(inputs$sd, settings), y_center = 0, y_scale = 1,
     design = mlp_design(model), held_out = if (settings$early_stopping) {
       stopping_rows(settings$folds, data, call)
     }
@@ -168,6 +168,17 @@ mlp_problem <- function(model, data, call) {
   }
   problem$y <- mlp_targets(problem, data$y)
   problem
+}
+
+# What each input is multiplied by: 0 if it is constant. The mean variance of the others becomes 1.
+input_factors <- function(sd, settings) {
+  power <- if (has_pareto_scores(settings)) 0.5 else if (settings$scale) 1 else 0
+  varies <- sd > 0
+  ifelse(varies, sd^-power / sqrt(mean(sd[varies]^(2 - 2 * power))), 0)
+}
+
+has_pareto_scores <- function(settings) {
+  settings$scale && inherits(rev(settings$prep)[1][[1]], "cuvette_prep_pca")
 }
 
 mlp_targets <- function(problem, y) {
@@ -191,7 +202,10 @@ mlp_outputs <- function(model) {
 stopping_rows <- function(folds, data, call) {
   n <- nrow(data$x)
   if (n < 5) {
-    abort_input("Early stopping needs at least 5 samples; there are {n}.", "size", call)
+    abort_input(c(
+      "Early stopping needs at least 5 samples; there are {n}.",
+      i = if (isTRUE(session$in_fold)) "These are the training rows of one fold."
+    ), "size", call)
   }
   if (identical(folds$scheme, "time")) {
     return(seq(n - round(n / 5) + 1, n))

@@ -67,7 +67,9 @@ default is a tenth of \code{epochs}, and at least 10.}
 rows and repeated on new ones.}
 
 \item{scale}{Logical: autoscale the predictors after \code{prep}? If not, they are centered and all
-divided by one number, which keeps their relative sizes.}
+divided by one number, which keeps their relative sizes. Autoscaling would blow up the noise
+in minor components, so the scores of a final \code{\link[=prep_pca]{prep_pca()}} are Pareto scaled instead: divided
+by the square root of their standard deviation, and then all by one number.}
 
 \item{groups}{A vector that marks replicates, or the name of a column that does. No split
 separates a group. By default, rows with the same name in a text column \code{sample} are
@@ -104,8 +106,7 @@ a column of \code{weights}), \code{"importance"} and \code{"dependence"} (see \l
 \description{
 A multilayer perceptron follows curved relations and interactions that PLS cannot, and suits
 many samples better than \code{\link[=fit_svr]{fit_svr()}}. It predicts one or several numeric responses, or classes
-if the response is a factor. For spectra, \code{\link[=prep_pca]{prep_pca()}} gives it a few informative inputs;
-with more than about 15 components, set \code{scale = FALSE} so that the noisy ones stay small.
+if the response is a factor. For spectra, \code{\link[=prep_pca]{prep_pca()}} gives it a few informative inputs.
 }
 \details{
 Inputs are centered and scaled, and each numeric response is standardized. Outputs are linear,
@@ -123,7 +124,8 @@ candidates within 0.5\% of the lowest loss, the smallest network with the most d
 flexible one from beyond the first grid must gain 10\%.
 
 Training that diverges is an error. Training that runs out of epochs while the objective still
-moves, by 2\% over the last tenth of them, gives a warning.
+moves gives a warning: if the last tenth of them changed it by 2\%, or made 5\% of its whole fall.
+So does training that hardly moved it at all.
 }
 \examples{
 set.seed(1)

@@ -31,12 +31,17 @@ bool Progress::has_settled() const {
          rule_.tolerance * (curve.back() + 1e-5);
 }
 
-// Running out of epochs is no fault if the last tenth of them changed little.
+// Running out of epochs is no fault if the last tenth of them changed little. With too small a rate
+// all of them do, but the curve is then still falling as at the start, or has hardly moved at all.
 Outcome Progress::outcome() const {
   const std::vector<double>& curve = result_.training;
   if (!(curve.back() <= curve.front())) return Outcome::kDiverged;
   if (static_cast<int>(curve.size()) <= rule_.epochs) return Outcome::kConverged;
-  const auto [low, high] = std::minmax_element(curve.end() - (rule_.epochs / 10 + 2), curve.end());
+  const auto tail = curve.end() - (rule_.epochs / 10 + 2);
+  const double fall = curve.front() - curve.back();
+  if (*tail - curve.back() > 0.05 * fall || fall < 1e-3 * curve.front())
+    return Outcome::kUnfinished;
+  const auto [low, high] = std::minmax_element(tail, curve.end());
   return *high - *low > 0.02 * *low + 1e-4 ? Outcome::kUnfinished : Outcome::kConverged;
 }
 

@@ -101,8 +101,30 @@ test_that("the defaults come within 15% of the noise on Friedman's first problem
 test_that("the nested error for fat in meat is at most 0.75", {
   skip_on_cran()
   withr::local_seed(1)
-  fit <- quietly(fit_mlp(fat ~ spectra, meat, prep = list(prep_snv(), prep_pca(10))))
+  fit <- quietly(fit_mlp(fat ~ spectra, meat, prep = list(prep_snv(), prep_pca(20))))
   expect_lt(tidy(cross_validate(fit))$rmse, 0.75)
+})
+
+test_that("principal scores are Pareto scaled, and other inputs autoscaled", {
+  spreads <- function(prep, ...) {
+    fit <- fit_mlp(fat ~ spectra, meat, 1, decay = 1, restarts = 1, prep = prep, ...)
+    unname(apply(preprocess(meat, prep), 2, sd) * fit$factor)
+  }
+  scores <- prcomp(meat$spectra)$sdev[1:4]
+  expect_equal(spreads(prep_pca(4)), sqrt(scores / mean(scores)))
+  expect_equal(spreads(prep_pca(4), scale = FALSE), scores / sqrt(mean(scores^2)))
+  expect_equal(spreads(list(prep_pca(4), prep_scale())), rep(1, 4))
+  expect_equal(spreads(prep_snv()), rep(1, 100))
+})
+
+test_that("a rate too small to learn anything gives a warning", {
+  withr::local_seed(1)
+  for (optimizer in c("gradient_descent", "adam")) {
+    expect_warning(
+      fit_mlp(Volume ~ ., trees, 3, optimizer = optimizer, learning_rate = 1e-9, decay = 0),
+      class = "cuvette_warning_convergence"
+    )
+  }
 })
 
 test_that("a default network follows a response of any sign and size", {
