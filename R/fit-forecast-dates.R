@@ -10,9 +10,8 @@ find_date_column <- function(data, date, used, call) {
     return(check_string(date, call = call))
   }
   found <- names(data)[vapply(data, looks_like_dates, NA)]
-  if (length(found) == 0) {
-    named <- tolower(names(data)) %in% c("date", "day", "time", "datetime", "timestamp")
-    found <- if (length(data) > 1) setdiff(names(data)[named], used)
+  if (length(found) == 0 && length(data) > 1) {
+    found <- named_like_time(data[setdiff(names(data), used)])
   }
   if (length(found) > 1) {
     abort_input(
@@ -22,9 +21,27 @@ find_date_column <- function(data, date, used, call) {
   if (length(found) == 1) found
 }
 
+# A year that repeats, or a month that starts over, is only a part of the date.
+named_like_time <- function(data) {
+  name <- tolower(names(data))
+  found <- name %in% c("date", "day", "time", "datetime", "timestamp")
+  if (!any(found)) {
+    found <- name %in% c("year", "month", "week", "hour")
+    found[found] <- vapply(which(found), function(j) {
+      x <- data[[j]]
+      is.numeric(x) && !anyDuplicated(x) && (name[j] == "year" || !is.unsorted(x, na.rm = TRUE))
+    }, NA)
+  }
+  names(data)[found]
+}
+
+year_month <- "^((19|20)\\d{2})[-/](0?[1-9]|1[0-2])$"
+packed_date <- "^((19|20)\\d{2})(0[1-9]|1[0-2])([0-3]\\d)$"
+
 looks_like_dates <- function(x) {
   if (is.character(x) || is.factor(x)) {
-    return(any(grepl("^[0-9]{1,4}[-/.][0-9A-Za-z]{1,3}[-/.][0-9]{1,4}", utils::head(x, 100))))
+    pattern <- paste0("^[0-9]{1,4}[-/.][0-9A-Za-z]{1,3}[-/.][0-9]{1,4}|", year_month)
+    return(any(grepl(pattern, utils::head(x, 100))))
   }
   inherits(x, c("Date", "POSIXt"))
 }
@@ -35,7 +52,7 @@ series_times <- function(data, date, n, arg, call) {
     return(seq_len(n))
   }
   time <- evaluate_terms(list(labels = date), data, arg = arg, call = call)[[1]]
-  if (is.character(time) || is.factor(time)) {
+  if (are_written_dates(time)) {
     time <- parse_dates(trimws(time), date, call)
   }
   if (inherits(time, "POSIXt")) {
@@ -44,12 +61,23 @@ series_times <- function(data, date, n, arg, call) {
   if (!(is.numeric(time) || inherits(time, "Date")) || any(is.infinite(time))) {
     abort_argument(time, "dates, date-times or finite numbers", date, call)
   }
-  time
+  # A Date can hide a time of day, which would keep two rows of one day from counting as a repeat.
+  if (inherits(time, "Date")) .Date(floor(unclass(time))) else time
+}
+
+# Text, or numbers like 20240131. The first value spares other numbers the conversion to text.
+are_written_dates <- function(time) {
+  if (!is.numeric(time)) {
+    return(is.character(time) || is.factor(time))
+  }
+  known <- time[!is.na(time)]
+  length(known) > 0 && grepl(packed_date, known[1]) && all(grepl(packed_date, known))
 }
 
 # Only year-first text is read: 01/02/2024 is two different days on two sides of the Atlantic.
 parse_dates <- function(text, column, call) {
   text[text %in% ""] <- NA
+  text <- sub(year_month, "\\1-\\3-01", sub(packed_date, "\\1-\\3-\\4", text))
   pattern <- "^(\\d{4})[-/](\\d{1,2})[-/](\\d{1,2})([ T](\\d{1,2}:\\d{2})(:\\d{2})?Z?)?$"
   full <- paste0(sub(" $", " 0:00", sub(pattern, "\\1-\\2-\\3 \\5\\6", text)), ":00")
   time <- as.POSIXct(full, tz = "UTC", format = "%Y-%m-%d %H:%M:%S")

@@ -81,6 +81,12 @@ tidy.cuvette_forecast <- function(x, ...) {
 }
 
 #' @export
+coef.cuvette_forecast <- function(object, ...) {
+  check_model(object)
+  stats::coef(object$model, ...)
+}
+
+#' @export
 glance.cuvette_forecast <- function(x, ...) {
   check_model(x)
   new_table(c(list(lags = x$lags), glance(x$model)))

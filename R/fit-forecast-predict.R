@@ -33,19 +33,34 @@ predict.cuvette_forecast <- function(object, newdata = NULL, horizon = NULL, int
   horizon <- check_count(horizon, max = 1e4, null = TRUE) %||% if (is.null(newdata)) 1L
   interval <- check_choice(interval, c("none", "prediction"))
   level <- check_number(level, 0, 1, open = TRUE)
+  check_newdata_length(object, newdata, horizon, call)
   series <- if (is.null(newdata)) object$series else new_series(object, newdata, call)
   tails <- if (interval == "prediction") (1 + c(-level, level)) / 2
   if (is.null(horizon)) {
-    forecast_rows(object, series, tails, call)
+    forecast_rows(object, series, tails)
   } else {
     forecast_ahead(object, series, horizon, tails, call)
+  }
+}
+
+# Only a table with dates can reach back into the training series. In predict(fit, 7), a horizon
+# was meant.
+check_newdata_length <- function(model, newdata, horizon, call) {
+  dated <- !is.null(model$blueprint$series[["date"]]) && NCOL(newdata) > 1
+  needed <- model$lags + is.null(horizon)
+  if (!is.null(newdata) && !dated && NROW(newdata) < needed) {
+    abort_input(c(
+      "{.arg newdata} has {counted(NROW(newdata), 'value')}, but this needs at least {needed}.",
+      i = if (is.null(horizon)) "To forecast past the end of a series, name {.arg horizon}."
+    ), "size", call)
   }
 }
 
 #' @export
 fitted.cuvette_forecast <- function(object, ...) {
   check_no_dots(...)
-  forecast_rows(object, training_series(object), NULL, rlang::current_env())
+  series <- training_series(object)
+  forecast_rows(object, series, NULL)
 }
 
 #' @export
@@ -88,7 +103,7 @@ time_labels <- function(model, ticks) {
   blueprint <- model$blueprint$series
   if (!is.null(blueprint[["date"]])) {
     times <- as_times(ticks, blueprint$clock)
-    if (is.numeric(times)) as.character(times) else format(times)
+    if (is.numeric(times)) as.character(signif(times, 13)) else format(times)
   }
 }
 
@@ -98,13 +113,7 @@ given_windows <- function(model, series) {
 }
 
 # `tails` are the probabilities of the two bounds, or NULL for no interval.
-forecast_rows <- function(model, series, tails, call) {
-  if (length(series$tick) <= model$lags && is.null(model$blueprint$series[["date"]])) {
-    abort_input(c(
-      "{.arg newdata} has {counted(series$length, 'value')}, so none has {model$lags} before it.",
-      i = "To forecast past the end of a series, name {.arg horizon}."
-    ), "size", call)
-  }
+forecast_rows <- function(model, series, tails) {
   fit <- as.vector(predict_matrix(model$model, given_windows(model, series)))
   bounds <- if (!is.null(tails)) outer(fit, error_bounds(model, tails), "+")
   as_forecast(fit, bounds, time_labels(model, in_given_rows(series, series$tick)))

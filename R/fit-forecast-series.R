@@ -14,6 +14,7 @@ series_source <- function(x, data, date, call) {
     data <- x
   }
   tabular <- is.data.frame(data)
+  tsp <- stats::tsp(data)
   data <- if (is.null(data)) list() else as_series_table(data, "y", "x", call)
   date <- find_date_column(data, date, all.vars(formula), call)
   if (tabular && is.null(date)) {
@@ -24,7 +25,7 @@ series_source <- function(x, data, date, call) {
   list(
     data = data, env = if (!is.null(formula)) environment(formula),
     arg = if (is.null(formula)) "x" else "data",
-    blueprint = list(terms = terms, date = if (is.character(date)) date)
+    blueprint = list(terms = terms, date = if (is.character(date)) date, tsp = tsp)
   )
 }
 

@@ -16,6 +16,9 @@
 #' must beat all three. The settings were chosen on these same days; [cross_validate()] repeats the
 #' choice inside each split.
 #'
+#' A network or SVR levels off outside the values it has seen. For a series that trends or drifts,
+#' use `method = "pls"`, or forecast the changes.
+#'
 #' @section Dates and gaps:
 #' Rows are put in order of date. The time step is the shortest between two rows, and may be
 #' calendar months or any length of time; every row must be a whole number of steps from the first.
@@ -23,16 +26,17 @@
 #' does a row without a date. A repeated date is an error. If gaps would remove over half the
 #' windows of length `max_lags`, shorter ones are tried.
 #'
-#' @param x The series: a numeric vector or `ts`; a data frame, whose first numeric column is
-#'   forecast with the others as covariates; or a formula such as `pm10 ~ so2 + temperature` or
-#'   `pm10 ~ 1`, followed by the data frame.
+#' @param x The series: a numeric vector or `ts`; a data frame, whose first column besides the
+#'   dates is forecast with the others as covariates; or a formula such as
+#'   `pm10 ~ so2 + temperature` or `pm10 ~ 1`, followed by the data frame.
 #' @param lags Whole number: the length of the window, or `NULL` to choose it.
 #' @param max_lags Whole number: the longest window to try, at most 1,000.
 #' @param ... Named arguments of [fit_mlp()], [fit_pls()] or [fit_svr()], such as `hidden`.
 #' @param data A data frame, if `x` is a formula.
-#' @param date String: the column of dates, date-times, text such as `"2024-01-31"`, or numbers.
-#'   The default is the column that holds dates, or else the one named `date`, `day` or `time`.
-#'   Without one, or with `FALSE`, the rows are consecutive.
+#' @param date String: the column of dates, date-times, text such as `"2024-01-31"` or
+#'   `"2024-01"`, or numbers (`20240131` is read as a date). The default is the column that holds
+#'   dates; or else the one named `date`, `day` or `time`; or else a `year` that does not repeat, or
+#'   a rising `month`, `week` or `hour`. Without one, or with `FALSE`, the rows are consecutive.
 #' @param method String: `"mlp"`, `"pls"` or `"svr"`.
 #' @param scale Logical: autoscale the inputs?
 #' @param folds A scheme from [folds_time()], whose `initial` counts rows of the series. The
@@ -47,7 +51,7 @@
 #'
 #' [predict()][predict.cuvette_forecast] forecasts. `fitted()`, `residuals()` and `augment()` have
 #' a value for each row of the series, `NA` where it has no whole window. `summary()` has the table
-#' `skill`. `tidy()` is that of the model inside.
+#' `skill`. `tidy()` and `coef()` are those of the model inside.
 #'
 #' Plot types: `"series"`, measured and forecast over time (takes `horizon`, `level`, and `last`,
 #' the number of steps to show); `"lags"`, the error by window length; `"predicted"` against
@@ -149,12 +153,25 @@ train_model.cuvette_forecast <- function(model, data, call) {
   if (is.null(lags)) {
     search <- compare_windows(model, whole_windows(data), call)
     lags <- which(search$rmse <= 1.001 * min(search$rmse))[1]
+    model$settings$folds <- folds_for_window(model, data, lags)
     if (lags == model$settings$max_lags && lags > 1) {
       warn_edge("lags", lags, "Raise {.arg max_lags}.")
     }
   }
   data$x <- first_lags(model, data$x, lags)
   list(lags = lags, validation = search, model = fit_learner(model, whole_windows(data), call))
+}
+
+# `initial` counts whole windows of the longest length; a shorter window fits more often into the
+# same days.
+folds_for_window <- function(model, data, lags) {
+  folds <- model$settings$folds
+  if (!is.null(folds[["initial"]])) {
+    first_tested <- which(stats::complete.cases(data$x))[folds$initial + 1]
+    whole <- which(stats::complete.cases(first_lags(model, data$x, lags)))
+    folds$initial <- sum(whole < first_tested)
+  }
+  folds
 }
 
 first_lags <- function(model, x, lags) {

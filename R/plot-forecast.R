@@ -13,7 +13,13 @@ plot_types.cuvette_forecast <- function(object) {
 plot_forecast_series <- function(object, horizon = NULL, level = 0.95, last = NULL) {
   series <- training_series(object, NULL)
   last <- check_count(last, min = 2, null = TRUE, call = NULL) %||% Inf
-  clock <- object$blueprint$series$clock
+  blueprint <- object$blueprint$series
+  clock <- blueprint$clock
+  axis <- blueprint[["date"]] %||% "Position in the series"
+  if (is.null(blueprint[["date"]]) && !is.null(blueprint[["tsp"]])) {
+    clock[c("origin", "step")] <- list(blueprint$tsp[1], 1 / blueprint$tsp[3])
+    axis <- "Time"
+  }
   table <- forecast_lines(object, series)
   table <- table[table$tick > max(series$tick) - last, ]
   table$time <- as_times(table$tick, clock)
@@ -33,8 +39,7 @@ plot_forecast_series <- function(object, horizon = NULL, level = 0.95, last = NU
     geom_ahead(ahead) +
     ggplot2::scale_color_manual(NULL, values = stats::setNames(colors, levels(table$line))) +
     ggplot2::labs(
-      x = object$blueprint$series[["date"]] %||% "Position in the series",
-      y = shorten(object$blueprint$responses, 50),
+      x = axis, y = shorten(object$blueprint$responses, 50),
       subtitle = paste0(
         "Forecasts one step ahead",
         if (!is.null(ahead)) paste0(", then ", horizon, " more with ", 100 * level, "% intervals")

@@ -19,9 +19,9 @@ fit_forecast(
 )
 }
 \arguments{
-\item{x}{The series: a numeric vector or \code{ts}; a data frame, whose first numeric column is
-forecast with the others as covariates; or a formula such as \code{pm10 ~ so2 + temperature} or
-\code{pm10 ~ 1}, followed by the data frame.}
+\item{x}{The series: a numeric vector or \code{ts}; a data frame, whose first column besides the
+dates is forecast with the others as covariates; or a formula such as
+\code{pm10 ~ so2 + temperature} or \code{pm10 ~ 1}, followed by the data frame.}
 
 \item{lags}{Whole number: the length of the window, or \code{NULL} to choose it.}
 
@@ -31,9 +31,10 @@ forecast with the others as covariates; or a formula such as \code{pm10 ~ so2 + 
 
 \item{data}{A data frame, if \code{x} is a formula.}
 
-\item{date}{String: the column of dates, date-times, text such as \code{"2024-01-31"}, or numbers.
-The default is the column that holds dates, or else the one named \code{date}, \code{day} or \code{time}.
-Without one, or with \code{FALSE}, the rows are consecutive.}
+\item{date}{String: the column of dates, date-times, text such as \code{"2024-01-31"} or
+\code{"2024-01"}, or numbers (\code{20240131} is read as a date). The default is the column that holds
+dates; or else the one named \code{date}, \code{day} or \code{time}; or else a \code{year} that does not repeat, or
+a rising \code{month}, \code{week} or \code{hour}. Without one, or with \code{FALSE}, the rows are consecutive.}
 
 \item{method}{String: \code{"mlp"}, \code{"pls"} or \code{"svr"}.}
 
@@ -57,7 +58,7 @@ chosen.
 
 \link[=predict.cuvette_forecast]{predict()} forecasts. \code{fitted()}, \code{residuals()} and \code{augment()} have
 a value for each row of the series, \code{NA} where it has no whole window. \code{summary()} has the table
-\code{skill}. \code{tidy()} is that of the model inside.
+\code{skill}. \code{tidy()} and \code{coef()} are those of the model inside.
 
 Plot types: \code{"series"}, measured and forecast over time (takes \code{horizon}, \code{level}, and \code{last},
 the number of steps to show); \code{"lags"}, the error by window length; \code{"predicted"} against
@@ -80,6 +81,9 @@ is linear in the same window of the series, without covariates. The mean is that
 days. On pure noise even the mean has a skill of 0.29 against persistence, so a useful forecast
 must beat all three. The settings were chosen on these same days; \code{\link[=cross_validate]{cross_validate()}} repeats the
 choice inside each split.
+
+A network or SVR levels off outside the values it has seen. For a series that trends or drifts,
+use \code{method = "pls"}, or forecast the changes.
 }
 \section{Dates and gaps}{
 

@@ -47,6 +47,8 @@ test_that("dates of every kind give the same windows, and the right next date", 
     "2020-06-15" = from(as.POSIXct("2020-03-27", tz = "Europe/Berlin"), "DSTday"),
     "2020-03-30 08:00:00" = from(spring, "hour"),
     "2020-03-30 08:00:00" = format(from(spring, "hour"), "%Y-%m-%dT%H:%M"),
+    "2026-09-01" = format(from(as.Date("2020-01-01"), "month"), "%Y-%m"),
+    "2020-03-21" = as.integer(format(daily()$date, "%Y%m%d")),
     "40.5" = 1:80 / 2
   )
   for (k in seq_along(times)) {
@@ -62,10 +64,23 @@ test_that("dates that cannot be trusted are refused", {
   days <- daily()
   dated <- function(dates) linear_forecast(data.frame(when = dates, y = days$y), 2)
   expect_error(dated(replace(days$date, 9, days$date[8])), "2020-01-08, in rows 8 and 9")
+  expect_error(dated(days$date[1] + 0:79 / 24), "repeats 2020-01-01")
   expect_error(dated(format(days$date, "%d/%m/%Y")), "01/01/2020")
   expect_error(dated(replace(format(days$date), 4, "2020-02-30")), "row 4")
   expect_error(dated(days$date[1] + 7 * 1:80 + (1:80 == 9)), "evenly")
   expect_error(linear_forecast(cbind(days, also = days$date), 2), "also")
   expect_error(linear_forecast(days, 2, date = "day"), "day")
   expect_error(predict(linear_forecast(days, 2), data.frame(date = 1:9, y = 1:9)), "kind")
+})
+
+test_that("years and months are the time, unless they are only a part of it", {
+  y <- daily()$y
+  expected <- unname(predict(linear_forecast(y, 2)))
+  years <- data.frame(Year = 1901:1980, y = y)[80:1, ]
+  expect_equal(predict(suppressMessages(linear_forecast(years, 2))), c("1981" = expected))
+  months <- data.frame(when = sprintf("%d-%d", 2000 + 0:79 %/% 12, 1 + 0:79 %% 12), y = y)
+  expect_message(linear_forecast(y ~ 1, 2, data = months[-40, ]), "gap is at 2003-04-01")
+  parts <- data.frame(year = 2000 + 0:79 %/% 12, month = 1 + 0:79 %% 12, y = y)
+  expect_message(fit <- linear_forecast(y ~ 1, 2, data = parts), "consecutive")
+  expect_equal(predict(fit), expected)
 })

@@ -122,3 +122,27 @@ test_that("bad input is named", {
   gap <- suppressMessages(linear_forecast(replace(y, 79, NA), 2))
   expect_error(predict(gap), "position 79")
 })
+
+test_that("the rolling origin starts after `initial`, whichever window is chosen", {
+  days <- daily(120)
+  days$y[c(15, 30)] <- NA
+  fit <- suppressMessages(fit_forecast(days, method = "pls", folds = folds_time(70), seed = 1))
+  expect_lt(fit$lags, 10)
+  expect_equal(summary(fit)$skill$n, rep(50L, 4))
+})
+
+test_that("a ts is plotted on its own time axis", {
+  plot <- autoplot(linear_forecast(AirPassengers, 2))
+  expect_equal(plot$data$time[plot$data$line == "Measured"], as.vector(time(AirPassengers)))
+})
+
+test_that("the coefficients are those of the model inside", {
+  y <- daily()$y
+  expected <- coef(lm(y[-1] ~ y[-80]))
+  expect_equal(as.vector(coef(linear_forecast(y, 1))), unname(expected))
+})
+
+test_that("new data shorter than a window are refused", {
+  expect_error(predict(linear_forecast(daily(), 3), 7), "name `horizon`")
+  expect_error(predict(linear_forecast(daily()$y, 3), 1:2, horizon = 2), "at least 3")
+})
