@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
-# Checks for a release, too slow for every change. On Debian they need clang,
+# Checks for a release, too slow for every change. On Debian they need ccache, clang,
 # g++-mingw-w64-x86-64-posix and g++-aarch64-linux-gnu.
 # Usage: bash tools/check-portable.sh compilers|address|thread|coverage [pattern of test files]
 set -euo pipefail
 source tools/flags.sh
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
-export MAKEFLAGS="-j$(nproc)" NOT_CRAN=true
+export MAKEFLAGS="-j$(nproc)" NOT_CRAN=true CCACHE_NOHASHDIR=1
 pattern=${2:-.}
 
 # The core, which does not see R, builds without a warning on each.
@@ -27,7 +27,8 @@ sanitized() {
   mkdir "$scratch/cuvette" "$scratch/library"
   git ls-files | xargs cp --parents -t "$scratch/cuvette"
   # -UNDEBUG turns on Eigen's checks of sizes and indices.
-  echo "CXX17FLAGS = -O1 -g1 -UNDEBUG $flags" > "$scratch/Makevars"
+  echo "CXX17 = ccache g++ $flags
+CXX17FLAGS = -O1 -g1 -UNDEBUG $(library_headers)" > "$scratch/Makevars"
   R_MAKEVARS_USER=$scratch/Makevars R CMD INSTALL --no-test-load --no-docs \
     -l "$scratch/library" "$scratch/cuvette" > /dev/null
   cd "$scratch/cuvette/tests"

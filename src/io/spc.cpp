@@ -129,6 +129,7 @@ std::vector<double> read_x(const Bytes& file, Offset at, Offset points) {
 }
 
 int exponent_of(const Bytes& file, const Header& header, Offset subheader) {
+  // NOLINTNEXTLINE(bugprone-signed-char-misuse): the byte is a signed number
   const int own = file.i8(subheader + 1);
   // Programs that write only floats may leave the exponent of each spectrum unset.
   const bool unset = own == 0 && header.exponent == kFloatExponent;
