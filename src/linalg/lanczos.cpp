@@ -13,7 +13,7 @@ namespace cuvette {
 namespace {
 
 // A product with this many columns takes little longer than one with a single column.
-constexpr Index kBlock = 6;
+constexpr Index kBlock = 5;
 constexpr double kTolerance = 1e-9;
 
 void randomize(Eigen::Ref<Vector> column, Random& random) {
@@ -51,6 +51,18 @@ double worst_residual(const Vector& values, const Matrix& residuals, double outs
   return worst;
 }
 
+// The random part keeps every direction within reach, whatever the `sketch` has missed.
+Matrix first_block(Index size, const Product& sketch, Random& random) {
+  Matrix block(size, kBlock);
+  for (Index j = 0; j < kBlock; ++j) randomize(block.col(j), random);
+  if (!sketch) return block;
+  const Matrix guess = sketch(block);
+  for (Index j = 0; j < kBlock; ++j) {
+    block.col(j) = 0.01 * block.col(j).normalized() + guess.col(j).normalized();
+  }
+  return block;
+}
+
 // A block finds no more copies of an eigenvalue than it has columns, so there may be others.
 bool may_hide_ties(const Vector& values, double floor) {
   for (Index j = kBlock - 1; j < values.size() && values(j) >= floor * values(0); ++j) {
@@ -67,11 +79,10 @@ Matrix project_out(const MatrixIn& basis, MatrixOut block, Runtime& runtime) {
   return along;
 }
 
-std::optional<SymmetricEigen> lanczos(const std::function<Matrix(const MatrixIn&)>& product,
-                                      Index size, Index count, double floor, Index most, Runtime& runtime) {
+std::optional<SymmetricEigen> lanczos(const Product& product, Index size, Index count, double floor,
+    Index most, Runtime& runtime, const Product& sketch) {
   Random random(1);
-  Matrix block(size, kBlock);
-  for (Index j = 0; j < kBlock; ++j) randomize(block.col(j), random);
+  Matrix block = first_block(size, sketch, random);
   Matrix basis(size, 0);
   Matrix projected;
   double unit = 1;

@@ -148,6 +148,7 @@ Matrix product(Form form, const MatrixIn& a, const MatrixIn& b, Runtime& runtime
 Matrix gram(Form form, const MatrixIn& a, Runtime& runtime) {
   const Index size = form == Form::kAtB ? a.cols() : a.rows();
   Matrix c(size, size);
+  prefer_huge_pages(c.data(), sizeof(double) * c.size());
   MatrixOut view(c);
   run_packed<Term::kProduct>(describe(form, a, a, view, Update::kSet), runtime, true);
   for (Index first = 0; first < size; first += 16) {

@@ -78,6 +78,17 @@ Matrix Standardized::gram_times(const MatrixIn& b, bool transposed, Runtime& run
   return result;
 }
 
+Standardized Standardized::thinned(Index step) const {
+  const Index count = cols() / step;
+  const auto thin = [&](const MatrixIn& x) {
+    return View(x.data(), rows(), count, Eigen::OuterStride<>(step * x.outerStride()));
+  };
+  if (formed_.size() > 0) return {thin(formed_), Vector::Zero(count), Vector::Ones(count)};
+  using Spaced = Eigen::Map<const Vector, 0, Eigen::InnerStride<>>;
+  return {thin(x_), Spaced(center_.data(), count, Eigen::InnerStride<>(step)),
+          Spaced(factor_.data(), count, Eigen::InnerStride<>(step))};
+}
+
 // Adds to the lower triangle of `sum` the cross products of the rows of Z from `first` on, or of
 // its columns, as many as `storage` holds.
 void Standardized::add_slice(Index first, bool transposed, MatrixOut storage, Matrix& sum,
@@ -116,9 +127,12 @@ Matrix Standardized::gram(bool transposed, Runtime& runtime) const {
   const Index tasks = std::clamp<Index>(length / (4 * std::max(size, slice)), 1, 8);
   std::vector<Matrix> sums(tasks);
   const auto add_slices = [&](Index task) {
-    sums[task].setZero(size, size);
+    sums[task].resize(size, size);
+    prefer_huge_pages(sums[task].data(), sizeof(double) * size * size);
+    sums[task].setZero();
     const AlignedMatrix storage(transposed ? size : slice, transposed ? slice : size);
     AlignedMatrix::View view = storage.view();
+    prefer_huge_pages(view.data(), sizeof(double) * view.size());
     for (Index first = task * slice; first < length; first += tasks * slice) {
       add_slice(first, transposed, view, sums[task], runtime);
     }

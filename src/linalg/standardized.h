@@ -20,6 +20,9 @@ class Standardized {
   // Z' Z b, or Z Z' b. The second reads x from memory once, and not twice.
   Matrix gram_times(const MatrixIn& b, bool transposed, Runtime& runtime) const;
 
+  // Every `step`-th column of Z, as a view that this object must outlive.
+  Standardized thinned(Index step) const;
+
   // Z' Z, or Z Z'.
   Matrix gram(bool transposed, Runtime& runtime) const;
 
@@ -30,10 +33,12 @@ class Standardized {
   Matrix& formed(Runtime& runtime);
 
  private:
+  using View = Eigen::Map<const Matrix, 0, Eigen::OuterStride<>>;
+
   void add_slice(Index first, bool transposed, MatrixOut storage, Matrix& sum,
                  Runtime& runtime) const;
 
-  Eigen::Map<const Matrix, 0, Eigen::OuterStride<>> x_;
+  View x_;
   Vector center_;
   Vector factor_;
   Matrix formed_;

@@ -29,10 +29,17 @@ Side leading_side(const Standardized& z, Index count, Runtime& runtime) {
   // The cross products cost as much as products with about this many columns, and make later ones
   // cheaper. They are formed at once if so many will surely be needed, or else once they were.
   Index budget = 2 * count + 24 > size / 8 ? 0 : size / 8;
+  // Mixtures of some of the columns are a start that saves about one step.
+  const auto sketch = [&](const MatrixIn& random) {
+    const Standardized few = z.thinned(5 + z.cols() / z.rows());
+    Matrix mixtures(z.rows(), random.cols());
+    few.times(random.topRows(few.cols()), false, mixtures, runtime);
+    return mixtures;
+  };
   // Products with Z Z' take half the time, which outweighs somewhat longer vectors.
   if (!wide && budget > 0 && z.rows() <= 8 * z.cols()) {
     const auto times = [&](const MatrixIn& block) { return z.gram_times(block, true, runtime); };
-    if (auto found = lanczos(times, z.rows(), count, kTrusted, budget, runtime)) {
+    if (auto found = lanczos(times, z.rows(), count, kTrusted, budget, runtime, sketch)) {
       return {true, std::move(*found)};
     }
     budget = 0;
@@ -45,7 +52,7 @@ Side leading_side(const Standardized& z, Index count, Runtime& runtime) {
     return z.gram_times(block, wide, runtime);
   };
   if (suits_lanczos(size, count)) {
-    if (auto found = lanczos(times, size, count, kTrusted, size, runtime)) {
+    if (auto found = lanczos(times, size, count, kTrusted, size, runtime, wide ? Product(sketch) : nullptr)) {
       return {wide, std::move(*found)};
     }
   }

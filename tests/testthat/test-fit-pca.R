@@ -276,3 +276,14 @@ test_that("all components keep their digits over twenty orders of variance", {
     expect_lt(max(abs(crossprod(fit$loadings) - diag(90))), 1e-8)
   }
 })
+
+test_that("components confined to single columns, and tied ones, are all found", {
+  withr::local_seed(1)
+  axes <- qr.Q(qr(scale(matrix(rnorm(600 * 20), 600))))
+  for (sizes in list(c(9, 5, 5, 5, 5, 4, 3, 2), c(9, rep(5, 6), 2))) {
+    x <- matrix(0, 600, 400)
+    x[, seq(1, 400, 5)] <- axes[, 9:20] %*% matrix(rnorm(12 * 80, sd = 0.05), 12)
+    x[, 2 + 5 * 1:8] <- axes[, 1:8] * rep(sizes, each = 600)
+    expect_equal(fit_pca(x, 8)$variance, sizes^2 / 599)
+  }
+})
