@@ -38,10 +38,10 @@ check_more_samples <- function(samples, variables, what, remedy, call) {
 check_invertible <- function(correlation, values, remedy, call) {
   if (any(null_eigenvalues(values))) {
     null <- all_eigen(correlation)$vectors[, null_eigenvalues(values), drop = FALSE]
+    involved <- rownames(correlation)[rowSums(null^2) > 1e-8] # nolint: object_usage_linter.
     abort_input(c(
       "The correlation matrix is singular:
-       {listing('column', rownames(correlation)[rowSums(null^2) > 1e-8], 10)} determine one
-       another.",
+       {listing('column', involved, 10)} determine one another.",
       i = remedy
     ), "singular", call)
   }

@@ -62,7 +62,7 @@ plot_biplot <- function(object, components = NULL, color = NULL, labels = FALSE)
   # One stretch for both axes keeps the directions of the arrows.
   reach <- apply(abs(object$scores[, components]), 2, max) / apply(abs(loadings), 2, max)
   tips <- 0.9 * min(reach) * loadings[shown, , drop = FALSE]
-  arrows <- new_table(list(x = tips[, 1], y = tips[, 2], label = shorten(rownames(tips))))
+  arrows <- new_table(list(x = tips[, 1], y = tips[, 2], label = shorten(rownames(tips), 20)))
   # A crowd of samples would hide the arrows.
   if (nrow(object$scores) > 500) {
     plot$layers[[1]]$aes_params$alpha <- 0.2

@@ -5,8 +5,8 @@
 
 namespace cuvette {
 
-// The orthogonal k x k matrix T, reached from `rotation`, for which the squares of loadings T have the
-// largest variance within columns (Kaiser 1958).
+// The orthogonal k x k matrix T, reached from `rotation`, for which the squares of loadings T have
+// the largest variance within columns (Kaiser 1958).
 Matrix varimax_rotation(const MatrixIn& loadings, Matrix rotation, Runtime& runtime);
 
 }  // namespace cuvette

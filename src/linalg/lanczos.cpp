@@ -80,7 +80,7 @@ Matrix project_out(const MatrixIn& basis, MatrixOut block, Runtime& runtime) {
 }
 
 std::optional<SymmetricEigen> lanczos(const Product& product, Index size, Index count, double floor,
-    Index most, Runtime& runtime, const Product& sketch) {
+                                      Index most, Runtime& runtime, const Product& sketch) {
   Random random(1);
   Matrix block = first_block(size, sketch, random);
   Matrix basis(size, 0);

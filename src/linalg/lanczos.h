@@ -22,6 +22,7 @@ inline bool suits_lanczos(Index size, Index count) { return size > 120 + 8 * cou
 // not waited for. Gives nothing if products with `most` columns are not enough, or if a dense
 // method is the quicker or the safer way. A `sketch` turns random columns into a better start.
 std::optional<SymmetricEigen> lanczos(const Product& product, Index size, Index count, double floor,
-    Index most, Runtime& runtime, const Product& sketch = nullptr);
+                                      Index most, Runtime& runtime,
+                                      const Product& sketch = nullptr);
 
 }  // namespace cuvette

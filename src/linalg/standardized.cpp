@@ -23,7 +23,8 @@ Standardized::Standardized(const MatrixIn& x, Vector center, Vector factor)
       center_(std::move(center)),
       factor_(std::move(factor)) {}
 
-void Standardized::times(const MatrixIn& b, bool transposed, MatrixOut out, Runtime& runtime) const {
+void Standardized::times(const MatrixIn& b, bool transposed, MatrixOut out,
+                         Runtime& runtime) const {
   const Form form = transposed ? Form::kAtB : Form::kAB;
   if (formed_.size() > 0) return multiply(form, formed_, b, out, runtime);
   const Matrix scaled = transposed ? Matrix() : Matrix(factor_.asDiagonal() * b);

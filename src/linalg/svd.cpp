@@ -52,7 +52,8 @@ Side leading_side(const Standardized& z, Index count, Runtime& runtime) {
     return z.gram_times(block, wide, runtime);
   };
   if (suits_lanczos(size, count)) {
-    if (auto found = lanczos(times, size, count, kTrusted, size, runtime, wide ? Product(sketch) : nullptr)) {
+    if (auto found = lanczos(times, size, count, kTrusted, size, runtime,
+                             wide ? Product(sketch) : nullptr)) {
       return {wide, std::move(*found)};
     }
   }
