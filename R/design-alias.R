@@ -179,3 +179,13 @@ summary.cuvette_aliases <- function(object, ...) {
     partial = captioned("Partial aliasing of the main effects", object$partial)
   )
 }
+
+# Every product of up to `order` different factors.
+interaction_powers <- function(count, order) {
+  sets <- lapply(seq_len(min(order, count)), function(size) utils::combn(count, size))
+  do.call(rbind, lapply(sets, function(set) {
+    powers <- matrix(0L, ncol(set), count)
+    powers[cbind(as.vector(col(set)), as.vector(set))] <- 1L
+    powers
+  }))
+}

@@ -219,10 +219,6 @@ describe_resolution <- function(design) {
   if (isTRUE(resolution %in% 3:max_factors)) paste(", resolution", utils::as.roman(resolution))
 }
 
-without_empty_columns <- function(table) {
-  Filter(function(column) !all(is.na(column)), table)
-}
-
 #' @export
 summary.cuvette_design <- function(object, ...) {
   factors <- design_factors(object)

@@ -5,11 +5,6 @@ predict_rows.cuvette_ppf <- function(model, x) {
   weights / rowSums(weights)
 }
 
-# An index of the lowest cell of each row.
-lowest_cells <- function(x) {
-  cbind(seq_len(nrow(x)), max.col(-x, "first"))
-}
-
 #' @export
 chosen_settings.cuvette_ppf <- function(model) {
   list(ncomp = model$ncomp)

@@ -113,3 +113,23 @@ describe_axis <- function(names) {
   values <- parse_axis(names)$values %||% as.numeric(names)
   paste(length(values), "points from", format(values[1]), "to", format(values[length(values)]))
 }
+
+check_axis <- function(axis, call = rlang::caller_env()) {
+  if (!is.numeric(axis) || length(axis) == 0 || !all(is.finite(axis)) || !is_monotone(axis)) {
+    abort_argument(axis, "numbers that rise or fall", "axis", call)
+  }
+  as.double(axis)
+}
+
+is_monotone <- function(values) {
+  !anyNA(values) && (all(diff(values) > 0) || all(diff(values) < 0))
+}
+
+# Allows for the rounding of names.
+axis_slack <- function(axis) {
+  1e-10 * max(abs(axis))
+}
+
+covers_axis <- function(from, to) {
+  min(to) >= min(from) - axis_slack(from) && max(to) <= max(from) + axis_slack(from)
+}

@@ -84,7 +84,3 @@ response_matrix <- function(y) {
   indicators[cbind(seq_along(y), as.integer(y))] <- 1
   indicators
 }
-
-take_rows <- function(x, rows) {
-  if (is.matrix(x)) x[rows, , drop = FALSE] else x[rows]
-}

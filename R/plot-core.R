@@ -87,19 +87,6 @@ scale_groups <- function(values, aesthetics = "color") {
   )
 }
 
-shorten <- function(labels, width = 28) {
-  labels <- as.character(labels)
-  long <- which(nchar(labels, allowNA = TRUE) > width)
-  labels[long] <- paste0(
-    substr(labels[long], 1, width - 11), "...", substring(labels[long], nchar(labels[long]) - 7)
-  )
-  labels
-}
-
-in_given_order <- function(labels) {
-  factor(labels, levels = unique(labels))
-}
-
 # Points that get smaller and fainter as they get more.
 geom_samples <- function(n, mapping = NULL, ...) {
   color <- if (!"colour" %in% names(mapping)) list(color = main_color)

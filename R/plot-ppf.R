@@ -99,3 +99,14 @@ plot_class_distances <- function(object) {
       subtitle = paste("Between centers on", ppf_axis_label(object, 1))
     )
 }
+
+#' @export
+plot_types.cuvette_blends <- function(object) {
+  list(circles = function(object) {
+    classes <- object$classes
+    # Neighbors must differ in color, which a gradient over many modules would not.
+    color <- factor((as.integer(classes$module) - 1) %% 6)
+    classes$class <- paste0(classes$module, ": ", classes$class)
+    plot_circles(classes, color, object$fit)
+  })
+}

@@ -133,3 +133,7 @@ print.cuvette_prep <- function(x, ...) {
   writeLines(format(x))
   invisible(x)
 }
+
+starts_with_resample <- function(steps) {
+  length(steps) > 0 && inherits(steps[[1]], "cuvette_prep_resample")
+}

@@ -30,26 +30,6 @@ prep_bin <- function(bins) {
   new_step("bin", bins = check_count(bins))
 }
 
-check_axis <- function(axis, call = rlang::caller_env()) {
-  if (!is.numeric(axis) || length(axis) == 0 || !all(is.finite(axis)) || !is_monotone(axis)) {
-    abort_argument(axis, "numbers that rise or fall", "axis", call)
-  }
-  as.double(axis)
-}
-
-is_monotone <- function(values) {
-  !anyNA(values) && (all(diff(values) > 0) || all(diff(values) < 0))
-}
-
-# Allows for the rounding of names.
-axis_slack <- function(axis) {
-  1e-10 * max(abs(axis))
-}
-
-covers_axis <- function(from, to) {
-  min(to) >= min(from) - axis_slack(from) && max(to) <= max(from) + axis_slack(from)
-}
-
 # Terms for combine_columns_cpp(). A position that is on the old axis takes that column alone, so
 # that a missing neighbor does not spread.
 interpolation_terms <- function(from, to) {
@@ -64,10 +44,6 @@ interpolation_terms <- function(from, to) {
     from = order[rbind(left, right)[used]], to = col(used)[used],
     weight = rbind(1 - share, share)[used], names = axis_names_cpp(to)
   )
-}
-
-starts_with_resample <- function(steps) {
-  length(steps) > 0 && inherits(steps[[1]], "cuvette_prep_resample")
 }
 
 resample_terms <- function(step, x, call) {

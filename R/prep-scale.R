@@ -41,9 +41,3 @@ learn_step.cuvette_prep_scale <- function(step, x, call) {
 apply_step.cuvette_prep_scale <- function(step, x) {
   standardize_cpp(x, step$center, step$factor, runtime())
 }
-
-warn_constant <- function(x, constant) {
-  if (any(constant)) {
-    warn_fit("Ignoring constant {listing('column', variable_names(x)[constant], 10)}.", "constant")
-  }
-}

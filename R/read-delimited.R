@@ -1,7 +1,6 @@
 # The one reader of delimited text. It splits a file into cells and settles how numbers are
 # written; which rows are titles, header, data or footer is for the caller to say.
 
-max_file_bytes <- 1e9
 separators <- c("\t", ";", "|", ",", " ")
 
 # Returns a sheet, list(cells, lines, widths, margin, file, sep, decimal, grouped, settled).
@@ -25,50 +24,6 @@ check_text_options <- function(sep, decimal, encoding, call) {
   if (inherits(try(iconv("", encoding, "UTF-8"), silent = TRUE), "try-error")) {
     abort_argument(encoding, "an encoding such as \"UTF-8\" or \"latin1\"", "encoding", call)
   }
-}
-
-# `problem` and `hint` are cli templates.
-abort_file <- function(file, problem, line = NULL, hint = NULL, call = rlang::caller_env(),
-                       envir = parent.frame()) {
-  place <- paste0(encodeString(file, quote = "\""), if (!is.null(line)) paste0(", line ", line))
-  message <- c(paste("Cannot read {file_place}:", problem), i = hint)
-  abort_input(message, "file", call, rlang::env(envir, file_place = place))
-}
-
-read_bytes <- function(file, call) {
-  size <- file.size(file)
-  if (is.na(size) || dir.exists(file) || file.access(file, 4) != 0) {
-    abort_file(file, "there is no such file, or it may not be read.", call = call)
-  }
-  if (size == 0) {
-    abort_file(file, "the file is empty (0 bytes).", call = call)
-  }
-  if (size > max_file_bytes) {
-    abort_file(file, "it has {size} bytes, and the limit is 1 GB.", call = call)
-  }
-  readBin(normalizePath(file), "raw", size)
-}
-
-text_lines <- function(bytes, file, encoding, call) {
-  if (encoding != "UTF-8") {
-    bytes <- iconv(list(bytes), encoding, "UTF-8", sub = "\032", toRaw = TRUE)[[1]]
-  }
-  hint <- "If it is text, save it as UTF-8 or give its {.arg encoding}, such as
-           {.val windows-1252} or {.val UTF-16}."
-  zero <- grepRaw(as.raw(0), bytes, fixed = TRUE)
-  if (length(zero) > 0) {
-    abort_file(file, "it is not {encoding} text (see byte {zero}).", hint = hint, call = call)
-  }
-  connection <- rawConnection(bytes)
-  on.exit(close(connection))
-  lines <- readLines(connection, warn = FALSE, encoding = "UTF-8")
-  # Old instruments end a file with the same character that marks a failed conversion.
-  lines <- lines[seq_len(length(lines) - identical(lines[length(lines)], "\032"))]
-  invalid <- which(count_byte_cpp(lines, "\032") > 0 | !validUTF8(lines))
-  if (length(invalid) > 0) {
-    abort_file(file, "it is not {encoding} text.", invalid[1], hint, call)
-  }
-  c(sub("\ufeff", "", utils::head(lines, 1), fixed = TRUE), lines[-1])
 }
 
 # list(text, lines, widths, file, sep): a string for each row that holds anything.
@@ -184,58 +139,4 @@ as_sheet <- function(records, decimal, call) {
   sheet$margin <- min(used) - 1L
   sheet$widths <- sheet$widths - sheet$margin
   c(sheet, find_decimal(sheet, decimal, call))
-}
-
-# Numbers with `decimal` as their mark, and with or without separators of thousands.
-number_pattern <- function(decimal, grouped) {
-  group <- paste0("[ '\u00a0\u202f", if (grouped) setdiff(c(".", ","), decimal), "]")
-  sprintf(
-    "^[-+\u2212]?(?:(?:[0-9]+|[1-9][0-9]{0,2}(?:%s[0-9]{3})+)(?:[%s][0-9]*)?|[%s][0-9]+)%s$",
-    group, decimal, decimal, "(?:[eE][-+]?[0-9]+)?"
-  )
-}
-
-# Cells that can be read in only one way decide. "1,234" can be read in two.
-find_decimal <- function(sheet, decimal, call) {
-  if (!is.null(decimal)) {
-    return(list(decimal = decimal, grouped = TRUE, settled = TRUE))
-  }
-  marked <- grep("[.,]", sheet$cells, perl = TRUE)
-  cells <- sheet$cells[marked]
-  point <- grepl(number_pattern(".", TRUE), cells, perl = TRUE)
-  comma <- grepl(number_pattern(",", TRUE), cells, perl = TRUE)
-  votes <- c(sum(point & !comma), sum(comma & !point))
-  # Semicolons separate cells where the comma is the decimal mark.
-  usual <- if (sheet$sep == ";") "," else "."
-  decimal <- if (votes[1] == votes[2]) usual else c(".", ",")[which.max(votes)]
-  unsure <- which(point & comma & !grepl(usual, cells, fixed = TRUE))[1]
-  if (all(votes == 0) && !is.na(unsure)) {
-    line <- sheet$lines[arrayInd(marked[unsure], dim(sheet$cells))[1]]
-    abort_ambiguous_mark(sheet$file, cells[unsure], line, call)
-  }
-  both <- grepl("[.].*,|,.*[.]", cells, perl = TRUE) & if (decimal == ".") point else comma
-  list(decimal = decimal, grouped = any(both), settled = any(point | comma))
-}
-
-abort_ambiguous_mark <- function(file, cell, line, call) {
-  abort_file(
-    file, "the mark in {.val {cell}} may separate decimals or thousands.", line,
-    "Give the decimal mark: {.code decimal = \".\"} or {.code decimal = \",\"}.", call
-  )
-}
-
-# Cells of `sheet` as numbers, in the same shape; NA where a cell is blank or not a number.
-cells_to_numbers <- function(cells, sheet) {
-  valid <- grepl(number_pattern(sheet$decimal, sheet$grouped), cells, perl = TRUE)
-  text <- gsub(sprintf("[^-+0-9eE\u2212%s]", sheet$decimal), "", cells[valid], perl = TRUE)
-  numbers <- rep(NA_real_, length(cells))
-  numbers[valid] <- as.numeric(chartr(",\u2212", ".-", text))
-  dim(numbers) <- dim(cells)
-  numbers
-}
-
-missing_cells <- c("", "NA", "NaN", "nan", "N/A", "n/a", "#N/A")
-
-is_missing_cell <- function(cells) {
-  structure(cells %in% missing_cells, dim = dim(cells))
 }

@@ -46,52 +46,10 @@ note_shared_names <- function(columns) {
   }
 }
 
-# The usual spellings of each unit, in a header or a label.
-x_units <- c(
-  "1/cm" = "1 ?/ ?cm|cm[ ^(.]*(-|\u2212|\u207b)?(1|\u00b9)|wave ?n|raman ?shift",
-  nm = "(?<![a-z])nm(?![a-z])|nanomet",
-  um = "(?<![a-z])(u|\u00b5|\u03bc)m(?![a-z])|micro(met|n)"
-)
-y_units <- c(
-  absorbance = "^(a|abs|absorbance)( *[(\\[].*)?$",
-  transmittance = "^(% ?)?(t|transmittance|transmission)( *[(\\[%].*)?$",
-  reflectance = "^(% ?)?(r|reflectance)( *[(\\[%].*)?$"
-)
-
-# The name of the first of `units` that each text spells, or else NA.
-find_unit <- function(text, units) {
-  found <- rep(NA_character_, length(text))
-  for (unit in rev(names(units))) {
-    found[grepl(units[[unit]], text, ignore.case = TRUE, perl = TRUE)] <- unit
-  }
-  found
-}
-
-standard_unit <- function(text, units) {
-  found <- find_unit(text, units)
-  as.character(ifelse(is.na(found), text, found))
-}
-
 # The one value of a column that is not missing, or NULL.
 shared_value <- function(values) {
   values <- unique(as.character(values[!is.na(values)]))
   if (length(values) == 1) values
-}
-
-check_units <- function(columns, call) {
-  examples <- function(units) {
-    first <- which(!duplicated(tolower(units)) & !is.na(units))
-    if (length(first) > 1) paste(units[first], "in", encodeString(columns$file[first], quote = '"'))
-  }
-  # Labels that name no known unit, such as "x" and "position", may well mean the same.
-  x <- examples(replace(columns$x_unit, !columns$x_unit %in% names(x_units), NA))
-  if (!is.null(x)) {
-    abort_input(c("The axes have different units: {x}.", i = "Read each kind apart."), "axis", call)
-  }
-  y <- examples(columns$y_unit)
-  if (!is.null(y)) {
-    warn_fit(c("The spectra have different units: {y}.", i = "See the column `y_unit`."), "units")
-  }
 }
 
 # The values of each block in the order of the first.

@@ -72,3 +72,14 @@ with_seed <- function(seed, code) {
     .rng_kind = "Mersenne-Twister", .rng_normal_kind = "Inversion", .rng_sample_kind = "Rejection"
   )
 }
+
+lapply_with_progress <- function(items, action, label) {
+  progress <- runtime(label)$progress
+  start <- proc.time()[[3]]
+  lapply(seq_along(items), function(i) {
+    if (proc.time()[[3]] - start > 0.5) {
+      progress((i - 1) / length(items))
+    }
+    action(items[[i]])
+  })
+}

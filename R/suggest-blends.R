@@ -219,14 +219,3 @@ summary.cuvette_blends <- function(object, ...) {
 tidy.cuvette_blends <- function(x, ...) {
   x$classes
 }
-
-#' @export
-plot_types.cuvette_blends <- function(object) {
-  list(circles = function(object) {
-    classes <- object$classes
-    # Neighbors must differ in color, which a gradient over many modules would not.
-    color <- factor((as.integer(classes$module) - 1) %% 6)
-    classes$class <- paste0(classes$module, ": ", classes$class)
-    plot_circles(classes, color, object$fit)
-  })
-}

@@ -64,16 +64,6 @@ monomial_names <- function(expr) {
   NA_character_
 }
 
-# Every product of up to `order` different factors.
-interaction_powers <- function(count, order) {
-  sets <- lapply(seq_len(min(order, count)), function(size) utils::combn(count, size))
-  do.call(rbind, lapply(sets, function(set) {
-    powers <- matrix(0L, ncol(set), count)
-    powers[cbind(as.vector(col(set)), as.vector(set))] <- 1L
-    powers
-  }))
-}
-
 model_terms <- function(model, factors, call) {
   count <- length(factors)
   order <- switch(model, linear = 1, full = count, 2)

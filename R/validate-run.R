@@ -32,17 +32,6 @@ run_remotely <- function(task, model, options) {
   withr::with_options(options, run_split(task, model))
 }
 
-lapply_with_progress <- function(items, action, label) {
-  progress <- runtime(label)$progress
-  start <- proc.time()[[3]]
-  lapply(seq_along(items), function(i) {
-    if (proc.time()[[3]] - start > 0.5) {
-      progress((i - 1) / length(items))
-    }
-    action(items[[i]])
-  })
-}
-
 run_split <- function(task, model, call = NULL) {
   data <- model$data
   n <- nrow(data$x)

@@ -24,18 +24,6 @@ make_splits <- function(folds, data, call = NULL) {
   splits
 }
 
-# Groups numbered from 1 in order of appearance: those given, joined by exact copies.
-replicate_groups <- function(data) {
-  y <- data$y %||% matrix(0, nrow(data$x), 0)
-  copies <- first_copies_cpp(data$x, if (is.factor(y)) matrix(as.double(y)) else y)
-  join_groups(list(copies, data$groups), nrow(data$x))
-}
-
-join_groups <- function(labelings, n) {
-  labelings <- Filter(Negate(is.null), labelings)
-  merge_groups_cpp(lapply(labelings, function(labels) match(labels, labels)), n)
-}
-
 new_split <- function(test, omit = NULL, repetition = 1L) {
   list(test = test, omit = omit, repetition = repetition)
 }

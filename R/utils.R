@@ -1,0 +1,27 @@
+# Small operations on lists, matrices and tables, which know nothing of chemometrics.
+
+# A data frame from a named list, without the checks, renaming and cost of data.frame().
+new_table <- function(columns, row_names = NULL) {
+  columns <- lapply(columns, function(column) if (is.matrix(column)) column else unname(column))
+  if (is.null(row_names) || anyNA(row_names) || anyDuplicated(row_names)) {
+    row_names <- .set_row_names(NROW(columns[[1]]))
+  }
+  structure(columns, row.names = row_names, class = "data.frame")
+}
+
+take_rows <- function(x, rows) {
+  if (is.matrix(x)) x[rows, , drop = FALSE] else x[rows]
+}
+
+in_given_order <- function(labels) {
+  factor(labels, levels = unique(labels))
+}
+
+without_empty_columns <- function(table) {
+  Filter(function(column) !all(is.na(column)), table)
+}
+
+# An index of the lowest cell of each row.
+lowest_cells <- function(x) {
+  cbind(seq_len(nrow(x)), max.col(-x, "first"))
+}
