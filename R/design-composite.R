@@ -40,7 +40,7 @@
 design_central_composite <- function(factors, alpha = "rotatable", center_points = NULL,
                                      replicates = 1, blocks = 1, randomize = TRUE, limits = NULL,
                                      cube_runs = NULL, resolution = NULL, generators = NULL) {
-  call <- environment()
+  call <- rlang::current_env()
   factors <- as_factors(factors, limits)
   check_two_levels(factors, paired = FALSE)
   names <- names(factors)[!is_categorical(factors)]
@@ -170,7 +170,7 @@ composite_centers <- function(center_points, cube, layout, call) {
 #' @export
 design_box_behnken <- function(factors, center_points = NULL, replicates = 1, blocks = 1,
                                randomize = TRUE, limits = NULL) {
-  call <- environment()
+  call <- rlang::current_env()
   factors <- as_factors(factors, limits)
   check_two_levels(factors, paired = FALSE)
   count <- sum(!is_categorical(factors))

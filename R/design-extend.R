@@ -26,7 +26,7 @@
 #' @export
 extend_design <- function(design, add = "foldover", factors = NULL, alpha = "rotatable",
                           center_points = NULL, randomize = TRUE) {
-  call <- environment()
+  call <- rlang::current_env()
   all <- design_factors(design)
   add <- check_choice(add, c("foldover", "axial"))
   if (add == "foldover" && !missing(alpha)) {
@@ -41,7 +41,7 @@ extend_design <- function(design, add = "foldover", factors = NULL, alpha = "rot
     center_points %||% max(ceiling(old$centers / blocks), if (add == "axial") 2)
   )
   new <- if (add == "foldover") {
-    fold_over(old, chosen, all, call)
+    fold_over(old, chosen, all)
   } else {
     axial_block(old, chosen, all, check_alpha(alpha, axial_rules[-6]), center_points, call)
   }
@@ -75,7 +75,7 @@ cube_and_centers <- function(design, factors, call) {
   )
 }
 
-fold_over <- function(old, chosen, factors, call) {
+fold_over <- function(old, chosen, factors) {
   z <- old$z
   z[, chosen] <- -z[, chosen]
   real <- !is_dummy(factors)

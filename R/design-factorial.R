@@ -32,7 +32,7 @@
 #' @export
 design_factorial <- function(factors, levels = 2, center_points = 0, replicates = 1, blocks = 1,
                              randomize = TRUE, limits = NULL) {
-  call <- environment()
+  call <- rlang::current_env()
   factors <- with_level_counts(as_factors(factors, limits), levels, call)
   layout <- as_layout(check_center_points(center_points), replicates, blocks, randomize)
   counts <- level_counts(factors)
@@ -111,7 +111,7 @@ design_plackett_burman <- function(factors, runs = NULL, center_points = 0, repl
   factors <- as_factors(factors, limits)
   check_two_levels(factors)
   layout <- as_layout(check_center_points(center_points), replicates, blocks, randomize)
-  check_parts(layout, 1, environment())
+  check_parts(layout, 1, rlang::current_env())
   runs <- check_screening_runs(check_count(runs, null = TRUE), length(factors))
   spare <- setdiff(paste0("dummy", seq_len(runs)), names(factors))
   factors[spare[seq_len(runs - 1 - length(factors))]] <- list(new_factor(c(-1, 1), dummy = TRUE))

@@ -31,7 +31,7 @@
 design_fractional <- function(factors, runs = NULL, resolution = NULL, generators = NULL,
                               center_points = 0, replicates = 1, blocks = 1, randomize = TRUE,
                               limits = NULL) {
-  call <- environment()
+  call <- rlang::current_env()
   factors <- as_factors(factors, limits)
   check_two_levels(factors)
   layout <- as_layout(check_center_points(center_points), replicates, blocks, randomize)

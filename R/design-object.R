@@ -34,7 +34,7 @@
 #' plot(design)
 #' @export
 as_design <- function(data, factors, limits = NULL) {
-  call <- environment()
+  call <- rlang::current_env()
   if (!is.data.frame(data) || nrow(data) == 0) {
     abort_argument(data, "a data frame with at least one run", "data", call)
   }
@@ -91,6 +91,11 @@ with_plan <- function(table, plan) {
 
 is_design <- function(x) {
   inherits(x, "cuvette_design") && !is.null(attr(x, "plan"))
+}
+
+# Assignment can remove a factor and leave the class.
+is_whole_design <- function(x) {
+  is_design(with_plan(x, attr(x, "plan")))
 }
 
 design_factors <- function(design, call = rlang::caller_env()) {
@@ -184,7 +189,7 @@ transform.cuvette_design <- function(`_data`, ...) { # nolint: object_name_linte
 
 #' @export
 print.cuvette_design <- function(x, digits = NULL, ...) {
-  if (is_design(with_plan(x, attr(x, "plan")))) {
+  if (is_whole_design(x)) {
     write_text(headline(x))
   }
   print(as.data.frame(x), digits = digits %||% setting_digits(x), ...)
@@ -193,7 +198,7 @@ print.cuvette_design <- function(x, digits = NULL, ...) {
 
 # Enough to tell levels apart, however close they are for their size.
 setting_digits <- function(design) {
-  if (!is_design(with_plan(design, attr(design, "plan")))) {
+  if (!is_whole_design(design)) {
     return(7)
   }
   scales <- factor_scales(design_factors(design))

@@ -1,7 +1,7 @@
 #' @rdname write_runs
 #' @export
 read_runs <- function(file, sep = NULL, decimal = NULL, encoding = "UTF-8") {
-  sheet_as_design(read_delimited(check_string(file), sep, decimal, encoding), environment())
+  sheet_as_design(read_delimited(check_string(file), sep, decimal, encoding), rlang::current_env())
 }
 
 sheet_as_design <- function(sheet, call) {
@@ -18,7 +18,7 @@ sheet_as_design <- function(sheet, call) {
     read_order_columns(sheet, call),
     read_factor_columns(sheet, factors, planned[rows, , drop = FALSE], call)
   )
-  columns <- c(columns, read_result_columns(sheet, c(names(columns), plan_column), call))
+  columns <- c(columns, read_result_columns(sheet, c(names(columns), plan_column)))
   new_design(lapply(columns, `[`, order(columns$run)), factors, plan$kind)
 }
 
@@ -151,7 +151,7 @@ read_factor_columns <- function(sheet, factors, planned, call) {
   c(settings_columns(actual, factors), kept)
 }
 
-read_result_columns <- function(sheet, known, call) {
+read_result_columns <- function(sheet, known) {
   at <- setdiff(seq_along(sheet$header), match_header(known, sheet$header))
   at <- at[sheet$header[at] != "" | colSums(sheet$cells[, at, drop = FALSE] != "") > 0]
   names <- repair_names(sheet$header)[at]

@@ -34,7 +34,7 @@
 #' read_runs(file)
 #' @export
 write_runs <- function(design, file, responses = NULL, overwrite = FALSE, decimal = ".") {
-  call <- environment()
+  call <- rlang::current_env()
   factors <- design_factors(design)
   file <- path.expand(check_string(file))
   decimal <- check_choice(decimal, c(".", ","))

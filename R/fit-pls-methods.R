@@ -123,10 +123,9 @@ summary.cuvette_pls <- function(object, ...) {
   check_model(object)
   terms <- tidy(object)
   terms <- terms[terms$term %in% utils::head(names(sort(object$vip, decreasing = TRUE)), 15), ]
-  errors <- if (!is.null(object[["data"]])) training_errors(object)
   new_summary(
     object,
-    training = captioned("Training errors", errors),
+    training = captioned_training_errors(object),
     explained = captioned("Cumulative share of variance explained", object$explained),
     validation = captioned("Cross-validation by number of components", object[["validation"]]),
     variables = captioned("Most important variables", terms[order(-terms$vip), ])

@@ -33,7 +33,7 @@ best_on_curve <- function(curve) {
 
 pls_curve <- function(model, splits, ncomp) {
   y <- response_matrix(model$data$y)
-  rows <- unlist(lapply(splits, `[[`, "test"))
+  rows <- tested_rows(splits)
   check_memory(24 * length(rows) * ncol(y) * ncomp, "Choosing the components", call = NULL)
   predicted <- if (pls_shares_data(model)) {
     pls_validate_cpp(

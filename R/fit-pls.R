@@ -82,7 +82,7 @@ train_model.cuvette_pls <- function(model, data, call) {
   early <- learn_prep(settings$prep[fixed], data$x, call)
   late <- learn_prep(settings$prep[!fixed], early$x, call)
   x <- late$x
-  if (settings$gaps && length(settings$prep) > 0 && !isTRUE(session$in_fold)) {
+  if (settings$gaps && length(settings$prep) > 0 && !is_in_fold()) {
     check_observed(x, "x, after prep,", call)
   }
   y <- response_matrix(data$y)
@@ -103,7 +103,7 @@ train_model.cuvette_pls <- function(model, data, call) {
 
 wants_pls_curve <- function(settings) {
   asked <- !is.null(settings$folds) || !is.null(settings$max_ncomp)
-  is.null(settings$ncomp) || (asked && !isTRUE(session$in_fold))
+  is.null(settings$ncomp) || (asked && !is_in_fold())
 }
 
 pls_components <- function(x, y, ncomp, scale) {
@@ -115,7 +115,7 @@ pls_components <- function(x, y, ncomp, scale) {
 report_pls_fit <- function(fit, x, settings, call) {
   found <- ncol(fit$scores)
   # A fold with nothing to learn predicts its mean.
-  if (found == 0 && !isTRUE(session$in_fold)) {
+  if (found == 0 && !is_in_fold()) {
     abort_input("There is no component: no predictor varies with the response.", "constant", call)
   }
   if (settings$scale) {
@@ -142,7 +142,7 @@ describe_pls <- function(fit, x, y, data) {
   dimnames(fit$y_loadings) <- list(colnames(y), components)
   fit$ncomp <- ncomp
   # A fold only predicts.
-  if (isTRUE(session$in_fold)) {
+  if (is_in_fold()) {
     return(fit)
   }
   fit$inner <- sqrt(colSums(fit$y_loadings^2))

@@ -28,7 +28,7 @@ ppf_curve <- function(model, splits, ncomp, call) {
     in_fold(ppf_losses(model, split, ncomp, call))
   }, "Choosing components")
   counts <- seq_len(min(vapply(losses, nrow, 1L)))
-  rows <- unlist(lapply(splits, `[[`, "test"))
+  rows <- tested_rows(splits)
   loss <- Reduce(`+`, lapply(losses, take_rows, counts)) / length(rows)
   new_table(list(
     ncomp = counts, error_rate = loss[, 1],

@@ -117,7 +117,7 @@ fisher_rule <- function(scores, y, call) {
 report_ppf_fit <- function(fit, x, y, settings, call) {
   usable <- ncol(fit$rule$means)
   # A fold has fewer samples than the user reckoned with, and makes do with fewer scores.
-  if (usable < ncol(fit$pca$scores) && !is.null(settings$ncomp) && !isTRUE(session$in_fold)) {
+  if (usable < ncol(fit$pca$scores) && !is.null(settings$ncomp) && !is_in_fold()) {
     abort_input(c(
       "With {ncol(fit$pca$scores)} PCA scores, the scatter within classes is singular, and any
        classes would seem to be perfectly separated.",
@@ -134,7 +134,7 @@ describe_ppf <- function(fit, x, data, method) {
   pca <- take_components(fit$pca, seq_len(ncol(fit$rule$means)))
   kept <- list(pca = pca[c("center", "factor", "column_variance", "loadings", "variance")])
   # A fold only predicts.
-  if (isTRUE(session$in_fold)) {
+  if (is_in_fold()) {
     return(kept)
   }
   found <- fisher_axes_cpp(fit$rule, method == "pca", runtime())

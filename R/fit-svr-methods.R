@@ -44,7 +44,7 @@ training_distances <- function(model) {
 # mark out the rest of the data, at a size that a stripped model can keep.
 landmark_rows <- function(y, support) {
   others <- setdiff(order(y), support)
-  others[unique(round(seq(1, length(others), length.out = min(32, length(others)))))]
+  others[even_positions(length(others), 32)]
 }
 
 #' @export
@@ -65,7 +65,7 @@ svr_slopes <- function(model) {
   centers <- standardize_cpp(
     model$support_vectors, columns$mean, rep(1, length(columns$mean)), runtime()
   )
-  at <- centers[round(seq(1, count, length.out = min(count, 200))), , drop = FALSE]
+  at <- centers[even_positions(count, 200), , drop = FALSE]
   squared <- outer(rowSums(centers^2), rowSums(at^2), "+") - 2 * multiply(centers, at, "ab'")
   terms <- model$beta * exp(-model$gamma * pmax(squared, 0))
   gradient <- 2 * model$gamma * (multiply(terms, centers, "a'b") - colSums(terms) * at)
@@ -124,10 +124,9 @@ summary.cuvette_svr <- function(object, ...) {
     settings$searched_from <- ifelse(tuned, object$search_ranges[, 1], NA)
     settings$searched_to <- ifelse(tuned, object$search_ranges[, 2], NA)
   }
-  errors <- if (!is.null(object[["data"]])) training_errors(object)
   new_summary(
     object,
-    training = captioned("Training errors", errors),
+    training = captioned_training_errors(object),
     settings = captioned("Settings", new_table(settings)),
     variables = captioned(
       "Most important variables", utils::head(terms[order(-terms$importance), ], 15)

@@ -115,7 +115,7 @@ tuned_svr_settings <- function(model) {
 
 # A fold with nothing to learn predicts a constant.
 check_some_variation <- function(x, call) {
-  if (!isTRUE(session$in_fold) && all(column_moments_cpp(x, runtime())$sd == 0)) {
+  if (!is_in_fold() && all(column_moments_cpp(x, runtime())$sd == 0)) {
     abort_input("Every predictor is constant.", "constant", call)
   }
 }

@@ -8,17 +8,21 @@ abort_input <- function(message, class, call = rlang::caller_env(), envir = pare
 
 # Warnings and messages about a fit are for the fit the user asked for; a fold stays quiet.
 warn_fit <- function(message, class, envir = parent.frame()) {
-  if (!isTRUE(session$in_fold)) {
+  if (!is_in_fold()) {
     classes <- c(paste0("cuvette_warning_", class), "cuvette_warning")
     cli::cli_warn(message, class = classes, .envir = envir)
   }
 }
 
 inform_fit <- function(message, class, envir = parent.frame()) {
-  if (!isTRUE(session$in_fold)) {
+  if (!is_in_fold()) {
     classes <- c(paste0("cuvette_message_", class), "cuvette_message")
     cli::cli_inform(message, class = classes, .envir = envir)
   }
+}
+
+is_in_fold <- function() {
+  isTRUE(session$in_fold)
 }
 
 in_fold <- function(code) {

@@ -50,6 +50,6 @@ replicate_groups <- function(data) {
 }
 
 join_groups <- function(labelings, n) {
-  labelings <- Filter(Negate(is.null), labelings)
+  labelings <- drop_null(labelings)
   merge_groups_cpp(lapply(labelings, function(labels) match(labels, labels)), n)
 }

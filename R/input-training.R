@@ -66,10 +66,14 @@ positional_data <- function(frame = parent.frame(), fitter = sys.function(sys.pa
   values[[1]]
 }
 
-matrix_input <- function(x, y, data, groups, call) {
+check_no_data <- function(data, call) {
   if (!is.null(data)) {
     abort_input("{.arg data} goes with a formula, but {.arg x} is not one.", "argument", call)
   }
+}
+
+matrix_input <- function(x, y, data, groups, call) {
+  check_no_data(data, call)
   groups <- evaluate_groups(groups, if (is.data.frame(x)) x, call)
   groups$values <- groups$values %||% repeated_samples(x)
   samples <- sample_names(x)

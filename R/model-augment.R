@@ -85,7 +85,7 @@ glance.cuvette_model <- function(x, ...) {
   check_model(x)
   settings <- lapply(chosen_settings(x), setting_as_cell)
   errors <- NULL
-  if (has_response(x) && !is.null(x[["data"]])) {
+  if (has_response(x) && has_data(x)) {
     errors <- training_errors(x)
     errors <- errors[intersect(c("rmse", "r2", "accuracy"), names(errors))]
     errors <- lapply(errors, function(value) if (length(value) > 1) t(value) else value)

@@ -19,7 +19,7 @@ describe_response <- function(model) {
 }
 
 describe_training_error <- function(model) {
-  if (is.null(model[["data"]])) {
+  if (!has_data(model)) {
     return("The training data were removed.")
   }
   errors <- training_errors(model)
@@ -29,4 +29,9 @@ describe_training_error <- function(model) {
     paste("Training RMSE", toString(format_number(errors$rmse), width = 60))
   }
   paste0(figures, "; cross_validate() gives the figure for new samples.")
+}
+
+# For new_summary(); NULL if the data were removed.
+captioned_training_errors <- function(model) {
+  captioned("Training errors", if (has_data(model)) training_errors(model))
 }

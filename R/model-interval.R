@@ -37,5 +37,5 @@ held_out_errors <- function(model) {
     run_splits(model, splits, new_seed(length(splits)), "Estimating errors")
   })
   predicted <- do.call(rbind, lapply(runs, `[[`, "predicted"))
-  unname(predicted - take_rows(model$data$y, unlist(lapply(splits, `[[`, "test"))))
+  unname(predicted - take_rows(model$data$y, tested_rows(splits)))
 }

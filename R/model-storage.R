@@ -15,6 +15,18 @@ check_model <- function(model, arg = rlang::caller_arg(model), call = rlang::cal
   }
 }
 
+# For a function that takes one kind of model, such as "pca".
+check_kind <- function(model, kind, arg = rlang::caller_arg(model), call = rlang::caller_env()) {
+  if (!inherits(model, paste0("cuvette_", kind))) {
+    abort_argument(model, paste0("a model from fit_", kind, "()"), arg, call)
+  }
+  check_model(model, arg, call)
+}
+
+has_data <- function(model) {
+  !is.null(model[["data"]])
+}
+
 training_data <- function(model, call = rlang::caller_env()) {
   model[["data"]] %||% abort_input(
     "This needs the training data, which {.fn strip_data} removed from the model.",
@@ -41,7 +53,7 @@ training_data <- function(model, call = rlang::caller_env()) {
 #' @export
 strip_data <- function(fit) {
   check_model(fit)
-  if (is.null(fit[["data"]])) {
+  if (!has_data(fit)) {
     return(fit)
   }
   fit <- strip_model(fit)

@@ -40,7 +40,7 @@ plot.cuvette_result <- plot.cuvette_model
 plot_types <- function(object) {
   of_kind <- function(object) UseMethod("plot_types")
   types <- c(of_kind(object), effect_plot_types(object))
-  Filter(Negate(is.null), types[!duplicated(names(types))])
+  drop_null(types[!duplicated(names(types))])
 }
 
 # Added last, and not complete, so that a plot's own theme() settings would be lost only where
@@ -49,12 +49,12 @@ theme_cuvette <- function() {
   line <- ggplot2::element_line
   ggplot2::theme(
     panel.background = ggplot2::element_rect(fill = "white", color = NA),
-    panel.border = ggplot2::element_rect(fill = NA, color = "grey75"),
-    panel.grid = line(color = "grey93"),
+    panel.border = ggplot2::element_rect(fill = NA, color = "gray75"),
+    panel.grid = line(color = "gray93"),
     panel.grid.minor = ggplot2::element_blank(),
-    axis.ticks = line(color = "grey75"),
+    axis.ticks = line(color = "gray75"),
     legend.key = ggplot2::element_blank(),
-    strip.background = ggplot2::element_rect(fill = "grey93", color = NA),
+    strip.background = ggplot2::element_rect(fill = "gray93", color = NA),
     plot.title.position = "plot"
   )
 }
@@ -65,7 +65,7 @@ palette_colors <- c(
 )
 main_color <- palette_colors[1]
 accent_color <- palette_colors[2]
-guide_color <- "grey45"
+guide_color <- "gray45"
 
 # Colors follow the levels, used or not, so that a group looks the same in every plot.
 group_colors <- function(levels) {
@@ -108,6 +108,15 @@ geom_guide <- function(geom, ...) {
 
 scale_x_counts <- function() {
   ggplot2::scale_x_continuous(breaks = function(limits) unique(round(pretty(limits))))
+}
+
+# A line with points, through a value for each of `n` counts.
+geom_by_count <- function(n) {
+  list(
+    if (n > 1) ggplot2::geom_line(color = main_color),
+    ggplot2::geom_point(color = main_color),
+    scale_x_counts()
+  )
 }
 
 # Panels by a column of the plot's data, if it has more than one value.

@@ -1,9 +1,9 @@
 #' @export
 plot_types.cuvette_design <- function(object) {
-  Filter(Negate(is.null), list(
+  list(
     points = if (sum(!is_dummy(design_factors(object))) > 1) plot_design_points,
     runs = plot_design_runs
-  ))
+  )
 }
 
 plot_design_points <- function(object, factors = NULL) {
@@ -12,7 +12,7 @@ plot_design_points <- function(object, factors = NULL) {
   all <- all[choose_factors(factors, real, 2, 6)]
   z <- code_settings(as_settings(object, all, "object"), all)
   table <- do.call(rbind, utils::combn(names(all), 2, simplify = FALSE, function(pair) {
-    copies <- tabulate(first_copies_cpp(z[, pair, drop = FALSE], z[, 0, drop = FALSE]), nrow(z))
+    copies <- tabulate(first_copies(z[, pair, drop = FALSE]), nrow(z))
     data.frame(
       across = factor(pair[1], names(all)), down = factor(pair[2], names(all)),
       x = axis_position(z[, pair[1]], pair[1], all), y = axis_position(z[, pair[2]], pair[2], all),
@@ -41,7 +41,7 @@ plot_design_runs <- function(object) {
   ))
   ggplot2::ggplot(table, ggplot2::aes(.data$run, .data$factor, fill = .data$level)) +
     ggplot2::geom_tile(color = if (nrow(z) <= 100) "white" else NA, width = 1) +
-    ggplot2::scale_fill_gradient2(low = main_color, mid = "grey92", high = accent_color) +
+    ggplot2::scale_fill_gradient2(low = main_color, mid = "gray92", high = accent_color) +
     scale_x_counts() +
     ggplot2::scale_y_discrete(NULL, limits = rev, labels = shorten) +
     ggplot2::labs(x = "Run", fill = "Coded level")

@@ -1,6 +1,6 @@
 #' @export
 plot_types.cuvette_pls <- function(object) {
-  Filter(Negate(is.null), list(
+  list(
     validation = if (!is.null(object[["validation"]])) plot_ncomp_curve,
     predicted = plot_fitted,
     coefficients = function(object) {
@@ -9,7 +9,7 @@ plot_types.cuvette_pls <- function(object) {
     vip = function(object) plot_by_variable(as.matrix(object$vip), "VIP", guide = 1),
     scores = plot_pls_scores,
     influence = plot_influence
-  ))
+  )
 }
 
 plot_pls_scores <- function(object, components = NULL, color = NULL) {

@@ -1,13 +1,13 @@
 #' @export
 plot_types.cuvette_ppf <- function(object) {
-  Filter(Negate(is.null), list(
+  list(
     circles = function(object) plot_circles(object$classes, object$classes$class, object),
     axes = plot_ppf_axes,
     distances = plot_class_distances,
     validation = if (!is.null(object[["validation"]])) plot_ncomp_curve,
     predicted = plot_fitted,
     influence = plot_influence
-  ))
+  )
 }
 
 ppf_axis_label <- function(model, axis) {
@@ -49,7 +49,7 @@ plot_circles <- function(classes, color, model) {
     ggplot2::geom_point(ggplot2::aes(.data$center, 0), size = 1.2) +
     ggplot2::geom_text(
       ggplot2::aes(.data$slot, top + 0.008 * diff(ends), label = .data$label),
-      color = "grey15", size = min(3.2, 95 / count), angle = 90 * upright,
+      color = "gray15", size = min(3.2, 95 / count), angle = 90 * upright,
       hjust = if (upright) 0 else 0.5, vjust = if (upright) 0.5 else 0
     ) +
     scale_groups(color, c("color", "fill")) +

@@ -51,11 +51,9 @@ plot_ncomp_curve <- function(object) {
     geom_guide(ggplot2::geom_vline, xintercept = object$ncomp) +
     ggplot2::geom_linerange(
       ggplot2::aes(ymin = .data$loss - .data$se, ymax = .data$loss + .data$se),
-      color = "grey70"
+      color = "gray70"
     ) +
-    (if (nrow(curve) > 1) ggplot2::geom_line(color = main_color)) +
-    ggplot2::geom_point(color = main_color) +
-    scale_x_counts() +
+    geom_by_count(nrow(curve)) +
     ggplot2::labs(
       x = "Components", y = paste("Cross-validated", label),
       subtitle = "Dashed: the number in use. Bars: one standard error."

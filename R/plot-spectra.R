@@ -79,7 +79,7 @@ spread_rows <- function(values, most) {
   if (length(values) <= most) {
     return(seq_along(values))
   }
-  evenly <- function(rows, count) rows[unique(round(seq(1, length(rows), length.out = count)))]
+  evenly <- function(rows, count) rows[even_positions(length(rows), count)]
   if (is.numeric(values)) {
     return(sort(evenly(order(values), most)))
   }
@@ -116,7 +116,7 @@ range_band <- function(x, positions, shown) {
   list(
     ggplot2::geom_ribbon(
       ggplot2::aes(.data$position, ymin = .data$low, ymax = .data$high), band[band$low < Inf, ],
-      fill = "grey88", inherit.aes = FALSE
+      fill = "gray88", inherit.aes = FALSE
     ),
     ggplot2::labs(subtitle = paste0(
       shown, " of ", counted(nrow(x), "spectrum", "spectra"), "; the band is the range of all"

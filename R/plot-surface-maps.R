@@ -45,7 +45,7 @@ plot_contour <- function(object, factors = NULL, hold = NULL) {
   } else {
     ggplot2::geom_raster(ggplot2::aes(fill = format_number(.data$value[1])))
   }
-  runs <- if (!is.null(object[["data"]]) && object$samples <= 500) {
+  runs <- if (has_data(object) && object$samples <= 500) {
     at <- unique(object$data$x[, map$pair])
     ggplot2::geom_point(data = data.frame(x = at[, 1], y = at[, 2]), shape = 21, fill = "white")
   }
@@ -120,7 +120,7 @@ perspective_axes <- function(ranges, names, view) {
       ggplot2::geom_point(data = place(at), color = guide_color, size = 0.6),
       ggplot2::geom_text(
         data = place(at, outer), label = format(ticks, digits = 12, trim = TRUE), size = 2.8,
-        color = "grey30", check_overlap = TRUE
+        color = "gray30", check_overlap = TRUE
       ),
       ggplot2::geom_text(
         data = title, label = shorten(names[axis], 26), size = 3.5,

@@ -80,7 +80,7 @@ plot_half_normal <- function(object, alpha = 0.05) {
   table$score <- stats::qnorm((1 + rev(plotting_positions(nrow(table)))) / 2)
   named <- utils::head(table[table$size > (effects$limit %||% 0), ], 12)
   ggplot2::ggplot(table, ggplot2::aes(.data$size, .data$score)) +
-    (if (!is.null(effects$limit)) ggplot2::geom_abline(color = "grey70")) +
+    (if (!is.null(effects$limit)) ggplot2::geom_abline(color = "gray70")) +
     ggplot2::geom_point(ggplot2::aes(color = .data$sign), size = 2) +
     geom_labels(ggplot2::aes(label = shorten(.data$term, 55)), named) +
     effect_layers(effects, "color") +
@@ -236,7 +236,7 @@ plot_residual_panels <- function(object) {
     ) +
     geom_guide(ggplot2::geom_line, data = normal) +
     geom_guide(ggplot2::geom_hline, ggplot2::aes(yintercept = .data$y), panel(c(2, 4), 0, 0)) +
-    (if (nrow(runs) <= 200) ggplot2::geom_line(data = in_order, color = "grey75")) +
+    (if (nrow(runs) <= 200) ggplot2::geom_line(data = in_order, color = "gray75")) +
     geom_samples(nrow(runs)) +
     ggplot2::facet_wrap("panel", scales = "free_x", strip.position = "bottom") +
     theme_factor_strips() +

@@ -121,7 +121,7 @@ count_fixed_steps <- function(steps) {
 
 #' @export
 format.cuvette_prep <- function(x, ...) {
-  settings <- vapply(Filter(Negate(is.null), x$settings), function(value) {
+  settings <- vapply(drop_null(x$settings), function(value) {
     if (length(value) > 4) paste(length(value), "values") else deparse1(value, control = NULL)
   }, "")
   arguments <- if (length(settings) > 0) paste(names(settings), "=", settings, collapse = ", ")

@@ -22,7 +22,7 @@ learn_step.cuvette_prep_window <- function(step, x, call) {
   axis <- axis_of(x)
   low <- do.call(pmin, step$settings)
   high <- do.call(pmax, step$settings)
-  slack <- 1e-10 * max(abs(axis))
+  slack <- axis_slack(axis)
   inside <- outer(axis + slack, low, ">=") & outer(axis - slack, high, "<=")
   empty <- which(colSums(inside) == 0)[1]
   if (!is.na(empty)) {

@@ -50,7 +50,7 @@ read_records <- function(file, sep, encoding, call, bytes = read_bytes(file, cal
 # The separator that leaves most digits in cells that are numbers; failing that, the one in most
 # lines. Counting cells would split "400,5;0,12" at its commas.
 find_separator <- function(text) {
-  text <- substr(text[unique(round(seq(1, length(text), length.out = 60)))], 1, 400)
+  text <- substr(text[even_positions(length(text), 60)], 1, 400)
   text <- gsub("\"[^\"]*\"", "q", text, perl = TRUE)
   inner <- gsub("^ +| +$", "", text, perl = TRUE)
   scores <- vapply(separators, function(sep) {

@@ -101,7 +101,7 @@ knit_print.cuvette_result <- function(x, ...) {
 
 #' @exportS3Method knitr::knit_print
 knit_print.cuvette_design <- function(x, ...) {
-  whole <- is_design(with_plan(x, attr(x, "plan")))
+  whole <- is_whole_design(x)
   as_knit_output(c(if (whole) markdown_headline(headline(x)), markdown_rows(x)))
 }
 

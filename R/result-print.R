@@ -9,7 +9,7 @@ headline <- function(x) {
 # The tables are fields of the summary. Give each as `name = captioned("Caption", table)`; NULL is
 # left out. `object` supplies the headline, and the class "cuvette_<kind>_summary".
 new_summary <- function(object, ...) {
-  parts <- Filter(Negate(is.null), list(...))
+  parts <- drop_null(list(...))
   structure(
     lapply(parts, `[[`, "table"),
     captions = vapply(parts, `[[`, "", "caption"),

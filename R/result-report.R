@@ -113,7 +113,7 @@ field <- function(object, name) {
 }
 
 is_stripped <- function(object) {
-  inherits(object, "cuvette_model") && is.null(object[["data"]])
+  inherits(object, "cuvette_model") && !has_data(object)
 }
 
 # The responses, and the predictors if they are few enough to read.

@@ -9,7 +9,7 @@ runtime <- function(label = NULL, frame = parent.frame()) {
   bar <- NULL
   progress <- function(done) {
     # Inside a fold, the bar of the validation is the one to watch.
-    if (is.null(label) || isTRUE(session$in_fold)) {
+    if (is.null(label) || is_in_fold()) {
       return()
     }
     bar <<- bar %||% cli::cli_progress_bar(label, total = 1000, current = FALSE, .envir = frame)

@@ -44,10 +44,7 @@
 #' fit_ppf(blends, ncomp = 4)
 #' @export
 suggest_blends <- function(fit, modules = NULL, quantities = NULL, max_gap = NULL) {
-  if (!inherits(fit, "cuvette_ppf")) {
-    abort_argument(fit, "a model from fit_ppf()", "fit", rlang::current_env())
-  }
-  check_model(fit)
+  check_kind(fit, "ppf")
   classes <- fit$classes
   modules <- check_count(modules, max = nrow(classes), null = TRUE)
   max_gap <- check_number(max_gap, min = 0, null = TRUE)
@@ -168,7 +165,7 @@ new_blends <- function(fit, line, widest) {
   line$module <- names[line$module]
   columns <- c("class", "module", "center", "radius", "quantity", "share")
   classes <- new_table(line[order(line$class), columns])
-  module <- if (!is.null(fit[["data"]])) classes$module[fit$data$y]
+  module <- if (has_data(fit)) classes$module[fit$data$y]
   structure(
     list(classes = classes, modules = modules, module = module, fit = fit),
     class = c("cuvette_blends", "cuvette_result")

@@ -111,7 +111,7 @@ misfit_sources <- function(fit) {
   error_known <- pure[["df"]] > 0
   curvature <- fitted_curvature(fit) %||% list(df = 0, ss = 0)
   rest <- c(fit$statistics$df.residual, fit$solution$rss) - pure - c(curvature$df, curvature$ss)
-  Filter(Negate(is.null), list(
+  drop_null(list(
     Curvature = if (curvature$df > 0) {
       source_row(curvature$df, curvature$ss, error = if (error_known) error else curvature$error)
     },

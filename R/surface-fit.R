@@ -78,7 +78,7 @@
 #' plot(fit_surface(activity ~ ., enzyme, model = "interactions"), type = "half_normal")
 #' @export
 fit_surface <- function(formula, data, model = NULL) {
-  call <- environment()
+  call <- rlang::current_env()
   if (!rlang::is_formula(formula, lhs = TRUE)) {
     abort_argument(formula, "a formula such as yield ~ ph + time", "formula", call)
   }
@@ -144,7 +144,7 @@ surface_input <- function(formula, data, settings, call) {
   every <- if (is_design(data)) cbind(x, as_settings(data, design_factors(data))) else x
   runs <- list(
     x = x, y = y, samples = sample_names(data), run = run, planned = planned,
-    point = first_copies_cpp(every, every[, 0, drop = FALSE])
+    point = first_copies(every)
   )
   runs <- if (all(done)) runs else lapply(runs, take_rows, done)
   runs$y <- as_response(runs$y, response$labels, sum(done), "numeric", call)
@@ -225,11 +225,4 @@ surface_factors <- function(fit) {
 surface_at <- function(fit, z, factors = fit$settings$factors) {
   z <- if (ncol(z) < length(factors)) cbind(z, 0) else z
   evaluate_polynomial_cpp(z, fit$solution$powers, is_categorical(factors), fit$solution$estimates)
-}
-
-check_surface <- function(fit, arg = rlang::caller_arg(fit), call = rlang::caller_env()) {
-  if (!inherits(fit, "cuvette_surface")) {
-    abort_argument(fit, "a model from fit_surface()", arg, call)
-  }
-  check_model(fit, arg, call)
 }

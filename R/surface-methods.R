@@ -65,7 +65,7 @@ confint.cuvette_surface <- function(object, parm = NULL, level = 0.95, units = "
   limits <- cbind(table$conf.low, table$conf.high)
   dimnames(limits) <- list(table$term, paste(signif(50 + c(-50, 50) * level, 6), "%"))
   if (!all(parm %in% if (is.numeric(parm)) seq_along(table$term) else table$term)) {
-    abort_argument(parm, "names or positions of coefficients", "parm", environment())
+    abort_argument(parm, "names or positions of coefficients", "parm", rlang::current_env())
   }
   limits[parm %||% TRUE, , drop = FALSE]
 }
@@ -110,7 +110,7 @@ headline.cuvette_surface <- function(x) {
       if (blocks > 0) paste(" in", blocks, "blocks"), "."
     ),
     describe_canonical(x), describe_significant(x), describe_statistics(x$statistics),
-    if (!is.null(x[["data"]])) c(describe_misfit(x), describe_hidden(x)),
+    if (has_data(x)) c(describe_misfit(x), describe_hidden(x)),
     if (!is.null(x$aliases)) paste0("Left out as aliased: ", toString(x$aliases$term, 70), "."),
     if (length(x$failed) > 0) paste0("Left out as failed: ", listing("run", x$failed), ".")
   )
@@ -158,7 +158,6 @@ summary.cuvette_surface <- function(object, ...) {
   coded <- tidy(object)
   coded <- without_empty_columns(coded[!startsWith(names(coded), "conf.")])
   natural <- coef(object, units = "natural")
-  has_data <- !is.null(object[["data"]])
   factors <- surface_factors(object)
   scales <- lapply(factor_scales(factors), `[`, !is_categorical(factors))
   # As text with more digits, since these cancel each other when the equation is used.
@@ -172,11 +171,11 @@ summary.cuvette_surface <- function(object, ...) {
       factor = names(scales$center), center = digits(scales$center),
       half_range = digits(scales$half)
     ))),
-    anova = captioned("Analysis of variance", if (has_data) anova(object)),
+    anova = captioned("Analysis of variance", if (has_data(object)) anova(object)),
     statistics = captioned("Fit", without_empty_columns(new_table(object$statistics))),
     lenth = captioned("Lenth's method, for effects", as.data.frame(object$lenth)),
     canonical = captioned("Canonical axes, in coded units", canonical_table(object)),
-    unusual = captioned("Unusual runs", if (has_data) unusual_runs(object)),
+    unusual = captioned("Unusual runs", if (has_data(object)) unusual_runs(object)),
     removed = captioned("Terms removed", object$removed)
   )
 }

@@ -54,7 +54,7 @@
 #' plot(best, type = "overlay")
 #' @export
 find_optimum <- function(fits, goals, bounds = NULL, hold = NULL, region = "studied") {
-  call <- environment()
+  call <- rlang::current_env()
   fits <- as_surfaces(fits, call)
   rlang::check_required(goals)
   goals <- as_goals(goals, names(fits), call)
@@ -82,7 +82,7 @@ find_optimum <- function(fits, goals, bounds = NULL, hold = NULL, region = "stud
 as_surfaces <- function(fits, call) {
   fits <- if (rlang::is_bare_list(fits) && length(fits) > 0) fits else list(fits)
   for (fit in fits) {
-    check_surface(fit, "fits", call)
+    check_kind(fit, "surface", "fits", call)
   }
   unnamed <- rlang::names2(fits) == ""
   names(fits)[unnamed] <- vapply(fits[unnamed], function(fit) fit$blueprint$responses, "")

@@ -20,7 +20,7 @@
 #' coef(fit)
 #' @export
 reduce_terms <- function(fit, alpha = 0.05, keep = NULL) {
-  check_surface(fit)
+  check_kind(fit, "surface")
   alpha <- check_number(alpha, 0, 1, open = TRUE)
   labels <- term_labels(fit$settings$terms, surface_factors(fit))
   if (!all(keep %in% labels)) {
@@ -36,7 +36,7 @@ reduce_terms <- function(fit, alpha = 0.05, keep = NULL) {
     ), "saturated")
   }
   fit$settings$reduce <- list(alpha = alpha, keep = keep)
-  refit(fit, training_data(fit), fit$seed, environment())
+  refit(fit, training_data(fit), fit$seed, rlang::current_env())
 }
 
 # `found` is from solve_estimable(), and gains `removed`.

@@ -142,7 +142,7 @@ warn_shared_squares <- function(fit) {
   squares <- t(planned_squares(fit$data, fit$settings$factors))
   factors <- factors[rownames(squares)]
   squared <- squared[names(factors)]
-  first <- first_copies_cpp(squares, squares[, 0, drop = FALSE])
+  first <- first_copies(squares)
   shared <- first %in% first[squared] & !squared
   if (any(shared)) {
     squared <- squared & first %in% first[shared]

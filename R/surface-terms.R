@@ -157,7 +157,7 @@ natural_columns <- function(powers, factors) {
       scales$half[[j]]^power
   }
   parts <- rbind(powers, parts)
-  first <- first_copies_cpp(parts, parts[, 0, drop = FALSE])
+  first <- first_copies(parts)
   distinct <- unique(first)
   map <- matrix(0, length(distinct), nrow(powers))
   map[cbind(match(first[-seq_len(nrow(powers))], distinct), from)] <- weight

@@ -25,3 +25,17 @@ without_empty_columns <- function(table) {
 lowest_cells <- function(x) {
   cbind(seq_len(nrow(x)), max.col(-x, "first"))
 }
+
+drop_null <- function(items) {
+  Filter(Negate(is.null), items)
+}
+
+# At most `count` positions from 1 to `n`, evenly spread.
+even_positions <- function(n, count) {
+  unique(round(seq(1, n, length.out = min(n, count))))
+}
+
+# For each row, the first row that equals it.
+first_copies <- function(x) {
+  first_copies_cpp(x, x[, 0, drop = FALSE])
+}

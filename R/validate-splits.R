@@ -32,6 +32,10 @@ training_rows <- function(split, n) {
   seq_len(n)[-c(split$test, split$omit)]
 }
 
+tested_rows <- function(splits) {
+  unlist(lapply(splits, `[[`, "test"))
+}
+
 smallest_training_set <- function(splits, n) {
   n - max(vapply(splits, function(split) length(split$test) + length(split$omit), 1L))
 }
@@ -45,7 +49,7 @@ splits_by_fold <- function(fold, repetition = 1L) {
 k_fold_splits <- function(folds, group, y, call) {
   count <- max(group)
   # The training set of an outer split has fewer groups than the user reckoned with.
-  if (folds$k > count && !isTRUE(session$in_fold)) {
+  if (folds$k > count && !is_in_fold()) {
     abort_input(c(
       "{.arg folds} asks for {folds$k} folds, but there are only {count} groups of samples.",
       i = if (count < length(group)) "Replicates and exact copies stay together."
