@@ -19,23 +19,3 @@ mixture_data <- function(n = 40, p = 30, noise = 0.01) {
   colnames(x) <- 1000 + 2 * (seq_len(p) - 1)
   list(x = x, y = amounts[, 1], amounts = amounts)
 }
-
-# Runs `check()` at each SIMD level that this processor has.
-for_each_simd_level <- function(check) {
-  for (level in simd_levels[seq_len(best_simd_level_cpp() + 1)]) {
-    withr::with_options(list(cuvette.simd = level), check())
-  }
-}
-
-expect_close <- function(object, expected, tolerance = 1e-8) {
-  testthat::expect_equal(as.vector(object), as.vector(expected), tolerance = tolerance)
-}
-
-# Draws every type of plot, since ggplot2 finds most faults only then.
-expect_plots <- function(object) {
-  for (type in names(plot_types(object))) {
-    plot <- autoplot(object, type = type)
-    testthat::expect_s3_class(plot, "ggplot")
-    testthat::expect_no_warning(ggplot2::ggplotGrob(plot))
-  }
-}

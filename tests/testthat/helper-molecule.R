@@ -1,4 +1,4 @@
-# The tables of expected counts are model-labelled; two other implementations of the rules, one of
+# The tables of expected counts are model-labeled; two other implementations of the rules, one of
 # them on RDKit's parser, agree with them.
 read_counted <- function(name) {
   utils::read.csv(test_path("fixtures", name))

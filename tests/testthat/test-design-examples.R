@@ -1,18 +1,8 @@
 # The worked examples of the vignettes, against values computed with lm() and eigen() in R 4.2 and
 # stored to 10 digits.
 
-# Every stored value of the example must be among the `values`.
 expect_example <- function(example, values) {
-  stored <- utils::read.csv(test_path("fixtures", "design-examples.csv"))
-  stored <- stored[stored$example == example, ]
-  found <- values[stored$quantity]
-  agree <- abs(found - stored$value) <= 1e-7 * abs(stored$value) + 1e-14
-  expect_gt(nrow(stored), 5)
-  expect_equal(stored$quantity[!agree %in% TRUE], character())
-}
-
-prefixed <- function(prefix, values, suffixes = seq_along(values)) {
-  stats::setNames(as.vector(values), paste0(prefix, suffixes))
+  expect_stored("design-examples.csv", example, values, 1e-7, rounding = 1e-14, fewest = 6)
 }
 
 pairs_of <- function(count) utils::combn(count, 2, paste, collapse = "")
@@ -59,7 +49,7 @@ test_that("the pH and catalyst study peaks at 76.2983", {
     f = glance(fit)$statistic, p_f = glance(fit)$p.value,
     prefixed("fitted_", fitted(fit)), prefixed("residual_", residuals(fit)),
     prefixed("excel_std_residual_", residuals(fit) / stats::sd(residuals(fit))),
-    prefixed("studentised_residual_", augment(fit)$.std_resid),
+    prefixed("studentized_residual_", augment(fit)$.std_resid),
     prefixed("percentile_", 100 * stats::pnorm(normal)),
     prefixed("optimum_x", fit$canonical$coded),
     prefixed("optimum_", c(best$settings, best$predicted), c("ph", "catalyst", "yield")),
@@ -89,11 +79,11 @@ test_that("axial distances are those of their definitions", {
   runs <- function(alpha, centers) coded(design_central_composite(3, alpha, centers))
   expect_example("ccd_alpha", c(
     alpha_rotatable_k3 = max(runs("rotatable", 1)), alpha_spherical_k3 = max(runs("spherical", 1)),
-    runs_k3_one_centre = nrow(runs("rotatable", 1)),
-    alpha_orthogonal_k3_one_centre = max(runs("orthogonal", 1)),
-    alpha_orthogonal_k3_six_centres = max(runs("orthogonal", 6)),
-    cor_of_squared_columns_six_centres_orthogonal = stats::cor(runs("orthogonal", 6)^2)[1, 2],
-    cor_of_squared_columns_six_centres_spherical = stats::cor(runs("spherical", 6)^2)[1, 2]
+    runs_k3_one_center = nrow(runs("rotatable", 1)),
+    alpha_orthogonal_k3_one_center = max(runs("orthogonal", 1)),
+    alpha_orthogonal_k3_six_centers = max(runs("orthogonal", 6)),
+    cor_of_squared_columns_six_centers_orthogonal = stats::cor(runs("orthogonal", 6)^2)[1, 2],
+    cor_of_squared_columns_six_centers_spherical = stats::cor(runs("spherical", 6)^2)[1, 2]
   ))
 })
 
@@ -126,7 +116,7 @@ test_that("the sulfur study has its minimum at 19.7532", {
     prefixed("adj_ss_", table$adj_ss, sources), prefixed("ms_", table$ms, sources),
     prefixed("f_", table$f, sources), prefixed("p_", table$p, sources),
     prefixed("fitted_", runs$.fitted), prefixed("se_fit_", runs$.se_fit),
-    prefixed("residual_", runs$.resid), prefixed("studentised_residual_", runs$.std_resid),
+    prefixed("residual_", runs$.resid), prefixed("studentized_residual_", runs$.std_resid),
     fit_at_printed_setting = predict(fit, c(351.7966, 116.9115, 48.9596)),
     prefixed("minimum_", c(best$settings, best$predicted), names(sulfur)),
     prefixed("canonical_eigenvalue_", fit$canonical$eigenvalues),

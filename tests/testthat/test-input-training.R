@@ -122,7 +122,7 @@ test_that("errors name the argument and the place", {
     fit_pls(data$x, data$y, sacle = TRUE)
     fit_pls(data$x, data$y, groups = 1:3)
     fit_pls(data$x, data$y, groups = rep(1:4, 5), folds = folds_random(5))
-    fit_pls(mpg ~ wt + colour, mtcars)
+    fit_pls(mpg ~ wt + color, mtcars)
     fit_pls(mpg ~ wt - 1, mtcars)
   })
 })

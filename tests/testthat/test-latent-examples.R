@@ -2,21 +2,12 @@
 # coursework of Roman Slavik (University of Pardubice). The reference values were recomputed in
 # base R 4.2 and have ten digits.
 
-# Every reference value of the example must be in `values`, by name.
 expect_example <- function(example, values, tolerance = 1e-8) {
-  table <- utils::read.csv(testthat::test_path("reference", "latent-examples.csv"))
-  table <- table[table$example == example, ]
-  testthat::expect_gt(nrow(table), 0)
-  close <- abs(values[table$quantity] / table$value - 1) < tolerance
-  testthat::expect_equal(table$quantity[!close %in% TRUE], character())
-}
-
-named_as <- function(values, prefix, names = seq_along(values)) {
-  stats::setNames(as.vector(values), paste0(prefix, names))
+  expect_stored("latent-examples.csv", example, values, tolerance)
 }
 
 by_cell <- function(values, prefix) {
-  named_as(values, prefix, paste0(row(values), col(values)))
+  prefixed(prefix, values, paste0(row(values), col(values)))
 }
 
 # The two components are signed so that the `positive` variables load positively.
@@ -29,8 +20,8 @@ pca_values <- function(fit, positive) {
     )
   })
   c(
-    named_as(fit$variance, "eigenvalue_"), named_as(100 * fit$eigenvalues$share, "percent_"),
-    named_as(100 * fit$eigenvalues$cumulative, "cumulative_percent_"), unlist(axes)
+    prefixed("eigenvalue_", fit$variance), prefixed("percent_", 100 * fit$eigenvalues$share),
+    prefixed("cumulative_percent_", 100 * fit$eigenvalues$cumulative), unlist(axes)
   )
 }
 
@@ -39,7 +30,7 @@ test_that("the wines and the olive oils have their components, by both methods",
   for (method in c("svd", "nipals")) {
     expect_example("wine", c(
       pca_values(fit_pca(wines[-1], 13, method, scale = TRUE), c("flavanoids", "hue")),
-      named_as(means, "mean_nonflavanoid_phenols_region_")
+      prefixed("mean_nonflavanoid_phenols_region_", means)
     ), 1e-7)
     oils <- fit_pca(olive_oils[-1], method = method, scale = TRUE)
     expect_example("olive_oil", pca_values(oils, c("oleic", "oleic")), 1e-7)
@@ -61,16 +52,16 @@ test_that("the trace of NIPALS is the iteration done by hand", {
   sign <- sign(fit$loadings[1])
   expect_example("nipals", c(
     unlist(steps), by_cell(scale(x) - outer(t[8, ], p[8, ]), "step8_e_"),
-    step2_p1_before_normalising = sum(scale(x)[, 1] * t[1, ]) / sum(t[1, ]^2),
-    named_as(fit$trace$change, "criterion_step_"),
-    named_as(sign * fit$loadings, "converged_p"), named_as(sign * fit$scores, "converged_t"),
+    step2_p1_before_normalizing = sum(scale(x)[, 1] * t[1, ]) / sum(t[1, ]^2),
+    prefixed("criterion_step_", fit$trace$change),
+    prefixed("converged_p", sign * fit$loadings), prefixed("converged_t", sign * fit$scores),
     converged_eigenvalue = fit$variance, converged_percent = 100 * fit$eigenvalues$share
   ))
 })
 
 test_that("a ratio above Wold's limit rejects its own component", {
   table <- wold_table(press = c(NA, 3.5, 3.45), rss = c(NA, 10, 3.4, 3.39))
-  expect_example("wold", c(named_as(table$ratio, "ratio_"), components = wold_ncomp(table$ratio)))
+  expect_example("wold", c(prefixed("ratio_", table$ratio), components = wold_ncomp(table$ratio)))
 })
 
 test_that("one component gives back a missing element", {
@@ -89,9 +80,9 @@ test_that("a communality is the sum of a variable's squared loadings", {
   loadings <- cbind(c(0.012, 0.458, -0.352, 0.987), c(0.926, -0.238, 0.872, -0.115))
   unit <- t(preprocess(t(loadings), prep_normalize("length")))
   expect_example("communality", c(
-    named_as((loadings[1, ] / unit[1, ])^2, "sum_sq_p"),
-    named_as(communalities(loadings), "as_given_h_"),
-    named_as(communalities(unit), "unit_length_h_"),
+    prefixed("sum_sq_p", (loadings[1, ] / unit[1, ])^2),
+    prefixed("as_given_h_", communalities(loadings)),
+    prefixed("unit_length_h_", communalities(unit)),
     best_variable = which.max(communalities(loadings))
   ))
 })
