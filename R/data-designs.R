@@ -41,7 +41,7 @@
 #' * `silica`, `silane`, `sulfur`: the levels of hydrated silica, silane coupling agent and sulfur,
 #'   in parts per hundred of rubber.
 #' * `abrasion` (PICO index), `modulus` (at 200%), `elongation` (at break) and `hardness`.
-#' @source Derringer, G. and Suich, R. (1980). Simultaneous optimization of several response
+#' @source Derringer G, Suich R (1980). Simultaneous optimization of several response
 #'   variables. *Journal of Quality Technology* 12, 214-219.
 #'   Only its measured values are reproduced.
 #' @examples

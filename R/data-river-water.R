@@ -18,9 +18,9 @@
 #'   organic carbon): concentrations in mg/L.
 #' @source The data set `Hydrochem` in the compositions package, version 2.0-9, under the GPL
 #'   (version 2 or later).
-#' @references Otero, N., Tolosana-Delgado, R., Soler, A., Pawlowsky-Glahn, V. and Canals, A.
+#' @references Otero N, Tolosana-Delgado R, Soler A, Pawlowsky-Glahn V, Canals A
 #'   (2005). Relative vs. absolute statistical analysis of compositions: a comparative study of
-#'   surface waters of a Mediterranean river. *Water Research*, 39(7), 1404-1414.
+#'   surface waters of a Mediterranean river. *Water Research* 39, 1404-1414.
 #'   \doi{10.1016/j.watres.2005.01.012}
 #' @examples
 #' aggregate(cbind(Cl, SO4, TOC) ~ river, river_water, median)

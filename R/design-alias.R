@@ -11,7 +11,7 @@
 #' @param design A [design][as_design] whose factors have two levels, or a central composite one.
 #' @param order Whole number: the most factors in an interaction that the chains show. The default
 #'   is 3 for up to eight factors, and 2 for more.
-#' @returns A list. Words join names by `:`, unless every name is one letter.
+#' @returns A list of class `cuvette_aliases`. Words join names by `:`, unless every name is one letter.
 #' * `resolution`: the length of the shortest word; `Inf` for a full factorial.
 #' * `generators`: strings that [design_fractional()] accepts.
 #' * `defining_relation`: the words that equal the identity, with their signs. With more than 12
@@ -23,8 +23,8 @@
 #'   of effects of up to two factors that it is `correlated` with, and the `largest` correlation.
 #' * `blocks`: the words that are confounded with blocks.
 #'
-#' `plot()` shows the `"correlations"` of the main effects and two-factor interactions.
-#' @references Tang, B. and Deng, L.-Y. (1999). Minimum G2-aberration for nonregular fractional
+#' Plot type: the `"correlations"` of the main effects and two-factor interactions.
+#' @references Tang B, Deng LY (1999). Minimum G2-aberration for nonregular fractional
 #'   factorial designs. *Annals of Statistics* 27, 1914-1926.
 #' @examples
 #' aliases <- alias_structure(design_fractional(5, runs = 8))

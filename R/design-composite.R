@@ -29,7 +29,7 @@
 #'   `generators` in [design_fractional()]. No two-factor interactions may be aliased with each
 #'   other, and `resolution = 5` ensures that. The default is the full cube.
 #' @returns A [design][as_design]. Standard order has the cube, the axial points, and the center.
-#' @references Box, G. E. P. and Hunter, J. S. (1957). Multi-factor experimental designs for
+#' @references Box GEP, Hunter JS (1957). Multi-factor experimental designs for
 #'   exploring response surfaces. *Annals of Mathematical Statistics* 28, 195-241.
 #' @examples
 #' design <- design_central_composite(list(ph = c(4, 8), temperature = c(30, 50)))
@@ -163,7 +163,7 @@ composite_centers <- function(center_points, cube, layout, call) {
 #' @param blocks Whole number. Besides whole replicates, there are orthogonal blocks: 3 for four
 #'   factors, 5 for nine, 6 for sixteen, and 2 for five, six, seven, ten or twelve.
 #' @returns A [design][as_design].
-#' @references Box, G. E. P. and Behnken, D. W. (1960). Some new three level designs for the study
+#' @references Box GEP, Behnken DW (1960). Some new three level designs for the study
 #'   of quantitative variables. *Technometrics* 2, 455-475.
 #' @examples
 #' design_box_behnken(list(ph = c(4, 8), temperature = c(30, 50), time = c(10, 30)))

@@ -3,7 +3,7 @@
 #' Builds on a two-level design that has been run. A fold-over repeats it with signs reversed, to
 #' separate aliased effects. Axial points turn it into a central composite design, once center
 #' points have shown curvature. The new runs form a new block, so that a shift between the two
-#' sessions biases no effect. Axial points do not separate aliased two-factor interactions; you get
+#' series biases no effect. Axial points do not separate aliased two-factor interactions; you get
 #' a warning if the cube has any.
 #'
 #' @param design A two-level [design][as_design], with or without results.

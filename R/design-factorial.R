@@ -98,10 +98,11 @@ factorial_parts <- function(numbers, counts, layout, call) {
 #' cyclic.
 #'
 #' @inheritParams design_factorial
-#' @param runs A multiple of 4, up to 48. The default is the smallest that holds the factors.
+#' @param runs Whole number, a multiple of 4 up to 48. The default is the smallest that holds the
+#'   factors.
 #' @param blocks Whole number: how many blocks. It must divide `replicates`.
 #' @returns A [design][as_design].
-#' @references Plackett, R. L. and Burman, J. P. (1946). The design of optimum multifactorial
+#' @references Plackett RL, Burman JP (1946). The design of optimum multifactorial
 #'   experiments. *Biometrika* 33, 305-325.
 #' @examples
 #' design_plackett_burman(8)

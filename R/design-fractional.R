@@ -13,14 +13,14 @@
 #'
 #' @inheritSection design_factorial Blocks
 #' @inheritParams design_factorial
-#' @param runs A power of 2: the runs in one replicate, without center points.
+#' @param runs Whole number, a power of 2: the runs in one replicate, without center points.
 #' @param resolution Whole number from 3, or a Roman numeral such as `"IV"`: the least that will
 #'   do. The design with the fewest runs is chosen.
 #' @param generators Strings that define some factors as products of the others: `"E = ABCD"`,
 #'   `"D = -ABC"` or `"time = ph * dose * flow"`. Letters that are not the names of factors count
 #'   them from A, without I. Generators with no left side define the last factors.
 #' @returns A [design][as_design].
-#' @references Chen, J., Sun, D. X. and Wu, C. F. J. (1993). A catalogue of two-level and
+#' @references Chen J, Sun DX, Wu CFJ (1993). A catalogue of two-level and
 #'   three-level fractional factorial designs with small runs. *International Statistical Review*
 #'   61, 131-145.
 #' @examples

@@ -20,8 +20,9 @@
 #'   `list(ph = c(0, 14))`. A run outside them is an error, and [find_optimum()] respects them.
 #' @param design A design.
 #' @returns A design has the columns `run` (the order of running), `std_order` (the standard order),
-#'   `block` if it has blocks, and the factors. `summary()` gives a table of the factors. `plot()`
-#'   shows the `"points"` in each pair of up to six `factors`, or the `"runs"` in order.
+#'   `block` if it has blocks, and the factors. `summary()` gives a table of the factors.
+#'
+#'   Plot types: the `"points"` in each pair of up to six `factors`, and the `"runs"` in order.
 #'
 #'   `coded()` gives a numeric matrix with a row for each run and a column for each factor.
 #' @seealso [design_factorial()], [design_fractional()], [design_plackett_burman()],

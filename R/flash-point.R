@@ -46,7 +46,7 @@
 #'   estimate `flash_point` and the limits `lower` and `upper`, in K; and `in_domain`. A string that
 #'   [count_groups()] refuses gives `NA`, with its warning and the attribute `"problems"`.
 #'
-#' `summary()` gives the table `estimates` in degrees Celsius. The plot type is `"estimates"`.
+#' `summary()` gives the table `estimates` in degrees Celsius. Plot type: `"estimates"`.
 #' @references Rasmussen CE, Williams CKI (2006). *Gaussian Processes for Machine Learning*. MIT
 #'   Press.
 #' @family molecules

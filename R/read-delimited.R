@@ -1,5 +1,5 @@
-# The one reader of delimited text. It splits a file into cells and settles how numbers are
-# written; which rows are titles, header, data or footer is for the caller to say.
+# The one reader of delimited text. It splits a file into cells; which rows are titles,
+# header, data or footer is for the caller to say.
 
 separators <- c("\t", ";", "|", ",", " ")
 

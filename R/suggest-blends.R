@@ -22,17 +22,17 @@
 #'
 #' @param fit A model from [fit_ppf()].
 #' @param modules Whole number of modules, or `NULL` to group by the overlap of the circles.
-#' @param quantities Positive numbers: the amount of each class, such as its stock in tonnes, named
+#' @param quantities Positive numbers: the amount of each class, such as its stock in tons, named
 #'   by class or in the order of `fit$classes`. By default all classes weigh the same.
 #' @param max_gap Number: the largest gap within a module, in place of the limits above.
-#' @returns A result of class `cuvette_blends`:
+#' @returns A list of class `cuvette_blends`:
 #' * `classes`, in the order of the model: `class`, `module`, `center`, `radius`, `quantity`, and
 #'   its `share` of the module. `tidy()` gives the same.
 #' * `modules`, numbered along the axis: `module`, its `classes` as text, their weighted `center`,
 #'   their total `quantity`, and the largest `gap` between them.
 #' * `module`: a factor with the module of each training sample, unless the model was stripped.
 #'
-#' The plot, of type `"circles"`, colors the classes by module.
+#' Plot type: `"circles"`, which colors the classes by module.
 #' @references Fisher WD (1958). On grouping for maximum homogeneity. *Journal of the American
 #'   Statistical Association* 53, 789-798.
 #' @seealso `vignette("blending")`

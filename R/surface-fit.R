@@ -47,7 +47,8 @@
 #' @param model String, or `NULL`. `"linear"` has the main effects of the factors in the formula,
 #'   `"interactions"` adds their two-factor interactions, `"full"` has all interactions, and
 #'   `"quadratic"` has squares and two-factor interactions.
-#' @returns A [model][cuvette_model], with [its own methods][anova.cuvette_surface] and the fields:
+#' @returns A [model][cuvette_model] of class `cuvette_surface`, with
+#'   [its own methods][anova.cuvette_surface] and the fields:
 #' * `coefficients`: in coded units, the intercept first.
 #' * `error`: the `method` by which terms are tested, with its `sigma` and `df`.
 #' * `lenth`: if that is Lenth's, the pseudo standard error `pse` of an effect, the 95% `margin`,
@@ -58,7 +59,7 @@
 #' * `aliases`: a data frame of each `term` that was left out, and its `alias`.
 #' * `failed`: the runs without a result.
 #'
-#' The types of plot are:
+#' Plot types:
 #' * `"pareto"` and `"half_normal"`: the standardized effects, with the limit for `alpha = 0.05`.
 #' * `"main_effects"` and `"interactions"`: the fitted response along one or two `factors`.
 #' * `"contour"` and `"surface"`: the response over two numeric `factors`. A perspective is turned
@@ -67,7 +68,7 @@
 #'
 #' Other factors stay at their centers, or averaged over their categories, unless you give values
 #' such as `hold = list(time = 30)`.
-#' @references Lenth, R. V. (1989). Quick and easy analysis of unreplicated factorials.
+#' @references Lenth RV (1989). Quick and easy analysis of unreplicated factorials.
 #'   *Technometrics* 31, 469-473.
 #' @examples
 #' fit <- fit_surface(yield ~ ph + catalyst, ph_catalyst, model = "quadratic")

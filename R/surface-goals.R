@@ -15,8 +15,8 @@
 #' @param weight Positive number: the exponent of the desirability. Above 1, only values close to
 #'   the ideal count for much. `goal_target()` also takes two, for below and above the target.
 #' @param importance Positive number: how much this response counts against the others.
-#' @returns A goal.
-#' @references Derringer, G. and Suich, R. (1980). Simultaneous optimization of several response
+#' @returns A list of class `cuvette_goal`, for the `goals` argument of [find_optimum()].
+#' @references Derringer G, Suich R (1980). Simultaneous optimization of several response
 #'   variables. *Journal of Quality Technology* 12, 214-219.
 #' @examples
 #' goal_max(70, 90)

@@ -23,7 +23,7 @@
 #'   is beyond the runs, the whole box is searched.
 #' @param hold A named list of factors to keep at one value.
 #' @param region String: `"studied"`, or `"box"` to include all corners of the factors' ranges.
-#' @returns A list:
+#' @returns A list of class `cuvette_optimum`:
 #' * `settings`: a named vector in natural units, or a list if a factor is categorical. A factor
 #'   that is in no term stays at its center.
 #' * `predicted`: the responses there, by name.
@@ -34,7 +34,7 @@
 #' * `inside`: whether the settings are in the studied region.
 #' * `on_boundary`: whether the limit on the distance from the center stopped the search.
 #'
-#' The types of plot are `"profile"`, each response along each factor through the optimum, and
+#' Plot types: `"profile"`, each response along each factor through the optimum, and
 #' `"overlay"`, the contours of all limits over two `factors` with the acceptable zone shaded. The
 #' other factors stay at the optimum, or as in `hold`.
 #' @inherit goal_max references
