@@ -11,7 +11,8 @@
 #' @param design A [design][as_design] whose factors have two levels, or a central composite one.
 #' @param order Whole number: the most factors in an interaction that the chains show. The default
 #'   is 3 for up to eight factors, and 2 for more.
-#' @returns A list of class `cuvette_aliases`. Words join names by `:`, unless every name is one letter.
+#' @returns A list of class `cuvette_aliases`. Words join names by `:`, unless every name
+#'   is one letter.
 #' * `resolution`: the length of the shortest word; `Inf` for a full factorial.
 #' * `generators`: strings that [design_fractional()] accepts.
 #' * `defining_relation`: the words that equal the identity, with their signs. With more than 12

@@ -13,7 +13,8 @@ alias_structure(design, order = NULL)
 is 3 for up to eight factors, and 2 for more.}
 }
 \value{
-A list. Words join names by \code{:}, unless every name is one letter.
+A list of class \code{cuvette_aliases}. Words join names by \code{:}, unless every name
+is one letter.
 \itemize{
 \item \code{resolution}: the length of the shortest word; \code{Inf} for a full factorial.
 \item \code{generators}: strings that \code{\link[=design_fractional]{design_fractional()}} accepts.
@@ -27,7 +28,7 @@ of effects of up to two factors that it is \code{correlated} with, and the \code
 \item \code{blocks}: the words that are confounded with blocks.
 }
 
-\code{plot()} shows the \code{"correlations"} of the main effects and two-factor interactions.
+Plot type: the \code{"correlations"} of the main effects and two-factor interactions.
 }
 \description{
 In a fraction, some effects have the same column of signs, so the data can show only their sum.
@@ -45,6 +46,6 @@ aliases
 plot(aliases)
 }
 \references{
-Tang, B. and Deng, L.-Y. (1999). Minimum G2-aberration for nonregular fractional
+Tang B, Deng LY (1999). Minimum G2-aberration for nonregular fractional
 factorial designs. \emph{Annals of Statistics} 27, 1914-1926.
 }

@@ -22,8 +22,9 @@ levels for each categorical one; or column names, to take the levels from the da
 }
 \value{
 A design has the columns \code{run} (the order of running), \code{std_order} (the standard order),
-\code{block} if it has blocks, and the factors. \code{summary()} gives a table of the factors. \code{plot()}
-shows the \code{"points"} in each pair of up to six \code{factors}, or the \code{"runs"} in order.
+\code{block} if it has blocks, and the factors. \code{summary()} gives a table of the factors.
+
+Plot types: the \code{"points"} in each pair of up to six \code{factors}, and the \code{"runs"} in order.
 
 \code{coded()} gives a numeric matrix with a row for each run and a column for each factor.
 }

@@ -47,6 +47,6 @@ categorical factors.
 design_box_behnken(list(ph = c(4, 8), temperature = c(30, 50), time = c(10, 30)))
 }
 \references{
-Box, G. E. P. and Behnken, D. W. (1960). Some new three level designs for the study
+Box GEP, Behnken DW (1960). Some new three level designs for the study
 of quantitative variables. \emph{Technometrics} 2, 455-475.
 }

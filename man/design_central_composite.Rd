@@ -75,6 +75,6 @@ plot(design)
 nrow(design_central_composite(5, alpha = "face-centered", resolution = 5))
 }
 \references{
-Box, G. E. P. and Hunter, J. S. (1957). Multi-factor experimental designs for
+Box GEP, Hunter JS (1957). Multi-factor experimental designs for
 exploring response surfaces. \emph{Annals of Mathematical Statistics} 28, 195-241.
 }

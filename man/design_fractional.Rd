@@ -22,7 +22,7 @@ names of the levels for each categorical one. A count, or a vector of names, giv
 -1 to 1; a count names them A, B, C and so on, without I. A full factorial also takes three or
 more numbers as the levels themselves.}
 
-\item{runs}{A power of 2: the runs in one replicate, without center points.}
+\item{runs}{Whole number, a power of 2: the runs in one replicate, without center points.}
 
 \item{resolution}{Whole number from 3, or a Roman numeral such as \code{"IV"}: the least that will
 do. The design with the fewest runs is chosen.}
@@ -76,7 +76,7 @@ alias_structure(design)
 design_fractional(4, generators = "D = -ABC", randomize = FALSE)
 }
 \references{
-Chen, J., Sun, D. X. and Wu, C. F. J. (1993). A catalogue of two-level and
+Chen J, Sun DX, Wu CFJ (1993). A catalogue of two-level and
 three-level fractional factorial designs with small runs. \emph{International Statistical Review}
 61, 131-145.
 }

@@ -20,7 +20,8 @@ names of the levels for each categorical one. A count, or a vector of names, giv
 -1 to 1; a count names them A, B, C and so on, without I. A full factorial also takes three or
 more numbers as the levels themselves.}
 
-\item{runs}{A multiple of 4, up to 48. The default is the smallest that holds the factors.}
+\item{runs}{Whole number, a multiple of 4 up to 48. The default is the smallest that holds the
+factors.}
 
 \item{center_points}{Whole number: the runs at the center, in each block and at each combination
 of the categories. They show curvature, and measure pure error.}
@@ -56,6 +57,6 @@ cyclic.
 design_plackett_burman(8)
 }
 \references{
-Plackett, R. L. and Burman, J. P. (1946). The design of optimum multifactorial
+Plackett RL, Burman JP (1946). The design of optimum multifactorial
 experiments. \emph{Biometrika} 33, 305-325.
 }

@@ -38,7 +38,7 @@ The design with the new runs at its end. Their results are \code{NA}.
 Builds on a two-level design that has been run. A fold-over repeats it with signs reversed, to
 separate aliased effects. Axial points turn it into a central composite design, once center
 points have shown curvature. The new runs form a new block, so that a shift between the two
-sessions biases no effect. Axial points do not separate aliased two-factor interactions; you get
+series biases no effect. Axial points do not separate aliased two-factor interactions; you get
 a warning if the cube has any.
 }
 \examples{

@@ -21,7 +21,7 @@ is beyond the runs, the whole box is searched.}
 \item{region}{String: \code{"studied"}, or \code{"box"} to include all corners of the factors' ranges.}
 }
 \value{
-A list:
+A list of class \code{cuvette_optimum}:
 \itemize{
 \item \code{settings}: a named vector in natural units, or a list if a factor is categorical. A factor
 that is in no term stays at its center.
@@ -34,7 +34,7 @@ within the search, and whether its ideal is \code{reachable} there.
 \item \code{on_boundary}: whether the limit on the distance from the center stopped the search.
 }
 
-The types of plot are \code{"profile"}, each response along each factor through the optimum, and
+Plot types: \code{"profile"}, each response along each factor through the optimum, and
 \code{"overlay"}, the contours of all limits over two \code{factors} with the acceptable zone shaded. The
 other factors stay at the optimum, or as in \code{hold}.
 }
@@ -71,6 +71,6 @@ best
 plot(best, type = "overlay")
 }
 \references{
-Derringer, G. and Suich, R. (1980). Simultaneous optimization of several response
+Derringer G, Suich R (1980). Simultaneous optimization of several response
 variables. \emph{Journal of Quality Technology} 12, 214-219.
 }

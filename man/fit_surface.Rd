@@ -21,7 +21,8 @@ frame, call their column \code{block} and put it in the formula.}
 \code{"quadratic"} has squares and two-factor interactions.}
 }
 \value{
-A \link[=cuvette_model]{model}, with \link[=anova.cuvette_surface]{its own methods} and the fields:
+A \link[=cuvette_model]{model} of class \code{cuvette_surface}, with
+\link[=anova.cuvette_surface]{its own methods} and the fields:
 \itemize{
 \item \code{coefficients}: in coded units, the intercept first.
 \item \code{error}: the \code{method} by which terms are tested, with its \code{sigma} and \code{df}.
@@ -34,7 +35,7 @@ studied region, \code{near_ridge}, \code{eigenvalues} and \code{eigenvectors}.
 \item \code{failed}: the runs without a result.
 }
 
-The types of plot are:
+Plot types:
 \itemize{
 \item \code{"pareto"} and \code{"half_normal"}: the standardized effects, with the limit for \code{alpha = 0.05}.
 \item \code{"main_effects"} and \code{"interactions"}: the fitted response along one or two \code{factors}.
@@ -101,6 +102,6 @@ plot(fit)
 plot(fit_surface(activity ~ ., enzyme, model = "interactions"), type = "half_normal")
 }
 \references{
-Lenth, R. V. (1989). Quick and easy analysis of unreplicated factorials.
+Lenth RV (1989). Quick and easy analysis of unreplicated factorials.
 \emph{Technometrics} 31, 469-473.
 }

@@ -22,7 +22,7 @@ the ideal count for much. \code{goal_target()} also takes two, for below and abo
 \item{importance}{Positive number: how much this response counts against the others.}
 }
 \value{
-A goal.
+A list of class \code{cuvette_goal}, for the \code{goals} argument of \code{\link[=find_optimum]{find_optimum()}}.
 }
 \description{
 A goal turns a response into a desirability from 0 (unacceptable) to 1 (all that is wanted), for
@@ -43,6 +43,6 @@ goal_max(70, 90)
 goal_target(400, 500, 600, importance = 2)
 }
 \references{
-Derringer, G. and Suich, R. (1980). Simultaneous optimization of several response
+Derringer G, Suich R (1980). Simultaneous optimization of several response
 variables. \emph{Journal of Quality Technology} 12, 214-219.
 }

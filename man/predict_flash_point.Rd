@@ -16,7 +16,7 @@ A data frame of class \code{cuvette_flash_points}, with a row for each string: \
 estimate \code{flash_point} and the limits \code{lower} and \code{upper}, in K; and \code{in_domain}. A string that
 \code{\link[=count_groups]{count_groups()}} refuses gives \code{NA}, with its warning and the attribute \code{"problems"}.
 
-\code{summary()} gives the table \code{estimates} in degrees Celsius. The plot type is \code{"estimates"}.
+\code{summary()} gives the table \code{estimates} in degrees Celsius. Plot type: \code{"estimates"}.
 }
 \description{
 Estimates the flash point of a pure organic compound from its SMILES, with an interval, and

@@ -37,9 +37,9 @@ original gives the hydrogen ion concentration, which is turned back into pH here
 aggregate(cbind(Cl, SO4, TOC) ~ river, river_water, median)
 }
 \references{
-Otero, N., Tolosana-Delgado, R., Soler, A., Pawlowsky-Glahn, V. and Canals, A.
+Otero N, Tolosana-Delgado R, Soler A, Pawlowsky-Glahn V, Canals A
 (2005). Relative vs. absolute statistical analysis of compositions: a comparative study of
-surface waters of a Mediterranean river. \emph{Water Research}, 39(7), 1404-1414.
+surface waters of a Mediterranean river. \emph{Water Research} 39, 1404-1414.
 \doi{10.1016/j.watres.2005.01.012}
 }
 \keyword{datasets}

@@ -11,13 +11,13 @@ suggest_blends(fit, modules = NULL, quantities = NULL, max_gap = NULL)
 
 \item{modules}{Whole number of modules, or \code{NULL} to group by the overlap of the circles.}
 
-\item{quantities}{Positive numbers: the amount of each class, such as its stock in tonnes, named
+\item{quantities}{Positive numbers: the amount of each class, such as its stock in tons, named
 by class or in the order of \code{fit$classes}. By default all classes weigh the same.}
 
 \item{max_gap}{Number: the largest gap within a module, in place of the limits above.}
 }
 \value{
-A result of class \code{cuvette_blends}:
+A list of class \code{cuvette_blends}:
 \itemize{
 \item \code{classes}, in the order of the model: \code{class}, \code{module}, \code{center}, \code{radius}, \code{quantity}, and
 its \code{share} of the module. \code{tidy()} gives the same.
@@ -26,7 +26,7 @@ their total \code{quantity}, and the largest \code{gap} between them.
 \item \code{module}: a factor with the module of each training sample, unless the model was stripped.
 }
 
-The plot, of type \code{"circles"}, colors the classes by module.
+Plot type: \code{"circles"}, which colors the classes by module.
 }
 \description{
 Groups the classes of a \code{\link[=fit_ppf]{fit_ppf()}} model into modules that are alike enough to blend. The PPF

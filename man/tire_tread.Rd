@@ -13,7 +13,7 @@ in parts per hundred of rubber.
 }
 }
 \source{
-Derringer, G. and Suich, R. (1980). Simultaneous optimization of several response
+Derringer G, Suich R (1980). Simultaneous optimization of several response
 variables. \emph{Journal of Quality Technology} 12, 214-219.
 Only its measured values are reproduced.
 }

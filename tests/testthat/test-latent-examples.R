@@ -15,8 +15,8 @@ pca_values <- function(fit, positive) {
   signs <- sign(c(fit$loadings[positive[1], 1], fit$loadings[positive[2], 2]))
   axes <- lapply(1:2, function(a) {
     c(
-      named_as(signs[a] * fit$loadings[, a], paste0("loading_pc", a, "_"), rownames(fit$loadings)),
-      named_as(signs[a] * fit$scores[, a], paste0("score_pc", a, "_"))
+      prefixed(paste0("loading_pc", a, "_"), signs[a] * fit$loadings[, a], rownames(fit$loadings)),
+      prefixed(paste0("score_pc", a, "_"), signs[a] * fit$scores[, a])
     )
   })
   c(
@@ -47,7 +47,7 @@ test_that("the trace of NIPALS is the iteration done by hand", {
   p <- fit$trace$loadings
   t <- fit$trace$scores
   steps <- lapply(1:8, function(i) {
-    c(named_as(p[i, ], paste0("step", i, "_p")), named_as(t[i, ], paste0("step", i, "_t")))
+    c(prefixed(paste0("step", i, "_p"), p[i, ]), prefixed(paste0("step", i, "_t"), t[i, ]))
   })
   sign <- sign(fit$loadings[1])
   expect_example("nipals", c(
