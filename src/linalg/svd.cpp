@@ -63,11 +63,10 @@ Side leading_side(const Standardized& z, Index count, Runtime& runtime) {
 }
 
 // The same, if all that is left of Z lies in the span of the orthonormal columns of `basis`.
-SymmetricEigen eigen_within(const Standardized& z, bool of_rows, const MatrixIn& basis,
-                            Runtime& runtime) {
-  Matrix images(of_rows ? z.cols() : z.rows(), basis.cols());
-  z.times(basis, of_rows, images, runtime);
+// `images` holds their products with Z, and then those of the eigenvectors.
+SymmetricEigen eigen_within(const MatrixIn& basis, Matrix& images, Runtime& runtime) {
   SymmetricEigen eigen = leading_eigen(gram(Form::kAtB, images, runtime), basis.cols(), runtime);
+  images = product(Form::kAB, images, eigen.vectors, runtime);
   eigen.vectors = product(Form::kAB, basis, eigen.vectors, runtime);
   return eigen;
 }
@@ -110,34 +109,47 @@ Svd leading_svd(Standardized& z, Index count, double negligible, Runtime& runtim
   prefer_huge_pages(svd.u.data(), sizeof(double) * svd.u.size());
   prefer_huge_pages(svd.v.data(), sizeof(double) * svd.v.size());
   Index done = 0;
-  Side side{};
-  Index rest = 0;  // if not 0, the last so many vectors of `side` span what is left of Z
   // On a long Z, the products cost more than a smaller eigenproblem saves.
   const bool squarish = std::max(z.rows(), z.cols()) <= 3 * std::min(z.rows(), z.cols());
+  Side side{};
+  Matrix rest;  // the images of the last vectors of `side`, once these span what is left of Z
   while (done < count) {
-    if (rest > 0) {
-      side.eigen = eigen_within(z, side.of_rows, side.eigen.vectors.rightCols(rest), runtime);
+    const bool within = rest.size() > 0;
+    if (within) {
+      side.eigen = eigen_within(side.eigen.vectors.rightCols(rest.cols()), rest, runtime);
     } else {
       side = leading_side(z, next_count(z, count, done), runtime);
     }
     const Vector& values = side.eigen.values;
     if (!(values(0) > negligible * negligible)) break;
     const Index trusted = std::min(count - done, (values.array() >= kTrusted * values(0)).count());
-    const bool complete = rest > 0 || values.size() == side.eigen.vectors.rows();
-    rest = squarish && complete ? values.size() - trusted : 0;
     Matrix& vectors = side.of_rows ? svd.u : svd.v;
     Matrix& images = side.of_rows ? svd.v : svd.u;
     vectors.middleCols(done, trusted) = side.eigen.vectors.leftCols(trusted);
     normalize_after(vectors.leftCols(done), vectors.middleCols(done, trusted), runtime);
-    z.times(vectors.middleCols(done, trusted), side.of_rows, images.middleCols(done, trusted),
-            runtime);
+    if (within) {
+      images.middleCols(done, trusted) = rest.leftCols(trusted);
+    } else {
+      z.times(vectors.middleCols(done, trusted), side.of_rows, images.middleCols(done, trusted),
+              runtime);
+    }
     svd.d.segment(done, trusted) =
         normalize_after(images.leftCols(done), images.middleCols(done, trusted), runtime);
     const Index kept = (svd.d.segment(done, trusted).array() > negligible).count();
     done += kept;
     if (kept < trusted || done == count) break;
-    deflate(z.formed(runtime), svd.u.middleCols(done - kept, kept),
-            svd.v.middleCols(done - kept, kept), runtime);
+    const Index left = values.size() - kept;
+    if (within) {
+      rest = rest.rightCols(left).eval();
+    } else if (squarish && values.size() == vectors.rows()) {
+      // Centering after the product would round small components away.
+      rest = product(side.of_rows ? Form::kAtB : Form::kAB, z.formed(runtime),
+                     side.eigen.vectors.rightCols(left), runtime);
+    } else {
+      deflate(z.formed(runtime), svd.u.middleCols(done - kept, kept),
+              svd.v.middleCols(done - kept, kept), runtime);
+    }
+    if (rest.size() > 0) project_out(images.leftCols(done), rest, runtime);
   }
   svd.u.conservativeResize(Eigen::NoChange, done);
   svd.v.conservativeResize(Eigen::NoChange, done);
