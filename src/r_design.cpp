@@ -9,11 +9,12 @@
 #include "design/polynomial.h"
 #include "r_convert.h"
 
-namespace {
-
+using cuvette::as_runtime;
 using cuvette::to_r;
 using cuvette::view;
 using Rcpp::Named;
+
+namespace {
 
 std::vector<int> as_ints(const Rcpp::IntegerVector& x) { return {x.begin(), x.end()}; }
 
@@ -89,7 +90,7 @@ Rcpp::IntegerVector best_fraction_cpp(int base, int factors) {
 // [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector best_block_columns_cpp(int base, const Rcpp::IntegerVector& columns, int count,
                                            const Rcpp::List& settings) {
-  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  cuvette::Runtime runtime = as_runtime(settings);
   return Rcpp::wrap(cuvette::best_block_columns(base, as_ints(columns), count, runtime));
 }
 
@@ -112,7 +113,7 @@ Rcpp::List constant_words_cpp(const Rcpp::NumericMatrix& runs, const Rcpp::Integ
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List word_lengths_cpp(const Rcpp::NumericMatrix& runs, const Rcpp::List& settings) {
-  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  cuvette::Runtime runtime = as_runtime(settings);
   const cuvette::WordLengths lengths = cuvette::word_lengths(view(runs), runtime);
   return Rcpp::List::create(Named("counts") = to_r(lengths.counts),
                             Named("regular") = lengths.regular);
@@ -157,7 +158,7 @@ Rcpp::NumericVector evaluate_polynomial_cpp(const Rcpp::NumericMatrix& coded,
 // [[Rcpp::export(rng = false)]]
 Rcpp::List least_squares_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& y,
                              const Rcpp::List& settings) {
-  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  cuvette::Runtime runtime = as_runtime(settings);
   const cuvette::LeastSquares fit = cuvette::least_squares(view(x), view(y), runtime);
   return Rcpp::List::create(
       Named("kept") = cuvette::to_r_rows(fit.kept), Named("root") = to_r(fit.root),
@@ -177,14 +178,14 @@ Rcpp::List canonical_form_cpp(const Rcpp::NumericVector& linear,
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector find_extreme_cpp(const Rcpp::List& search, int which, double sign,
                                      const Rcpp::List& settings) {
-  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  cuvette::Runtime runtime = as_runtime(settings);
   return to_r(cuvette::find_extreme(as_problem(search), which - 1, sign, runtime));
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector find_most_desirable_cpp(const Rcpp::List& search, const Rcpp::List& shapes,
                                             const Rcpp::List& settings) {
-  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  cuvette::Runtime runtime = as_runtime(settings);
   std::vector<cuvette::Goal> goals;
   for (SEXP shape : shapes) goals.push_back(as_goal(shape));
   return to_r(cuvette::find_most_desirable(as_problem(search), goals, runtime));

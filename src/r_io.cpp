@@ -4,6 +4,9 @@
 #include "io/spectra.h"
 #include "r_convert.h"
 
+using cuvette::as_runtime;
+using Rcpp::Named;
+
 namespace {
 
 Rcpp::List as_list(const cuvette::SpectraBlock& block) {
@@ -12,9 +15,8 @@ Rcpp::List as_list(const cuvette::SpectraBlock& block) {
   Rcpp::NumericMatrix y = cuvette::new_matrix(spectra, points);
   cuvette::writable(y) =
       Eigen::Map<const cuvette::Matrix>(block.y.data(), points, spectra).transpose();
-  return Rcpp::List::create(Rcpp::Named("x") = block.x, Rcpp::Named("y") = y,
-                            Rcpp::Named("z") = block.z, Rcpp::Named("notes") = block.notes,
-                            Rcpp::Named("peaks") = block.peaks);
+  return Rcpp::List::create(Named("x") = block.x, Named("y") = y, Named("z") = block.z,
+                            Named("notes") = block.notes, Named("peaks") = block.peaks);
 }
 
 }  // namespace
@@ -23,7 +25,7 @@ Rcpp::List as_list(const cuvette::SpectraBlock& block) {
 // [[Rcpp::export(rng = false)]]
 Rcpp::List parse_spectra_cpp(const Rcpp::RawVector& bytes, const std::string& format,
                              const Rcpp::List& settings) {
-  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  cuvette::Runtime runtime = as_runtime(settings);
   const auto parse = format == "jcamp" ? cuvette::read_jcamp
                      : format == "spc" ? cuvette::read_spc
                                        : cuvette::read_opus;
@@ -32,10 +34,9 @@ Rcpp::List parse_spectra_cpp(const Rcpp::RawVector& bytes, const std::string& fo
     const cuvette::SpectraFile file = parse(data, runtime);
     Rcpp::List blocks(file.blocks.size());
     for (R_xlen_t i = 0; i < blocks.size(); ++i) blocks[i] = as_list(file.blocks[i]);
-    return Rcpp::List::create(Rcpp::Named("blocks") = blocks,
-                              Rcpp::Named("warnings") = file.warnings);
+    return Rcpp::List::create(Named("blocks") = blocks, Named("warnings") = file.warnings);
   } catch (const cuvette::ReadError& error) {
-    return Rcpp::List::create(Rcpp::Named("error") = error.what());
+    return Rcpp::List::create(Named("error") = error.what());
   }
 }
 

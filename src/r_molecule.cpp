@@ -7,6 +7,11 @@
 #include "molecule/table.h"
 #include "r_convert.h"
 
+using cuvette::as_runtime;
+using cuvette::to_r;
+using cuvette::view;
+using Rcpp::Named;
+
 namespace {
 
 // A list of uninitialized columns, whose addresses are added to `starts`.
@@ -33,15 +38,15 @@ Rcpp::List problems_to_r(const std::vector<cuvette::RefusedRow>& refused) {
     reason[i] = refused[i].reason;
     position[i] = refused[i].position > 0 ? refused[i].position : NA_INTEGER;
   }
-  return Rcpp::List::create(Rcpp::Named("row") = row, Rcpp::Named("invalid") = invalid,
-                            Rcpp::Named("reason") = reason, Rcpp::Named("position") = position);
+  return Rcpp::List::create(Named("row") = row, Named("invalid") = invalid,
+                            Named("reason") = reason, Named("position") = position);
 }
 
 // From the R function place_molecules(), whose matrices outlive the views.
 cuvette::Places as_places(const Rcpp::List& places) {
   const Rcpp::NumericMatrix trend = places["trend"];
   const Rcpp::NumericMatrix shape = places["shape"];
-  return {cuvette::view(trend), cuvette::view(shape)};
+  return {view(trend), view(shape)};
 }
 
 }  // namespace
@@ -50,7 +55,7 @@ cuvette::Places as_places(const Rcpp::List& places) {
 // [[Rcpp::export(rng = false)]]
 Rcpp::List molecules_cpp(const Rcpp::CharacterVector& smiles, bool groups, bool descriptors,
                          const Rcpp::List& settings) {
-  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  cuvette::Runtime runtime = as_runtime(settings);
   const R_xlen_t rows = smiles.size();
   std::vector<std::string_view> texts(rows);
   for (R_xlen_t i = 0; i < rows; ++i) {
@@ -71,27 +76,26 @@ Rcpp::List molecules_cpp(const Rcpp::CharacterVector& smiles, bool groups, bool 
     for (double* column : columns.descriptors) column[problem.row] = NA_REAL;
     columns.weight[problem.row] = NA_REAL;
   }
-  return Rcpp::List::create(Rcpp::Named("groups") = counts, Rcpp::Named("weight") = weight,
-                            Rcpp::Named("descriptors") = values,
-                            Rcpp::Named("problems") = problems_to_r(refused));
+  return Rcpp::List::create(Named("groups") = counts, Named("weight") = weight,
+                            Named("descriptors") = values,
+                            Named("problems") = problems_to_r(refused));
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix process_covariance_cpp(const Rcpp::List& places, double amplitude,
                                            const Rcpp::List& settings) {
-  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  cuvette::Runtime runtime = as_runtime(settings);
   const cuvette::Places known = as_places(places);
-  return cuvette::to_r(cuvette::process_covariance(known, known, amplitude, runtime));
+  return to_r(cuvette::process_covariance(known, known, amplitude, runtime));
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List process_posterior_cpp(const Rcpp::List& wanted, const Rcpp::List& known,
                                  double amplitude, const Rcpp::NumericMatrix& whitener,
                                  const Rcpp::NumericVector& weights, const Rcpp::List& settings) {
-  cuvette::Runtime runtime = cuvette::as_runtime(settings);
-  const cuvette::Posterior posterior =
-      cuvette::process_posterior(as_places(wanted), as_places(known), amplitude,
-                                 cuvette::view(whitener), cuvette::view(weights), runtime);
-  return Rcpp::List::create(Rcpp::Named("mean") = cuvette::to_r(posterior.mean),
-                            Rcpp::Named("variance") = cuvette::to_r(posterior.variance));
+  cuvette::Runtime runtime = as_runtime(settings);
+  const cuvette::Posterior posterior = cuvette::process_posterior(
+      as_places(wanted), as_places(known), amplitude, view(whitener), view(weights), runtime);
+  return Rcpp::List::create(Named("mean") = to_r(posterior.mean),
+                            Named("variance") = to_r(posterior.variance));
 }

@@ -5,6 +5,7 @@
 using cuvette::as_runtime;
 using cuvette::to_r;
 using cuvette::view;
+using Rcpp::Named;
 
 namespace {
 
@@ -23,18 +24,16 @@ Rcpp::List fisher_rule_cpp(const Rcpp::NumericMatrix& scores, SEXP classes, int 
   cuvette::Runtime runtime = as_runtime(settings);
   const cuvette::FisherRule rule =
       cuvette::fisher_rule(view(scores), cuvette::as_rows(classes, count), count, runtime);
-  return Rcpp::List::create(Rcpp::Named("counts") = to_r(rule.counts),
-                            Rcpp::Named("means") = to_r(rule.means),
-                            Rcpp::Named("whitening") = to_r(rule.whitening));
+  return Rcpp::List::create(Named("counts") = to_r(rule.counts), Named("means") = to_r(rule.means),
+                            Named("whitening") = to_r(rule.whitening));
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List fisher_axes_cpp(const Rcpp::List& rule, bool singular, const Rcpp::List& settings) {
   cuvette::Runtime runtime = as_runtime(settings);
   const cuvette::FisherAxes found = cuvette::fisher_axes(as_rule(rule), singular, runtime);
-  return Rcpp::List::create(Rcpp::Named("axes") = to_r(found.axes),
-                            Rcpp::Named("share") = to_r(found.share),
-                            Rcpp::Named("ratio") = to_r(found.ratio));
+  return Rcpp::List::create(Named("axes") = to_r(found.axes), Named("share") = to_r(found.share),
+                            Named("ratio") = to_r(found.ratio));
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -58,8 +57,7 @@ Rcpp::NumericMatrix classification_losses_cpp(const Rcpp::List& rule,
 Rcpp::List fold_products_cpp(const Rcpp::NumericMatrix& x, const Rcpp::List& settings) {
   cuvette::Runtime runtime = as_runtime(settings);
   const cuvette::FoldProducts found = cuvette::fold_products(view(x), runtime);
-  return Rcpp::List::create(Rcpp::Named("z") = to_r(found.z),
-                            Rcpp::Named("cross") = to_r(found.cross));
+  return Rcpp::List::create(Named("z") = to_r(found.z), Named("cross") = to_r(found.cross));
 }
 
 // `split` is a list of one.

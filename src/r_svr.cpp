@@ -3,16 +3,20 @@
 #include "svr/kernel.h"
 #include "svr/search.h"
 
+using cuvette::as_runtime;
+using cuvette::to_r;
+using cuvette::view;
+using Rcpp::Named;
+
 // [[Rcpp::export(rng = false)]]
 Rcpp::List svr_fit_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& y, double cost,
                        double epsilon, double gamma, double tolerance, double cache_bytes,
                        const Rcpp::List& settings) {
-  cuvette::Runtime runtime = cuvette::as_runtime(settings);
-  const cuvette::svr::Fit fit =
-      cuvette::svr::fit(cuvette::view(x), cuvette::view(y),
-                        {{cost, epsilon}, gamma, tolerance, cache_bytes}, runtime);
-  return Rcpp::List::create(Rcpp::Named("beta") = cuvette::to_r(fit.beta),
-                            Rcpp::Named("bias") = fit.bias, Rcpp::Named("gap") = fit.gap);
+  cuvette::Runtime runtime = as_runtime(settings);
+  const cuvette::svr::Fit fit = cuvette::svr::fit(
+      view(x), view(y), {{cost, epsilon}, gamma, tolerance, cache_bytes}, runtime);
+  return Rcpp::List::create(Named("beta") = to_r(fit.beta), Named("bias") = fit.bias,
+                            Named("gap") = fit.gap);
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -20,9 +24,8 @@ Rcpp::NumericVector svr_predict_cpp(const Rcpp::NumericMatrix& x,
                                     const Rcpp::NumericMatrix& support,
                                     const Rcpp::NumericVector& beta, double bias, double gamma,
                                     const Rcpp::List& settings) {
-  cuvette::Runtime runtime = cuvette::as_runtime(settings);
-  return cuvette::to_r(cuvette::svr::predict(cuvette::view(x), cuvette::view(support),
-                                             cuvette::view(beta), bias, gamma, runtime));
+  cuvette::Runtime runtime = as_runtime(settings);
+  return to_r(cuvette::svr::predict(view(x), view(support), view(beta), bias, gamma, runtime));
 }
 
 // `ranges` is 3 x 2: the logarithms of the limits of cost, epsilon and gamma.
@@ -31,18 +34,18 @@ Rcpp::List svr_search_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVecto
                           const Rcpp::List& splits, bool absolute,
                           const Rcpp::NumericMatrix& ranges, int particles, int iterations,
                           int seed, const Rcpp::List& settings) {
-  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  cuvette::Runtime runtime = as_runtime(settings);
   cuvette::SwarmSettings swarm;
-  swarm.lower = cuvette::view(ranges).leftCols<1>();
-  swarm.upper = cuvette::view(ranges).rightCols<1>();
+  swarm.lower = view(ranges).leftCols<1>();
+  swarm.upper = view(ranges).rightCols<1>();
   swarm.particles = particles;
   swarm.iterations = iterations;
   swarm.seed = seed;
   const cuvette::SwarmResult result = cuvette::svr::search(
-      cuvette::view(x), cuvette::view(y), cuvette::as_splits(splits, x.nrow()),
+      view(x), view(y), cuvette::as_splits(splits, x.nrow()),
       absolute ? cuvette::svr::Metric::kMae : cuvette::svr::Metric::kRmse, swarm, runtime);
-  return Rcpp::List::create(Rcpp::Named("positions") = cuvette::to_r(result.positions),
-                            Rcpp::Named("scores") = cuvette::to_r(result.values));
+  return Rcpp::List::create(Named("positions") = to_r(result.positions),
+                            Named("scores") = to_r(result.values));
 }
 
 // The groups may be empty.
@@ -52,9 +55,9 @@ Rcpp::NumericVector nearest_distances_cpp(const Rcpp::NumericMatrix& x,
                                           const Rcpp::IntegerVector& x_groups,
                                           const Rcpp::IntegerVector& center_groups,
                                           const Rcpp::List& settings) {
-  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  cuvette::Runtime runtime = as_runtime(settings);
   const bool grouped = x_groups.size() == x.nrow() && center_groups.size() == centers.nrow();
-  return cuvette::to_r(cuvette::svr::nearest_distances(cuvette::view(x), cuvette::view(centers),
-                                                       grouped ? INTEGER(x_groups) : nullptr,
-                                                       INTEGER(center_groups), runtime));
+  return to_r(cuvette::svr::nearest_distances(view(x), view(centers),
+                                              grouped ? INTEGER(x_groups) : nullptr,
+                                              INTEGER(center_groups), runtime));
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "linalg/columns.h"
 #include "support/parallel.h"
 #include "svr/columns.h"
 #include "svr/kernel.h"

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "linalg/columns.h"
 #include "svr/cache.h"
 #include "svr/kernel.h"
 #include "svr/solver.h"

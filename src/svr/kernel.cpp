@@ -52,14 +52,6 @@ void for_each_tile(const MatrixIn& x, const MatrixIn& centers, Runtime& runtime,
 
 }  // namespace
 
-Matrix take_rows(const MatrixIn& x, const std::vector<int>& rows) {
-  Matrix taken(rows.size(), x.cols());
-  for (Index j = 0; j < x.cols(); ++j) {
-    for (Index i = 0; i < taken.rows(); ++i) taken(i, j) = x(rows[i], j);
-  }
-  return taken;
-}
-
 void pairwise_distances(const MatrixIn& x, Buffer& distances, Runtime& runtime) {
   distances.reserve(padded(x.rows()) * x.rows());
   fill_distances(x, x, distances.data(), padded(x.rows()), runtime);

@@ -9,8 +9,6 @@
 // The radial basis function kernel K(a, b) = exp(-gamma |a - b|^2) between rows of matrices.
 namespace cuvette::svr {
 
-Matrix take_rows(const MatrixIn& x, const std::vector<int>& rows);
-
 // All squared distances between the n rows of x, as a padded(n) x n matrix.
 void pairwise_distances(const MatrixIn& x, Buffer& distances, Runtime& runtime);
 
