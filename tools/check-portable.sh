@@ -42,7 +42,7 @@ address() { sanitized "-fsanitize=address,undefined -fno-sanitize-recover=all" l
 thread() { sanitized -fsanitize=thread libtsan.so; }
 
 coverage() {
-  Rscript -e 'options(covr.flags = c(CXX17FLAGS = "-O1 --coverage -fprofile-update=single", LDFLAGS = "--coverage"))' \
+  Rscript -e 'options(covr.flags = c(CXX17FLAGS = "-O1 -w --coverage", LDFLAGS = "--coverage"))' \
     -e 'lines <- covr::tally_coverage(covr::package_coverage(), by = "line")' \
     -e 'missed <- tapply(lines$line[lines$value == 0], lines$filename[lines$value == 0], toString)' \
     -e 'writeLines(paste(names(missed), missed))' \

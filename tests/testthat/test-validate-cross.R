@@ -77,6 +77,7 @@ test_that("classes and several responses are summarized", {
 
 test_that("a two-worker cluster gives the sequential result", {
   skip_on_cran()
+  skip_on_covr()
   skip_if_not_installed("future.apply")
   skip_if(!file.exists(system.file("Meta", "package.rds", package = "cuvette")), "not installed")
   fit <- fit_pls(fat ~ spectra, meat, prep = prep_msc())
