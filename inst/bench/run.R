@@ -3,7 +3,9 @@
 #   Rscript inst/bench/run.R [pattern] [--shape=NAME] [--scaling] [--out=FILE]
 #
 # `pattern` selects cases by "file: name". --scaling adds peak memory, growth with ten times the
-# rows, two threads against one, and each SIMD level. Peers that are not installed are left out.
+# rows, two threads against one, and each SIMD level, for work of 10 ms or more. --out puts each
+# row into a file, in place of an older one for the same work and shape. Peers that are not
+# installed are left out.
 # CUVETTE_PYTHON names a Python with scikit-learn and, optionally, Intel's extension. Linux only.
 
 suppressPackageStartupMessages(library(cuvette))
@@ -18,20 +20,13 @@ arguments <- commandArgs(TRUE)
 flag <- function(name) sub(".*?=", "", grep(paste0("^--", name), arguments, value = TRUE))
 pattern <- c(grep("^--", arguments, value = TRUE, invert = TRUE), "")[1]
 
-rows <- list()
 for (case in read_cases(file.path(here, "cases"))) {
   wanted <- length(flag("shape")) == 0 | names(case$shapes) %in% flag("shape")
   for (shape in names(case$shapes)[wanted & grepl(pattern, paste0(case$family, ": ", case$name))]) {
-    row <- run_case(case, shape, scaling = length(flag("scaling")) > 0)
-    if (!is.null(row)) {
+    row <- try(run_case(case, shape, scaling = length(flag("scaling")) > 0))
+    if (is.data.frame(row)) {
       print_row(row)
-      rows <- c(rows, list(row))
+      for (file in flag("out")) save_row(row, file)
     }
   }
-}
-if (length(flag("out")) > 0) {
-  results <- do.call(rbind, rows)
-  results[] <- lapply(results, function(x) if (is.double(x)) signif(x, 4) else x)
-  table <- utils::capture.output(utils::write.csv(results, row.names = FALSE))
-  writeLines(c(paste("#", describe_machine()), table), flag("out"))
 }

@@ -20,8 +20,16 @@ run_case <- function(case, shape, scaling) {
     peers = format_times(seconds_of(peers)), ways = format_times(seconds_of(ours)),
     methods = format_times(time_methods(case, ours[[1]]$result, d))
   )
-  if (scaling) cbind(row, measure_scaling(case, shape, d, row$seconds)) else row
+  row[scaling_columns] <- NA
+  if (scaling && row$seconds >= 0.01) {
+    row[scaling_columns] <- measure_scaling(case, shape, d, row$seconds)[scaling_columns]
+  }
+  row
 }
+
+scaling_columns <- c(
+  "memory_mb", "memory_per_input", "growth", "two_threads", "avx2_seconds", "baseline_seconds"
+)
 
 seconds_of <- function(runs) vapply(runs, `[[`, 1, "seconds")
 
@@ -76,6 +84,15 @@ measure_scaling <- function(case, shape, d, seconds) {
     two_threads = seconds / under(cuvette.threads = 2),
     avx2_seconds = under(cuvette.simd = "avx2"), baseline_seconds = under(cuvette.simd = "baseline")
   )
+}
+
+save_row <- function(row, file) {
+  row[] <- lapply(row, function(x) if (is.double(x)) signif(x, 4) else x)
+  results <- if (file.exists(file)) utils::read.csv(file, skip = 1, colClasses = "character")
+  at <- c(which(results$work == row$work & results$shape == row$shape), NROW(results) + 1)[1]
+  results <- rbind(results[seq_len(at - 1), ], row, results[-seq_len(at), ])
+  table <- utils::capture.output(utils::write.csv(results, row.names = FALSE, na = ""))
+  writeLines(c(paste("#", describe_machine()), table), file)
 }
 
 format_times <- function(seconds) {

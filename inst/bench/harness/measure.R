@@ -1,14 +1,14 @@
 # A peer is given up after this many seconds, and is then known only to take longer.
-patience <- as.numeric(Sys.getenv("CUVETTE_PATIENCE", "30"))
+patience <- as.numeric(Sys.getenv("CUVETTE_PATIENCE", "20"))
 
-# The shortest of up to 20 runs, within a second or so; a long run is timed once. Work that is
+# The shortest of up to 10 runs, within a second or so; a long run is timed once. Work that is
 # scaled up from a sample gives its own time, as the attribute `seconds`.
 timed <- function(action) {
   times <- numeric()
-  while (length(times) < 20 && sum(times) < if (length(times) < 3) 1.5 else 0.3) {
+  while (length(times) < 10 && sum(times) < if (length(times) < 3) 0.7 else 0.15) {
     # Each call starts clean, so that none pays for collecting another's garbage.
     result <- NULL
-    invisible(gc(full = length(times) == 0 || max(times) > 0.02))
+    invisible(gc(full = sum(times) > 0.02 * length(times)))
     set.seed(1)
     start <- Sys.time()
     result <- suppressWarnings(suppressMessages(action()))
@@ -62,7 +62,7 @@ x = numpy.fromfile(folder + '/x').reshape(rows, -1)
 y = numpy.fromfile(folder + '/y')
 exec(open(folder + '/case.py').read())
 times = []
-while len(times) < 20 and sum(times) < (1.5 if len(times) < 3 else 0.3):
+while len(times) < 10 and sum(times) < (0.7 if len(times) < 3 else 0.15):
     start = time.perf_counter()
     result = run(x, y)
     times.append(time.perf_counter() - start)
