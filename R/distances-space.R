@@ -18,9 +18,7 @@ object_input <- function(x, data, ..., call = rlang::caller_env()) {
     x <- new_dist(square[lower.tri(square)], nrow(square), labels, NULL)
   } else {
     check_no_dots(..., call = call)
-    if (!is.null(data)) {
-      abort_input("{.arg data} goes with a formula, but {.arg x} is not one.", "argument", call)
-    }
+    check_no_data(data, call)
   }
   x <- check_distances(x, call)
   data <- list(x = matrix(0, attr(x, "Size"), 0), distances = x, samples = attr(x, "Labels"))

@@ -42,17 +42,6 @@ predict_rows.cuvette_clusters <- function(model, x) {
   matrix(nearest_cluster(model, cluster_points(model), x))
 }
 
-#' @export
-strip_model.cuvette_clusters <- function(model) {
-  if (can_predict(model)) {
-    model$points <- cluster_points(model)
-    model$cluster <- unname(model$cluster)
-    rownames(model$points) <- NULL
-  }
-  model$tree <- NULL
-  model
-}
-
 cluster_means <- function(x, cluster) {
   rowsum(x, cluster) / tabulate(cluster)
 }

@@ -217,9 +217,7 @@ as.dendrogram.cuvette_clusters <- function(object, ...) {
 #' cluster_distances(fit, 3)
 #' @export
 cluster_distances <- function(fit, k = NULL) {
-  if (!inherits(fit, "cuvette_clusters")) {
-    abort_argument(fit, "a model from fit_clusters()", "fit", rlang::current_env())
-  }
+  check_kind(fit, "clusters")
   tree <- cluster_tree(fit)
   k <- check_count(k %||% fit$k, max = length(fit$cluster), arg = "k")
   pairs <- clustered_pairs(fit)

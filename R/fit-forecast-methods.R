@@ -11,7 +11,7 @@ rolling_forecasts <- function(model) {
     linear <- drop(cbind(1, test) %*% autoregression(take_rows(x, rows), y[rows]))
     cbind(persistence = test[, 1], autoregression = linear, mean = mean(y[rows]))
   }))
-  tested <- unlist(lapply(splits, `[[`, "test"))
+  tested <- tested_rows(splits)
   list(
     tested = tested, observed = y[tested],
     predicted = cbind(model = y[tested] + as.vector(held_out_errors(learner)), simple)
@@ -67,7 +67,7 @@ summary.cuvette_forecast <- function(object, ...) {
       ),
       forecast_skill(object)
     ),
-    training = captioned("Training errors", if (!is.null(object[["data"]])) {
+    training = captioned("Training errors", if (has_data(object)) {
       training_errors(object$model)
     }),
     validation = captioned("Rolling-origin error by window length", object[["validation"]])

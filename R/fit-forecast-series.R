@@ -8,9 +8,7 @@
 series_source <- function(x, data, date, call) {
   formula <- if (inherits(x, "formula")) x
   if (is.null(formula)) {
-    if (!is.null(data)) {
-      abort_input("{.arg data} goes with a formula, but {.arg x} is not one.", "argument", call)
-    }
+    check_no_data(data, call)
     data <- x
   }
   tabular <- is.data.frame(data)
@@ -77,7 +75,7 @@ read_series <- function(blueprint, data, env, call, arg) {
   report_dates(time, blueprint[["date"]], call)
   if (is.null(blueprint[["clock"]])) {
     blueprint$clock <- find_clock(time[given])
-    blueprint$terms <- freeze_terms(blueprint$terms, columns, data, env %||% emptyenv())
+    blueprint$terms <- freeze_terms(blueprint$terms, columns, data, env %||% emptyenv(), call)
     blueprint$variables <- colnames(values)
   }
   list(

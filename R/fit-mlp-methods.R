@@ -101,9 +101,7 @@ summary.cuvette_mlp <- function(object, ...) {
   search <- object[["search"]]
   new_summary(
     object,
-    training = captioned("Training errors", if (!is.null(object[["data"]])) {
-      training_errors(object)
-    }),
+    training = captioned_training_errors(object),
     restarts = captioned("Restarts", object$restarts),
     search = captioned(
       "Candidates that finished the search (scores rank them, and are too hopeful)",

@@ -127,7 +127,7 @@ train_model.cuvette_mlp <- function(model, data, call) {
   settings <- model$settings
   problem <- mlp_problem(model, data, call)
   warn_constant(problem$x, problem$factor == 0)
-  if (all(problem$factor == 0) && !isTRUE(session$in_fold)) {
+  if (all(problem$factor == 0) && !is_in_fold()) {
     abort_input("There is nothing to learn from: every predictor is constant.", "constant", call)
   }
   choice <- list(hidden = settings$hidden, decay = settings$decay)
@@ -144,7 +144,7 @@ train_model.cuvette_mlp <- function(model, data, call) {
     choice, problem[c("center", "factor", "y_center", "y_scale", "prep")],
     list(weights = weights, restarts = restarts),
     # A fold only predicts.
-    if (!isTRUE(session$in_fold)) {
+    if (!is_in_fold()) {
       list(history = training_history(runs), domain = input_domain(problem))
     }
   )
@@ -204,7 +204,7 @@ stopping_rows <- function(folds, data, call) {
   if (n < 5) {
     abort_input(c(
       "Early stopping needs at least 5 samples; there are {n}.",
-      i = if (isTRUE(session$in_fold)) "These are the training rows of one fold."
+      i = if (is_in_fold()) "These are the training rows of one fold."
     ), "size", call)
   }
   if (identical(folds$scheme, "time")) {

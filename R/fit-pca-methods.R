@@ -15,11 +15,6 @@ diagnose_rows.cuvette_pca <- function(model, x, training, level) {
   c(matrix_columns(scores, "."), latent_measures(scores, q, model$spread, training, level))
 }
 
-# The columns of a matrix as a named list.
-matrix_columns <- function(x, prefix = "") {
-  stats::setNames(lapply(seq_len(ncol(x)), function(j) x[, j]), paste0(prefix, colnames(x)))
-}
-
 #' @export
 strip_model.cuvette_pca <- function(model) {
   model[c("scores", "imputed", "trace")] <- NULL
@@ -74,7 +69,7 @@ summary.cuvette_pca <- function(object, ...) {
 }
 
 flagged_samples <- function(model) {
-  if (!is.null(model[["data"]])) {
+  if (has_data(model)) {
     beyond_limits(augment(model))[c("sample", ".t2", ".t2_limit", ".q", ".q_limit")]
   }
 }
@@ -99,9 +94,7 @@ flagged_samples <- function(model) {
 #' plot(fit, type = "contributions", sample = "Alaska")
 #' @export
 variable_contributions <- function(fit, newdata = NULL, statistic = "q") {
-  if (!inherits(fit, "cuvette_pca")) {
-    abort_argument(fit, "a model from fit_pca()", "fit", rlang::current_env())
-  }
+  check_kind(fit, "pca")
   statistic <- check_choice(statistic, c("q", "t2"))
   input <- prepared_input(fit, newdata)
   result <- for_usable_rows(fit, input$x, function(x) pca_contributions(fit, x, statistic))

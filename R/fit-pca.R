@@ -112,13 +112,6 @@ fit_pca <- function(x, ncomp = NULL, method = "auto", variance = NULL, criterion
   fit_model("pca", input, settings)
 }
 
-check_share <- function(x, arg = rlang::caller_arg(x), call = rlang::caller_env()) {
-  if (!is.null(x) && !(is_number(x) && x > 0 && x <= 1)) {
-    abort_argument(x, "a share above 0 and at most 1, such as 0.95", arg, call)
-  }
-  x
-}
-
 #' @export
 train_model.cuvette_pca <- function(model, data, call) {
   settings <- model$settings

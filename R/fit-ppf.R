@@ -62,6 +62,7 @@
 #' `"validation"`, `"predicted"` and `"influence"` (takes `newdata` and `level`).
 #' @references Fisher RA (1936). The use of multiple measurements in taxonomic problems. *Annals of
 #'   Eugenics* 7, 179-188.
+#' @family exploratory methods
 #' @seealso `vignette("blending")`
 #' @examples
 #' fit <- fit_ppf(region ~ ., wines, ncomp = 6, scale = TRUE)

@@ -18,8 +18,8 @@ expand_flash_model <- function(model) {
 }
 
 shipped_flash_model <- function() {
-  session$flash_model <- session$flash_model %||% expand_flash_model(flash_model)
-  session$flash_model
+  package_state$flash_model <- package_state$flash_model %||% expand_flash_model(flash_model)
+  package_state$flash_model
 }
 
 # Within the domain, each of these lies in the range of the training compounds.

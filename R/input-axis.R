@@ -18,11 +18,11 @@ parse_axis <- function(names) {
     return(NULL)
   }
   # Every step of every fold asks about the same names.
-  if (!identical(names, session$axis_names)) {
-    session$axis <- read_axis(names)
-    session$axis_names <- names
+  if (!identical(names, package_state$axis_names)) {
+    package_state$axis <- read_axis(names)
+    package_state$axis_names <- names
   }
-  session$axis
+  package_state$axis
 }
 
 read_axis <- function(names) {

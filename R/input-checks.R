@@ -62,3 +62,10 @@ check_no_dots <- function(..., call = rlang::caller_env()) {
     abort_input("Unknown {listing('argument', given)}.", "argument", call)
   }
 }
+
+check_share <- function(x, arg = rlang::caller_arg(x), call = rlang::caller_env()) {
+  if (!is.null(x) && !(is_number(x) && x > 0 && x <= 1)) {
+    abort_argument(x, "a share above 0 and at most 1, such as 0.95", arg, call)
+  }
+  x
+}

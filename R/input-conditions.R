@@ -22,13 +22,13 @@ inform_fit <- function(message, class, envir = parent.frame()) {
 }
 
 is_in_fold <- function() {
-  isTRUE(session$in_fold)
+  isTRUE(package_state$in_fold)
 }
 
 in_fold <- function(code) {
-  before <- session$in_fold
-  session$in_fold <- TRUE
-  on.exit(session$in_fold <- before)
+  before <- package_state$in_fold
+  package_state$in_fold <- TRUE
+  on.exit(package_state$in_fold <- before)
   code
 }
 

@@ -93,20 +93,3 @@ headline_table.cuvette_partial_correlations <- function(x) {
 summary.cuvette_partial_correlations <- function(object, ...) {
   new_summary(object, pairs = captioned("Strongest pairs", strongest_pairs(object, 30)))
 }
-
-#' @export
-plot_types.cuvette_partial_correlations <- function(object) {
-  list(
-    heatmap = function(object) plot_correlation_map(as.matrix(object), "Partial\ncorrelation"),
-    comparison = function(object) {
-      both <- ifelse(upper.tri(object), attr(object, "ordinary"), object)
-      plot_correlation_map(`dimnames<-`(both, dimnames(object)), "Correlation") +
-        ggplot2::labs(subtitle = "Below the diagonal: partial. Above it: ordinary.")
-    }
-  )
-}
-
-plot_correlation_map <- function(values, label) {
-  diag(values) <- NA
-  plot_heat_map(values, label)
-}

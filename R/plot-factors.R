@@ -28,9 +28,7 @@ plot_factor_scree <- function(object) {
   table$number <- seq_len(nrow(table))
   ggplot2::ggplot(table, ggplot2::aes(.data$number, .data$eigenvalue)) +
     geom_guide(ggplot2::geom_line, mapping = ggplot2::aes(y = .data$reference)) +
-    ggplot2::geom_line(color = main_color) +
-    ggplot2::geom_point(color = main_color) +
-    scale_x_counts() +
+    geom_by_count(nrow(table)) +
     ggplot2::labs(
       x = "Number", y = "Eigenvalue of the correlation matrix",
       subtitle = "Dashed: the value that a factor must exceed"

@@ -1,13 +1,13 @@
 #' @export
 plot_types.cuvette_forecast <- function(object) {
   of_learner <- function(plot) function(object, ...) plot(object$model, ...)
-  Filter(Negate(is.null), list(
+  list(
     series = plot_forecast_series,
     lags = if (!is.null(object[["validation"]])) plot_forecast_lags,
     predicted = of_learner(plot_fitted),
     importance = function(object) plot_importance(object$model),
     dependence = of_learner(plot_dependence)
-  ))
+  )
 }
 
 plot_forecast_series <- function(object, horizon = NULL, level = 0.95, last = NULL) {
@@ -80,9 +80,7 @@ plot_forecast_lags <- function(object) {
   curve <- object$validation
   ggplot2::ggplot(curve, ggplot2::aes(.data$lags, .data$rmse)) +
     geom_guide(ggplot2::geom_vline, xintercept = object$lags) +
-    (if (nrow(curve) > 1) ggplot2::geom_line(color = main_color)) +
-    ggplot2::geom_point(color = main_color) +
-    scale_x_counts() +
+    geom_by_count(nrow(curve)) +
     ggplot2::labs(
       x = "Window length (steps)", y = paste("Rolling-origin RMSE of", describe_response(object)),
       subtitle = "Dashed: the length in use"

@@ -18,7 +18,7 @@ plot_heat_map <- function(values, label) {
     numbers +
     ggplot2::scale_fill_gradient2(
       label,
-      low = "#3D9BD6", high = "#EE7733", limits = c(-limit, limit), na.value = "grey90"
+      low = "#3D9BD6", high = "#EE7733", limits = c(-limit, limit), na.value = "gray90"
     ) +
     scale_cells(ggplot2::scale_x_continuous, colnames(values)) +
     scale_cells(ggplot2::scale_y_reverse, rownames(values)) +

@@ -1,6 +1,6 @@
 #' @export
 plot_types.cuvette_pca <- function(object) {
-  Filter(Negate(is.null), list(
+  list(
     scores = plot_latent_scores,
     scree = plot_scree,
     validation = if (!is.null(object[["validation"]])) plot_wold,
@@ -8,7 +8,7 @@ plot_types.cuvette_pca <- function(object) {
     biplot = if (object$ncomp > 1) plot_biplot,
     influence = plot_influence,
     contributions = plot_contributions
-  ))
+  )
 }
 
 plot_scree <- function(object) {
@@ -30,9 +30,7 @@ plot_scree <- function(object) {
 plot_wold <- function(object) {
   ggplot2::ggplot(object$validation, ggplot2::aes(.data$ncomp, pmax(.data$ratio, 1e-4))) +
     geom_guide(ggplot2::geom_hline, yintercept = wold_limit) +
-    (if (nrow(object$validation) > 1) ggplot2::geom_line(color = main_color)) +
-    ggplot2::geom_point(color = main_color) +
-    scale_x_counts() +
+    geom_by_count(nrow(object$validation)) +
     ggplot2::scale_y_log10() +
     ggplot2::labs(
       x = "Component", y = "PRESS(a) / RSS(a - 1)",
@@ -70,7 +68,7 @@ plot_biplot <- function(object, components = NULL, color = NULL, labels = FALSE)
   plot +
     ggplot2::geom_segment(
       ggplot2::aes(x = 0, y = 0, xend = .data$x, yend = .data$y), arrows,
-      color = "grey20", arrow = ggplot2::arrow(length = ggplot2::unit(0.15, "cm"))
+      color = "gray20", arrow = ggplot2::arrow(length = ggplot2::unit(0.15, "cm"))
     ) +
     geom_labels(ggplot2::aes(label = .data$label), arrows, max.overlaps = Inf, bg.color = "white") +
     ggplot2::labs(subtitle = paste0(

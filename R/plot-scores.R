@@ -1,4 +1,4 @@
-# The score plot of principal components and of factors.
+# Plots of scores, and the layers that they share.
 
 # "PC1 (47.2%)"
 component_labels <- function(object, components) {
@@ -85,4 +85,28 @@ layer_sample_labels <- function(table, labels, names) {
   # Of a crowd, only the samples furthest out have room for a label.
   distance <- rowSums(scale(cbind(table$x, table$y))^2, na.rm = TRUE)
   geom_labels(ggplot2::aes(label = .data$label), table[utils::head(order(-distance), 60), ])
+}
+
+# Two columns of `scores`, whose names label the axes; one column is drawn against the row.
+plot_score_pair <- function(scores, color = NULL, color_label = NULL) {
+  if (ncol(scores) == 1) {
+    scores <- cbind(Sample = seq_len(nrow(scores)), scores)
+  }
+  table <- new_table(list(x = scores[, 1], y = scores[, 2]))
+  table$color <- color
+  ggplot2::ggplot(table, ggplot2::aes(.data$x, .data$y)) +
+    geom_samples(nrow(table), if (!is.null(color)) ggplot2::aes(color = .data$color)) +
+    (if (!is.null(color)) list(scale_groups(color), ggplot2::labs(color = color_label))) +
+    (if (!is.numeric(color) && length(unique(color)) > 12) compact_legend()) +
+    ggplot2::labs(x = colnames(scores)[1], y = colnames(scores)[2])
+}
+
+# Leaves room for the plot beside dozens of groups.
+compact_legend <- function() {
+  list(
+    ggplot2::guides(color = ggplot2::guide_legend(override.aes = list(size = 2, alpha = 1))),
+    ggplot2::theme(
+      legend.text = ggplot2::element_text(size = 6), legend.key.size = ggplot2::unit(0.6, "lines")
+    )
+  )
 }

@@ -1,4 +1,5 @@
-session <- new.env(parent = emptyenv())
+# What is cached between calls, and whether a fold is being fitted.
+package_state <- new.env(parent = emptyenv())
 
 simd_levels <- c("baseline", "avx2", "avx512")
 
@@ -22,8 +23,8 @@ thread_count <- function() {
   threads <- getOption("cuvette.threads")
   if (is.null(threads)) {
     # Asking takes milliseconds, longer than a small fit.
-    session$cores <- session$cores %||% as.integer(parallelly::availableCores())
-    return(session$cores)
+    package_state$cores <- package_state$cores %||% as.integer(parallelly::availableCores())
+    return(package_state$cores)
   }
   check_count(threads, max = 4096, arg = "options(cuvette.threads)", call = NULL)
 }

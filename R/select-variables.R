@@ -123,24 +123,3 @@ summary.cuvette_variable_selection <- function(object, ...) {
     path = captioned("Kept variables and their cumulative share", object$path)
   )
 }
-
-#' @export
-plot_types.cuvette_variable_selection <- function(object) {
-  c(if (nrow(object$dropped) > 0) list(dropped = plot_dropped), list(path = plot_selection_path))
-}
-
-plot_dropped <- function(object) {
-  worst <- utils::head(object$dropped, 25)
-  values <- matrix(worst$r2, dimnames = list(worst$variable, NULL))
-  plot_by_variable(values, "Training R2 from the kept variables", guide = 1) +
-    ggplot2::labs(subtitle = paste0(
-      "Dropped variables", if (nrow(object$dropped) > 25) ": the 25 predicted worst"
-    ))
-}
-
-plot_selection_path <- function(object) {
-  values <- matrix(100 * object$path$cumulative)
-  rownames(values) <- if (nrow(values) <= 40) object$selected else seq_len(nrow(values))
-  plot_by_variable(values, "Cumulative share of the variance (%)", guide = 100) +
-    ggplot2::labs(subtitle = "Kept variables, in order of use")
-}

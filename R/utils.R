@@ -39,3 +39,8 @@ even_positions <- function(n, count) {
 first_copies <- function(x) {
   first_copies_cpp(x, x[, 0, drop = FALSE])
 }
+
+# The columns of a matrix as a named list.
+matrix_columns <- function(x, prefix = "") {
+  stats::setNames(lapply(seq_len(ncol(x)), function(j) x[, j]), paste0(prefix, colnames(x)))
+}

@@ -146,3 +146,9 @@ test_that("new data shorter than a window are refused", {
   expect_error(predict(linear_forecast(daily(), 3), 7), "name `horizon`")
   expect_error(predict(linear_forecast(daily()$y, 3), 1:2, horizon = 2), "at least 3")
 })
+
+test_that("a term that depends on other rows is refused in the name of fit_forecast()", {
+  days <- transform(daily(), z = sin(1:80))
+  error <- expect_error(fit_forecast(y ~ scale(z), days, lags = 2), class = "cuvette_error_formula")
+  expect_identical(error$call[[1]], quote(fit_forecast))
+})

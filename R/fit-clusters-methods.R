@@ -91,7 +91,7 @@ glance.cuvette_clusters <- function(x, ...) {
   table <- NextMethod()
   table$variables[!has_points(x)] <- NA
   table$linkage <- x$settings$linkage
-  if (is.null(x[["data"]])) table else cbind(table, quality_table(assess_cuts(x)))
+  if (!has_data(x)) table else cbind(table, quality_table(assess_cuts(x)))
 }
 
 #' @export
@@ -112,7 +112,7 @@ headline.cuvette_clusters <- function(x) {
 #' @export
 summary.cuvette_clusters <- function(object, ...) {
   check_model(object)
-  if (is.null(object[["data"]])) {
+  if (!has_data(object)) {
     sizes <- new_table(list(cluster = seq_len(object$k), size = tabulate(object$cluster)))
     return(new_summary(object, clusters = captioned("Clusters", sizes)))
   }
@@ -138,4 +138,15 @@ summary.cuvette_clusters <- function(object, ...) {
       utils::tail(merges, most)
     )
   )
+}
+
+#' @export
+strip_model.cuvette_clusters <- function(model) {
+  if (can_predict(model)) {
+    model$points <- cluster_points(model)
+    model$cluster <- unname(model$cluster)
+    rownames(model$points) <- NULL
+  }
+  model$tree <- NULL
+  model
 }

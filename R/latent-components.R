@@ -1,4 +1,4 @@
-# The decomposition behind fit_pca() and prep_pca().
+# Principal components, for fit_pca() and for the methods that build on them.
 
 # At most `ncomp` components of a double matrix, fewer if its rank is lower: list(center, factor,
 # column_variance, loadings, scores, variance, row_squares, runs). Missing cells are always left to
