@@ -109,6 +109,7 @@ Other exploratory methods:
 \code{\link{fit_cca}()},
 \code{\link{fit_clusters}()},
 \code{\link{fit_pca}()},
+\code{\link{fit_ppf}()},
 \code{\link{partial_correlations}()},
 \code{\link{select_samples}()},
 \code{\link{select_variables}()},

@@ -126,4 +126,16 @@ Eugenics} 7, 179-188.
 }
 \seealso{
 \code{vignette("blending")}
+
+Other exploratory methods: 
+\code{\link{distances}()},
+\code{\link{fit_cca}()},
+\code{\link{fit_clusters}()},
+\code{\link{fit_factors}()},
+\code{\link{fit_pca}()},
+\code{\link{partial_correlations}()},
+\code{\link{select_samples}()},
+\code{\link{select_variables}()},
+\code{\link{variable_contributions}()}
 }
+\concept{exploratory methods}

@@ -50,6 +50,7 @@ Other exploratory methods:
 \code{\link{fit_clusters}()},
 \code{\link{fit_factors}()},
 \code{\link{fit_pca}()},
+\code{\link{fit_ppf}()},
 \code{\link{select_samples}()},
 \code{\link{select_variables}()},
 \code{\link{variable_contributions}()}

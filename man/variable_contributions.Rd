@@ -38,6 +38,7 @@ Other exploratory methods:
 \code{\link{fit_clusters}()},
 \code{\link{fit_factors}()},
 \code{\link{fit_pca}()},
+\code{\link{fit_ppf}()},
 \code{\link{partial_correlations}()},
 \code{\link{select_samples}()},
 \code{\link{select_variables}()}

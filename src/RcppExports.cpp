@@ -11,18 +11,6 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
-// all_between_cpp
-bool all_between_cpp(SEXP x, double low, double high);
-RcppExport SEXP _cuvette_all_between_cpp(SEXP xSEXP, SEXP lowSEXP, SEXP highSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
-    Rcpp::traits::input_parameter< double >::type low(lowSEXP);
-    Rcpp::traits::input_parameter< double >::type high(highSEXP);
-    rcpp_result_gen = Rcpp::wrap(all_between_cpp(x, low, high));
-    return rcpp_result_gen;
-END_RCPP
-}
 // whitening_cpp
 Rcpp::NumericMatrix whitening_cpp(const Rcpp::NumericMatrix& z, const Rcpp::List& settings);
 RcppExport SEXP _cuvette_whitening_cpp(SEXP zSEXP, SEXP settingsSEXP) {
@@ -425,54 +413,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cross_products_cpp
-Rcpp::NumericMatrix cross_products_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center, const Rcpp::NumericVector& factor, const Rcpp::List& settings);
-RcppExport SEXP _cuvette_cross_products_cpp(SEXP xSEXP, SEXP centerSEXP, SEXP factorSEXP, SEXP settingsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type center(centerSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type factor(factorSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(cross_products_cpp(x, center, factor, settings));
-    return rcpp_result_gen;
-END_RCPP
-}
-// row_squares_cpp
-Rcpp::NumericVector row_squares_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& factor, const Rcpp::List& settings);
-RcppExport SEXP _cuvette_row_squares_cpp(SEXP xSEXP, SEXP factorSEXP, SEXP settingsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type factor(factorSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(row_squares_cpp(x, factor, settings));
-    return rcpp_result_gen;
-END_RCPP
-}
-// eigenvalues_cpp
-Rcpp::NumericVector eigenvalues_cpp(const Rcpp::NumericMatrix& a, const Rcpp::List& settings);
-RcppExport SEXP _cuvette_eigenvalues_cpp(SEXP aSEXP, SEXP settingsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type a(aSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(eigenvalues_cpp(a, settings));
-    return rcpp_result_gen;
-END_RCPP
-}
-// leading_eigen_cpp
-Rcpp::List leading_eigen_cpp(const Rcpp::NumericMatrix& a, int count, const Rcpp::List& settings);
-RcppExport SEXP _cuvette_leading_eigen_cpp(SEXP aSEXP, SEXP countSEXP, SEXP settingsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type a(aSEXP);
-    Rcpp::traits::input_parameter< int >::type count(countSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(leading_eigen_cpp(a, count, settings));
-    return rcpp_result_gen;
-END_RCPP
-}
 // factors_fit_cpp
 Rcpp::List factors_fit_cpp(const Rcpp::NumericMatrix& correlation, int count, int method, const Rcpp::NumericVector& start, double lowest, const Rcpp::List& settings);
 RcppExport SEXP _cuvette_factors_fit_cpp(SEXP correlationSEXP, SEXP countSEXP, SEXP methodSEXP, SEXP startSEXP, SEXP lowestSEXP, SEXP settingsSEXP) {
@@ -514,15 +454,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// normalize_cpp
-Rcpp::List normalize_cpp(const Rcpp::NumericMatrix& x, int size, const Rcpp::List& settings);
-RcppExport SEXP _cuvette_normalize_cpp(SEXP xSEXP, SEXP sizeSEXP, SEXP settingsSEXP) {
+// residual_squares_cpp
+Rcpp::NumericVector residual_squares_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center, const Rcpp::NumericVector& factor, const Rcpp::NumericMatrix& scores, const Rcpp::NumericMatrix& loadings, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_residual_squares_cpp(SEXP xSEXP, SEXP centerSEXP, SEXP factorSEXP, SEXP scoresSEXP, SEXP loadingsSEXP, SEXP settingsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
-    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type center(centerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type factor(factorSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type loadings(loadingsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(normalize_cpp(x, size, settings));
+    rcpp_result_gen = Rcpp::wrap(residual_squares_cpp(x, center, factor, scores, loadings, settings));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -624,6 +567,66 @@ BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
     rcpp_result_gen = Rcpp::wrap(column_shapes_cpp(columns));
+    return rcpp_result_gen;
+END_RCPP
+}
+// all_between_cpp
+bool all_between_cpp(SEXP x, double low, double high);
+RcppExport SEXP _cuvette_all_between_cpp(SEXP xSEXP, SEXP lowSEXP, SEXP highSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type x(xSEXP);
+    Rcpp::traits::input_parameter< double >::type low(lowSEXP);
+    Rcpp::traits::input_parameter< double >::type high(highSEXP);
+    rcpp_result_gen = Rcpp::wrap(all_between_cpp(x, low, high));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cross_products_cpp
+Rcpp::NumericMatrix cross_products_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center, const Rcpp::NumericVector& factor, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_cross_products_cpp(SEXP xSEXP, SEXP centerSEXP, SEXP factorSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type center(centerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type factor(factorSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cross_products_cpp(x, center, factor, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// row_squares_cpp
+Rcpp::NumericVector row_squares_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& factor, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_row_squares_cpp(SEXP xSEXP, SEXP factorSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type factor(factorSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(row_squares_cpp(x, factor, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// eigenvalues_cpp
+Rcpp::NumericVector eigenvalues_cpp(const Rcpp::NumericMatrix& a, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_eigenvalues_cpp(SEXP aSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type a(aSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(eigenvalues_cpp(a, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// leading_eigen_cpp
+Rcpp::List leading_eigen_cpp(const Rcpp::NumericMatrix& a, int count, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_leading_eigen_cpp(SEXP aSEXP, SEXP countSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type a(aSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(leading_eigen_cpp(a, count, settings));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -772,21 +775,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// residual_squares_cpp
-Rcpp::NumericVector residual_squares_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center, const Rcpp::NumericVector& factor, const Rcpp::NumericMatrix& scores, const Rcpp::NumericMatrix& loadings, const Rcpp::List& settings);
-RcppExport SEXP _cuvette_residual_squares_cpp(SEXP xSEXP, SEXP centerSEXP, SEXP factorSEXP, SEXP scoresSEXP, SEXP loadingsSEXP, SEXP settingsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type center(centerSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type factor(factorSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type scores(scoresSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type loadings(loadingsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(residual_squares_cpp(x, center, factor, scores, loadings, settings));
-    return rcpp_result_gen;
-END_RCPP
-}
 // fisher_rule_cpp
 Rcpp::List fisher_rule_cpp(const Rcpp::NumericMatrix& scores, SEXP classes, int count, const Rcpp::List& settings);
 RcppExport SEXP _cuvette_fisher_rule_cpp(SEXP scoresSEXP, SEXP classesSEXP, SEXP countSEXP, SEXP settingsSEXP) {
@@ -914,6 +902,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// normalize_cpp
+Rcpp::List normalize_cpp(const Rcpp::NumericMatrix& x, int size, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_normalize_cpp(SEXP xSEXP, SEXP sizeSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type size(sizeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(normalize_cpp(x, size, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // svr_fit_cpp
 Rcpp::List svr_fit_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& y, double cost, double epsilon, double gamma, double tolerance, double cache_bytes, const Rcpp::List& settings);
 RcppExport SEXP _cuvette_svr_fit_cpp(SEXP xSEXP, SEXP ySEXP, SEXP costSEXP, SEXP epsilonSEXP, SEXP gammaSEXP, SEXP toleranceSEXP, SEXP cache_bytesSEXP, SEXP settingsSEXP) {
@@ -980,7 +980,6 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
-    {"_cuvette_all_between_cpp", (DL_FUNC) &_cuvette_all_between_cpp, 3},
     {"_cuvette_whitening_cpp", (DL_FUNC) &_cuvette_whitening_cpp, 2},
     {"_cuvette_distances_cpp", (DL_FUNC) &_cuvette_distances_cpp, 3},
     {"_cuvette_link_cpp", (DL_FUNC) &_cuvette_link_cpp, 4},
@@ -1014,14 +1013,10 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_fill_gaps_cpp", (DL_FUNC) &_cuvette_fill_gaps_cpp, 7},
     {"_cuvette_pca_validate_cpp", (DL_FUNC) &_cuvette_pca_validate_cpp, 6},
     {"_cuvette_project_cpp", (DL_FUNC) &_cuvette_project_cpp, 5},
-    {"_cuvette_cross_products_cpp", (DL_FUNC) &_cuvette_cross_products_cpp, 4},
-    {"_cuvette_row_squares_cpp", (DL_FUNC) &_cuvette_row_squares_cpp, 3},
-    {"_cuvette_eigenvalues_cpp", (DL_FUNC) &_cuvette_eigenvalues_cpp, 2},
-    {"_cuvette_leading_eigen_cpp", (DL_FUNC) &_cuvette_leading_eigen_cpp, 3},
     {"_cuvette_factors_fit_cpp", (DL_FUNC) &_cuvette_factors_fit_cpp, 6},
     {"_cuvette_varimax_cpp", (DL_FUNC) &_cuvette_varimax_cpp, 3},
     {"_cuvette_select_variables_cpp", (DL_FUNC) &_cuvette_select_variables_cpp, 5},
-    {"_cuvette_normalize_cpp", (DL_FUNC) &_cuvette_normalize_cpp, 3},
+    {"_cuvette_residual_squares_cpp", (DL_FUNC) &_cuvette_residual_squares_cpp, 6},
     {"_cuvette_best_simd_level_cpp", (DL_FUNC) &_cuvette_best_simd_level_cpp, 0},
     {"_cuvette_product_cpp", (DL_FUNC) &_cuvette_product_cpp, 4},
     {"_cuvette_column_moments_cpp", (DL_FUNC) &_cuvette_column_moments_cpp, 2},
@@ -1031,6 +1026,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_first_copies_cpp", (DL_FUNC) &_cuvette_first_copies_cpp, 2},
     {"_cuvette_merge_groups_cpp", (DL_FUNC) &_cuvette_merge_groups_cpp, 2},
     {"_cuvette_column_shapes_cpp", (DL_FUNC) &_cuvette_column_shapes_cpp, 1},
+    {"_cuvette_all_between_cpp", (DL_FUNC) &_cuvette_all_between_cpp, 3},
+    {"_cuvette_cross_products_cpp", (DL_FUNC) &_cuvette_cross_products_cpp, 4},
+    {"_cuvette_row_squares_cpp", (DL_FUNC) &_cuvette_row_squares_cpp, 3},
+    {"_cuvette_eigenvalues_cpp", (DL_FUNC) &_cuvette_eigenvalues_cpp, 2},
+    {"_cuvette_leading_eigen_cpp", (DL_FUNC) &_cuvette_leading_eigen_cpp, 3},
     {"_cuvette_mlp_train_cpp", (DL_FUNC) &_cuvette_mlp_train_cpp, 9},
     {"_cuvette_mlp_predict_cpp", (DL_FUNC) &_cuvette_mlp_predict_cpp, 7},
     {"_cuvette_mlp_objective_cpp", (DL_FUNC) &_cuvette_mlp_objective_cpp, 7},
@@ -1041,7 +1041,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_pls_fit_cpp", (DL_FUNC) &_cuvette_pls_fit_cpp, 5},
     {"_cuvette_pls_validate_cpp", (DL_FUNC) &_cuvette_pls_validate_cpp, 7},
     {"_cuvette_project_incomplete_cpp", (DL_FUNC) &_cuvette_project_incomplete_cpp, 4},
-    {"_cuvette_residual_squares_cpp", (DL_FUNC) &_cuvette_residual_squares_cpp, 6},
     {"_cuvette_fisher_rule_cpp", (DL_FUNC) &_cuvette_fisher_rule_cpp, 4},
     {"_cuvette_fisher_axes_cpp", (DL_FUNC) &_cuvette_fisher_axes_cpp, 3},
     {"_cuvette_class_distances_cpp", (DL_FUNC) &_cuvette_class_distances_cpp, 3},
@@ -1052,6 +1051,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_scatter_cpp", (DL_FUNC) &_cuvette_scatter_cpp, 3},
     {"_cuvette_baseline_cpp", (DL_FUNC) &_cuvette_baseline_cpp, 4},
     {"_cuvette_combine_columns_cpp", (DL_FUNC) &_cuvette_combine_columns_cpp, 3},
+    {"_cuvette_normalize_cpp", (DL_FUNC) &_cuvette_normalize_cpp, 3},
     {"_cuvette_svr_fit_cpp", (DL_FUNC) &_cuvette_svr_fit_cpp, 8},
     {"_cuvette_svr_predict_cpp", (DL_FUNC) &_cuvette_svr_predict_cpp, 6},
     {"_cuvette_svr_search_cpp", (DL_FUNC) &_cuvette_svr_search_cpp, 9},

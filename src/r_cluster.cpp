@@ -2,10 +2,14 @@
 
 #include "cluster/assess.h"
 #include "cluster/linkage.h"
-#include "cluster/scan.h"
 #include "cluster/select.h"
 #include "cluster/whiten.h"
 #include "r_convert.h"
+
+using cuvette::as_runtime;
+using cuvette::to_r;
+using cuvette::view;
+using Rcpp::Named;
 
 namespace {
 
@@ -43,30 +47,24 @@ Rcpp::List from_tree(const cuvette::Tree& tree) {
     second.push_back(merge.second);
     heights.push_back(merge.height);
   }
-  return Rcpp::List::create(Rcpp::Named("first") = cuvette::to_r_rows(first),
-                            Rcpp::Named("second") = cuvette::to_r_rows(second),
-                            Rcpp::Named("height") = heights, Rcpp::Named("size") = tree.size,
-                            Rcpp::Named("left") = tree.left, Rcpp::Named("right") = tree.right,
-                            Rcpp::Named("order") = cuvette::to_r_rows(tree.order));
+  return Rcpp::List::create(
+      Named("first") = cuvette::to_r_rows(first), Named("second") = cuvette::to_r_rows(second),
+      Named("height") = heights, Named("size") = tree.size, Named("left") = tree.left,
+      Named("right") = tree.right, Named("order") = cuvette::to_r_rows(tree.order));
 }
 
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
-bool all_between_cpp(SEXP x, double low, double high) {
-  return cuvette::all_between(REAL_RO(x), Rf_xlength(x), low, high);
-}
-
-// [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix whitening_cpp(const Rcpp::NumericMatrix& z, const Rcpp::List& settings) {
-  cuvette::Runtime runtime = cuvette::as_runtime(settings);
-  return cuvette::to_r(cuvette::whitening(cuvette::view(z), runtime));
+  cuvette::Runtime runtime = as_runtime(settings);
+  return to_r(cuvette::whitening(view(z), runtime));
 }
 
 // The result takes the attributes of `model` here, where that costs no copy.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericVector distances_cpp(const Rcpp::List& pairs, SEXP model, const Rcpp::List& settings) {
-  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  cuvette::Runtime runtime = as_runtime(settings);
   const cuvette::Pairs source = as_pairs(pairs);
   Rcpp::NumericVector result = cuvette::new_vector(source.count());
   source.write(REAL(result), false, runtime);
@@ -76,7 +74,7 @@ Rcpp::NumericVector distances_cpp(const Rcpp::List& pairs, SEXP model, const Rcp
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List link_cpp(const Rcpp::List& pairs, int linkage, bool stored, const Rcpp::List& settings) {
-  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  cuvette::Runtime runtime = as_runtime(settings);
   const cuvette::Pairs source = as_pairs(pairs);
   const auto rule = static_cast<cuvette::Linkage>(linkage);
   return from_tree(cuvette::build_tree(
@@ -94,49 +92,47 @@ Rcpp::IntegerVector cut_tree_cpp(const Rcpp::List& tree, int k) {
 Rcpp::NumericVector distances_at_cut_cpp(const Rcpp::List& pairs, int linkage,
                                          const Rcpp::List& tree, int k,
                                          const Rcpp::List& settings) {
-  cuvette::Runtime runtime = cuvette::as_runtime(settings);
-  return cuvette::to_r(cuvette::distances_at_cut(
-      as_pairs(pairs), static_cast<cuvette::Linkage>(linkage), as_tree(tree).merges, k, runtime));
+  cuvette::Runtime runtime = as_runtime(settings);
+  return to_r(cuvette::distances_at_cut(as_pairs(pairs), static_cast<cuvette::Linkage>(linkage),
+                                        as_tree(tree).merges, k, runtime));
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List assess_tree_cpp(const Rcpp::List& pairs, const Rcpp::List& tree,
                            const std::vector<int>& cuts, const Rcpp::List& settings) {
-  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  cuvette::Runtime runtime = as_runtime(settings);
   const cuvette::Assessment result =
       cuvette::assess_tree(as_pairs(pairs), as_tree(tree), cuts, runtime);
-  return Rcpp::List::create(Rcpp::Named("largest") = result.largest,
-                            Rcpp::Named("cophenetic") = result.cophenetic,
-                            Rcpp::Named("silhouettes") = cuvette::to_r(result.silhouettes),
-                            Rcpp::Named("within") = cuvette::to_r(result.within));
+  return Rcpp::List::create(
+      Named("largest") = result.largest, Named("cophenetic") = result.cophenetic,
+      Named("silhouettes") = to_r(result.silhouettes), Named("within") = to_r(result.within));
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List farthest_pair_cpp(const Rcpp::List& pairs, const Rcpp::List& settings) {
-  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  cuvette::Runtime runtime = as_runtime(settings);
   const cuvette::Pair pair = cuvette::farthest_pair(as_pairs(pairs), runtime);
-  return Rcpp::List::create(Rcpp::Named("objects") = cuvette::to_r_rows({pair.first, pair.second}),
-                            Rcpp::Named("distance") = pair.distance);
+  return Rcpp::List::create(Named("objects") = cuvette::to_r_rows({pair.first, pair.second}),
+                            Named("distance") = pair.distance);
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector nearest_rows_cpp(const Rcpp::NumericMatrix& points,
                                      const Rcpp::NumericMatrix& queries, int metric,
                                      const Rcpp::List& settings) {
-  cuvette::Runtime runtime = cuvette::as_runtime(settings);
-  return cuvette::to_r_rows(cuvette::nearest_rows(cuvette::view(points), cuvette::view(queries),
+  cuvette::Runtime runtime = as_runtime(settings);
+  return cuvette::to_r_rows(cuvette::nearest_rows(view(points), view(queries),
                                                   static_cast<cuvette::Metric>(metric), runtime));
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List spread_out_cpp(const Rcpp::List& pairs, SEXP start, int count,
                           const Rcpp::List& settings) {
-  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  cuvette::Runtime runtime = as_runtime(settings);
   const cuvette::Pairs source = as_pairs(pairs);
   const cuvette::Coverage result =
       cuvette::spread_out(source, cuvette::as_rows(start, source.size()), count, runtime);
-  return Rcpp::List::create(Rcpp::Named("selected") = cuvette::to_r_rows(result.chosen),
-                            Rcpp::Named("nearest") = cuvette::to_r_rows(result.nearest),
-                            Rcpp::Named("distance") = cuvette::to_r(result.distance),
-                            Rcpp::Named("gap") = result.gap);
+  return Rcpp::List::create(Named("selected") = cuvette::to_r_rows(result.chosen),
+                            Named("nearest") = cuvette::to_r_rows(result.nearest),
+                            Named("distance") = to_r(result.distance), Named("gap") = result.gap);
 }

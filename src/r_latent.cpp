@@ -4,10 +4,8 @@
 #include "latent/variable_subset.h"
 #include "latent/varimax.h"
 #include "linalg/columns.h"
-#include "linalg/leading_eigen.h"
 #include "linalg/standardized.h"
 #include "r_convert.h"
-#include "signal/normalize.h"
 
 using cuvette::as_runtime;
 using cuvette::Index;
@@ -100,40 +98,6 @@ Rcpp::NumericMatrix project_cpp(const Rcpp::NumericMatrix& x, const Rcpp::Numeri
   return scores;
 }
 
-// Z' Z for Z = (x - center) * factor.
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cross_products_cpp(const Rcpp::NumericMatrix& x,
-                                       const Rcpp::NumericVector& center,
-                                       const Rcpp::NumericVector& factor,
-                                       const Rcpp::List& settings) {
-  cuvette::Runtime runtime = as_runtime(settings);
-  return to_r(cuvette::Standardized(view(x), view(center), view(factor)).gram(false, runtime));
-}
-
-// The sum of squares of each row of x * factor, without a copy of x.
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector row_squares_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& factor,
-                                    const Rcpp::List& settings) {
-  if (factor.size() != x.ncol()) Rcpp::stop("row_squares: need a factor for each column");
-  cuvette::Runtime runtime = as_runtime(settings);
-  const cuvette::Standardized z(view(x), cuvette::Vector::Zero(x.ncol()), view(factor));
-  return to_r(z.row_squares(runtime));
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector eigenvalues_cpp(const Rcpp::NumericMatrix& a, const Rcpp::List& settings) {
-  cuvette::Runtime runtime = as_runtime(settings);
-  return to_r(cuvette::eigenvalues(view(a), runtime));
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::List leading_eigen_cpp(const Rcpp::NumericMatrix& a, int count, const Rcpp::List& settings) {
-  cuvette::Runtime runtime = as_runtime(settings);
-  const cuvette::SymmetricEigen eigen = cuvette::leading_eigen(view(a), count, runtime);
-  return Rcpp::List::create(Named("values") = to_r(eigen.values),
-                            Named("vectors") = to_r(eigen.vectors));
-}
-
 // `method` is 0 for maximum likelihood and 1 for principal axes.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List factors_fit_cpp(const Rcpp::NumericMatrix& correlation, int count, int method,
@@ -166,12 +130,14 @@ Rcpp::List select_variables_cpp(const Rcpp::NumericMatrix& loadings,
                             Named("share") = subset.share, Named("exact") = subset.exact);
 }
 
-// `size` is 0 for the sum, 1 for the maximum and 2 for the length.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List normalize_cpp(const Rcpp::NumericMatrix& x, int size, const Rcpp::List& settings) {
+Rcpp::NumericVector residual_squares_cpp(const Rcpp::NumericMatrix& x,
+                                         const Rcpp::NumericVector& center,
+                                         const Rcpp::NumericVector& factor,
+                                         const Rcpp::NumericMatrix& scores,
+                                         const Rcpp::NumericMatrix& loadings,
+                                         const Rcpp::List& settings) {
   cuvette::Runtime runtime = as_runtime(settings);
-  Rcpp::NumericMatrix out = cuvette::new_matrix_like(x);
-  const std::vector<int> failed = cuvette::normalize_rows(
-      view(x), static_cast<cuvette::RowSize>(size), cuvette::writable(out), runtime);
-  return Rcpp::List::create(Named("x") = out, Named("failed") = cuvette::to_r_rows(failed));
+  return to_r(cuvette::residual_squares(view(x), view(center), view(factor), view(scores),
+                                        view(loadings), runtime));
 }

@@ -1,8 +1,15 @@
 #include "linalg/columns.h"
+#include "linalg/leading_eigen.h"
 #include "linalg/product.h"
 #include "linalg/replicates.h"
 #include "linalg/simd.h"
+#include "linalg/standardized.h"
 #include "r_convert.h"
+
+using cuvette::as_runtime;
+using cuvette::to_r;
+using cuvette::view;
+using Rcpp::Named;
 
 // [[Rcpp::export(rng = false)]]
 int best_simd_level_cpp() { return static_cast<int>(cuvette::best_simd_level()); }
@@ -11,30 +18,28 @@ int best_simd_level_cpp() { return static_cast<int>(cuvette::best_simd_level());
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix product_cpp(const Rcpp::NumericMatrix& a, const Rcpp::NumericMatrix& b,
                                 int form, const Rcpp::List& settings) {
-  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  cuvette::Runtime runtime = as_runtime(settings);
   Rcpp::NumericMatrix c =
       cuvette::new_matrix(form == 1 ? a.ncol() : a.nrow(), form == 2 ? b.nrow() : b.ncol());
-  cuvette::multiply(static_cast<cuvette::Form>(form), cuvette::view(a), cuvette::view(b),
-                    cuvette::writable(c), runtime);
+  cuvette::multiply(static_cast<cuvette::Form>(form), view(a), view(b), cuvette::writable(c),
+                    runtime);
   return c;
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List column_moments_cpp(const Rcpp::NumericMatrix& x, const Rcpp::List& settings) {
-  cuvette::Runtime runtime = cuvette::as_runtime(settings);
-  const cuvette::ColumnMoments columns = cuvette::column_moments(cuvette::view(x), runtime);
-  return Rcpp::List::create(Rcpp::Named("mean") = cuvette::to_r(columns.mean),
-                            Rcpp::Named("sd") = cuvette::to_r(columns.sd),
-                            Rcpp::Named("range") = cuvette::to_r(columns.range));
+  cuvette::Runtime runtime = as_runtime(settings);
+  const cuvette::ColumnMoments columns = cuvette::column_moments(view(x), runtime);
+  return Rcpp::List::create(Named("mean") = to_r(columns.mean), Named("sd") = to_r(columns.sd),
+                            Named("range") = to_r(columns.range));
 }
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix standardize_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center,
                                     const Rcpp::NumericVector& factor, const Rcpp::List& settings) {
-  cuvette::Runtime runtime = cuvette::as_runtime(settings);
+  cuvette::Runtime runtime = as_runtime(settings);
   Rcpp::NumericMatrix out = cuvette::new_matrix_like(x);
-  cuvette::standardize(cuvette::view(x), cuvette::view(center), cuvette::view(factor),
-                       cuvette::writable(out), runtime);
+  cuvette::standardize(view(x), view(center), view(factor), cuvette::writable(out), runtime);
   return out;
 }
 
@@ -60,7 +65,7 @@ bool all_finite_cpp(const Rcpp::NumericVector& x) { return cuvette::all_finite(R
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::IntegerVector first_copies_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y) {
-  return cuvette::to_r_rows(cuvette::first_copies(cuvette::view(x), cuvette::view(y)));
+  return cuvette::to_r_rows(cuvette::first_copies(view(x), view(y)));
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -83,6 +88,44 @@ Rcpp::List column_shapes_cpp(const Rcpp::List& columns) {
     rows[j] = Rf_isMatrix(column) ? Rf_nrows(column) : Rf_length(column);
     plain[j] = static_cast<int>(Rf_isNumeric(column) && !Rf_isObject(column));
   }
-  return Rcpp::List::create(Rcpp::Named("rows") = rows, Rcpp::Named("wide") = wide,
-                            Rcpp::Named("plain") = plain);
+  return Rcpp::List::create(Named("rows") = rows, Named("wide") = wide, Named("plain") = plain);
+}
+
+// [[Rcpp::export(rng = false)]]
+bool all_between_cpp(SEXP x, double low, double high) {
+  return cuvette::all_between(REAL_RO(x), Rf_xlength(x), low, high);
+}
+
+// Z' Z for Z = (x - center) * factor.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cross_products_cpp(const Rcpp::NumericMatrix& x,
+                                       const Rcpp::NumericVector& center,
+                                       const Rcpp::NumericVector& factor,
+                                       const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  return to_r(cuvette::Standardized(view(x), view(center), view(factor)).gram(false, runtime));
+}
+
+// The sum of squares of each row of x * factor, without a copy of x.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector row_squares_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& factor,
+                                    const Rcpp::List& settings) {
+  if (factor.size() != x.ncol()) Rcpp::stop("row_squares: need a factor for each column");
+  cuvette::Runtime runtime = as_runtime(settings);
+  const cuvette::Standardized z(view(x), cuvette::Vector::Zero(x.ncol()), view(factor));
+  return to_r(z.row_squares(runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector eigenvalues_cpp(const Rcpp::NumericMatrix& a, const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  return to_r(cuvette::eigenvalues(view(a), runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List leading_eigen_cpp(const Rcpp::NumericMatrix& a, int count, const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  const cuvette::SymmetricEigen eigen = cuvette::leading_eigen(view(a), count, runtime);
+  return Rcpp::List::create(Named("values") = to_r(eigen.values),
+                            Named("vectors") = to_r(eigen.vectors));
 }

@@ -1,6 +1,5 @@
 #include "latent/incomplete.h"
 #include "latent/pls.h"
-#include "latent/residuals.h"
 #include "r_convert.h"
 
 using cuvette::as_runtime;
@@ -38,16 +37,4 @@ Rcpp::NumericMatrix project_incomplete_cpp(const Rcpp::NumericMatrix& x,
                                            const Rcpp::List& settings) {
   cuvette::Runtime runtime = as_runtime(settings);
   return to_r(cuvette::project_incomplete(view(x), view(weights), view(loadings), runtime));
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericVector residual_squares_cpp(const Rcpp::NumericMatrix& x,
-                                         const Rcpp::NumericVector& center,
-                                         const Rcpp::NumericVector& factor,
-                                         const Rcpp::NumericMatrix& scores,
-                                         const Rcpp::NumericMatrix& loadings,
-                                         const Rcpp::List& settings) {
-  cuvette::Runtime runtime = as_runtime(settings);
-  return to_r(cuvette::residual_squares(view(x), view(center), view(factor), view(scores),
-                                        view(loadings), runtime));
 }

@@ -1,6 +1,7 @@
 #include "r_convert.h"
 #include "signal/baseline.h"
 #include "signal/combine.h"
+#include "signal/normalize.h"
 #include "signal/savgol.h"
 #include "signal/scatter.h"
 
@@ -8,6 +9,7 @@ using cuvette::as_runtime;
 using cuvette::new_matrix_like;
 using cuvette::view;
 using cuvette::writable;
+using Rcpp::Named;
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix savgol_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& axis,
@@ -27,8 +29,7 @@ Rcpp::List scatter_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& 
   const std::vector<int> failed =
       reference.size() == 0 ? cuvette::snv(view(x), writable(out), runtime)
                             : cuvette::msc(view(x), view(reference), writable(out), runtime);
-  return Rcpp::List::create(Rcpp::Named("x") = out,
-                            Rcpp::Named("failed") = cuvette::to_r_rows(failed));
+  return Rcpp::List::create(Named("x") = out, Named("failed") = cuvette::to_r_rows(failed));
 }
 
 // `step` holds the settings of prep_baseline().
@@ -64,4 +65,14 @@ Rcpp::NumericMatrix combine_columns_cpp(const Rcpp::NumericMatrix& x, const Rcpp
                            writable(out), runtime);
   out.attr("dimnames") = Rcpp::List::create(R_NilValue, names);
   return out;
+}
+
+// `size` is 0 for the sum, 1 for the maximum and 2 for the length.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List normalize_cpp(const Rcpp::NumericMatrix& x, int size, const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  Rcpp::NumericMatrix out = cuvette::new_matrix_like(x);
+  const std::vector<int> failed = cuvette::normalize_rows(
+      view(x), static_cast<cuvette::RowSize>(size), cuvette::writable(out), runtime);
+  return Rcpp::List::create(Named("x") = out, Named("failed") = cuvette::to_r_rows(failed));
 }

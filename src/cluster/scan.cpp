@@ -29,8 +29,4 @@ void offer_all(const double* values, double weight, const double* weights, const
   CUVETTE_DISPATCH(offer_below)(values, weight, weights, objects, count, list);
 }
 
-bool all_between(const double* values, Index count, double low, double high) {
-  return CUVETTE_DISPATCH(none_outside)(values, count, low, high);
-}
-
 }  // namespace cuvette

@@ -47,7 +47,4 @@ Index first_minimum(const double* values, const double* penalties, Index count);
 void offer_all(const double* values, double weight, const double* weights, const int* objects,
                Index count, Shortlist& list);
 
-// False if a value is outside [low, high] or is not a number.
-bool all_between(const double* values, Index count, double low, double high);
-
 }  // namespace cuvette

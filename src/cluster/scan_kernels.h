@@ -92,16 +92,3 @@ CUVETTE_KERNEL void offer_below(const double* values, double weight, const doubl
     }
   }
 }
-
-CUVETTE_KERNEL bool none_outside(const double* values, Index count, double low, double high) {
-  Vec<double> outside{};
-  Index i = 0;
-  for (; i + kWidth <= count; i += kWidth) {
-    const Vec<double> value = load(values + i);
-    outside += vmin(vmax(value, splat(low)), splat(high)) == value ? Vec<double>{} : splat(1.0);
-  }
-  for (; i < count; ++i) {
-    if (!(values[i] >= low && values[i] <= high)) return false;
-  }
-  return lane_sum<double>(outside) == 0;
-}

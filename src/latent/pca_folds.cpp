@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "linalg/columns.h"
 #include "linalg/lanczos.h"
 #include "linalg/leading_eigen.h"
 #include "linalg/product.h"
@@ -12,14 +13,6 @@ namespace {
 
 // An eigenvalue of this share of the total still has about six digits.
 constexpr double kSmallest = 1e-10;
-
-Matrix take_rows(const MatrixIn& x, const std::vector<int>& rows) {
-  Matrix taken(static_cast<Index>(rows.size()), x.cols());
-  for (Index j = 0; j < x.cols(); ++j) {
-    for (Index i = 0; i < taken.rows(); ++i) taken(i, j) = x(rows[i], j);
-  }
-  return taken;
-}
 
 // No columns if an eigenvalue is below `least`.
 Matrix leading_vectors(Matrix cross, Index count, double least, Runtime& runtime) {

@@ -50,3 +50,16 @@ CUVETTE_KERNEL bool finite_values(const double* x, Index size) {
   for (; i < size; ++i) finite = finite && std::isfinite(x[i]);
   return finite;
 }
+
+CUVETTE_KERNEL bool none_outside(const double* values, Index count, double low, double high) {
+  Vec<double> outside{};
+  Index i = 0;
+  for (; i + kLanes<double> <= count; i += kLanes<double>) {
+    const Vec<double> value = load(values + i);
+    outside += vmin(vmax(value, splat(low)), splat(high)) == value ? Vec<double>{} : splat(1.0);
+  }
+  for (; i < count; ++i) {
+    if (!(values[i] >= low && values[i] <= high)) return false;
+  }
+  return lane_sum<double>(outside) == 0;
+}

@@ -94,6 +94,10 @@ bool all_finite(const double* values, Index size) {
   return CUVETTE_DISPATCH(finite_values)(values, size);
 }
 
+bool all_between(const double* values, Index count, double low, double high) {
+  return CUVETTE_DISPATCH(none_outside)(values, count, low, high);
+}
+
 Matrix take_rows(const MatrixIn& x, const std::vector<int>& rows) {
   Matrix taken(static_cast<Index>(rows.size()), x.cols());
   for (Index j = 0; j < x.cols(); ++j) {

@@ -33,6 +33,9 @@ void standardize(const MatrixIn& x, const VectorIn& center, const VectorIn& fact
 
 bool all_finite(const double* values, Index size);
 
+// False if a value is outside [low, high] or is not a number.
+bool all_between(const double* values, Index count, double low, double high);
+
 Matrix take_rows(const MatrixIn& x, const std::vector<int>& rows);
 
 }  // namespace cuvette
