@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <stdexcept>
+#include <utility>
 #include <vector>
 
 #include "linalg/columns.h"
@@ -83,10 +85,9 @@ Tridiagonal reduce(Matrix& a, Runtime& runtime) {
   return result;
 }
 
-SymmetricEigen solve_tridiagonal(Tridiagonal t, Index count) {
+// The last `count` of the eigenvalues from number `first` on; nothing if LAPACK fails.
+std::optional<SymmetricEigen> solve_from(Tridiagonal t, int first, Index count) {
   const int n = static_cast<int>(t.diagonal.size());
-  // Bisection and inverse iteration, which find a part, are the slower way to find many.
-  const int first = count > n / 6 ? 1 : n - static_cast<int>(count) + 1;
   const int work_size = 20 * n;
   const double unused = 0;
   Vector values(n);
@@ -99,9 +100,20 @@ SymmetricEigen solve_tridiagonal(Tridiagonal t, Index count) {
   dstevr_("V", "I", &n, t.diagonal.data(), t.below.data(), &unused, &unused, &first, &n, &unused,
           &found, values.data(), vectors.data(), &n, support.data(), work.data(), &work_size,
           integers.data(), &work_size, &info, 1, 1);
-  if (info != 0 || found < count) throw std::runtime_error("leading_eigen: no convergence");
-  return {values.segment(found - count, count).reverse(),
-          vectors.middleCols(found - count, count).rowwise().reverse()};
+  if (info != 0 || found < count) return std::nullopt;
+  return SymmetricEigen{values.segment(found - count, count).reverse(),
+                        vectors.middleCols(found - count, count).rowwise().reverse()};
+}
+
+// Bisection and inverse iteration, which find a part, are the slower way to find many. They can
+// also lose count among equal eigenvalues, for which LAPACK's remedy is to find them all.
+SymmetricEigen solve_tridiagonal(const Tridiagonal& t, Index count) {
+  const Index n = t.diagonal.size();
+  std::optional<SymmetricEigen> result;
+  if (count <= n / 6) result = solve_from(t, static_cast<int>(n - count + 1), count);
+  if (!result) result = solve_from(t, 1, count);
+  if (!result) throw std::runtime_error("leading_eigen: no convergence");
+  return std::move(*result);
 }
 
 // A block of reflections is I - U S^-1 U', where S is the upper triangle of U'U with a diagonal

@@ -287,3 +287,11 @@ test_that("components confined to single columns, and tied ones, are all found",
     expect_equal(fit_pca(x, 8)$variance, sizes^2 / 599)
   }
 })
+
+test_that("equal eigenvalues are found at any size", {
+  for_each_simd_level(function() {
+    sizes <- seq(50, 330, by = 14)
+    found <- vapply(sizes, function(n) fit_pca(diag(n), 2)$variance * (n - 1), numeric(2))
+    expect_close(found, rep(1, 2 * length(sizes)))
+  })
+})
