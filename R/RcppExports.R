@@ -205,6 +205,10 @@ leading_eigen_cpp <- function(a, count, settings) {
     .Call(`_cuvette_leading_eigen_cpp`, a, count, settings)
 }
 
+observed_cells_cpp <- function(x) {
+    .Call(`_cuvette_observed_cells_cpp`, x)
+}
+
 mlp_train_cpp <- function(x, center, factor, y, hidden, decay, design, training, settings) {
     .Call(`_cuvette_mlp_train_cpp`, x, center, factor, y, hidden, decay, design, training, settings)
 }

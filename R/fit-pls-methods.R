@@ -30,7 +30,16 @@ chosen_settings.cuvette_pls <- function(model) {
 #' @export
 diagnose_rows.cuvette_pls <- function(model, x, training, level) {
   scores <- pls_scores(model, x)
-  latent_measures(scores, latent_q(model, x, scores), model$spread, training, level)
+  latent_measures(scores, latent_q(model, x, scores), pls_spread(model), training, level)
+}
+
+# Q of the training rows costs a pass over the data, so it waits until it is needed.
+pls_spread <- function(model) {
+  if (!is.null(model[["spread"]])) {
+    return(model[["spread"]])
+  }
+  q <- latent_q(model, apply_prep(model$prep, model$data$x), model$scores)
+  latent_spread(model$scores, q, model$x_squares, groups = model$data$groups)
 }
 
 #' @export
@@ -38,7 +47,7 @@ interval_half_width.cuvette_pls <- function(model, x, level) {
   n <- model$samples
   errors <- held_out_errors(model)
   sigma <- sqrt(colMeans(errors^2) / (1 + (model$ncomp + 1) / n))
-  t2 <- for_usable_rows(model, x, function(x) hotelling_t2(pls_scores(model, x), model$spread))
+  t2 <- for_usable_rows(model, x, function(x) hotelling_t2(pls_scores(model, x), model$variance))
   df <- max(1, min(n - model$ncomp - 1, nrow(errors)))
   variance <- outer(1 + 1 / n + t2 / (n - 1), sigma^2)
   for (row in if (model$settings$gaps) incomplete_rows(x)) {
@@ -50,7 +59,7 @@ interval_half_width.cuvette_pls <- function(model, x, level) {
 # What these gaps add to the variance of a prediction. The error is linear in the sample, so it is
 # the sum of the squared errors for one standard deviation of each component.
 gap_variance <- function(model, missing) {
-  typical <- sqrt(model$spread$variance) * t(model$loadings)
+  typical <- sqrt(model$variance) * t(model$loadings)
   whole <- multiply(typical, model$projection)
   typical[, missing] <- NA
   errors <- project_incomplete_cpp(typical, model$weights, model$loadings, runtime()) - whole
@@ -60,6 +69,7 @@ gap_variance <- function(model, missing) {
 #' @export
 strip_model.cuvette_pls <- function(model) {
   model <- NextMethod()
+  model$spread <- pls_spread(model)
   model$scores <- NULL
   model
 }

@@ -40,6 +40,7 @@
 #'   the centered, scaled data times `projection`.
 #' * `y_weights` (responses x A, columns of length 1), the `inner` coefficients (A), and their
 #'   product `y_loadings`.
+#' * `variance` (A): that of the scores.
 #' * `explained`: the share of the variance of `x` and `y` that 1, 2, ... components explain.
 #' * `vip`: the importance of each variable; its squares average 1.
 #'
@@ -147,7 +148,8 @@ describe_pls <- function(fit, x, y, data) {
   }
   fit$inner <- sqrt(colSums(fit$y_loadings^2))
   fit$y_weights <- sweep(fit$y_loadings, 2, pmax(fit$inner, .Machine$double.xmin), "/")
-  y_explained <- fit$inner^2 * colSums(fit$scores^2)
+  score_squares <- colSums(fit$scores^2)
+  y_explained <- fit$inner^2 * score_squares
   y_total <- sum(column_moments_cpp(y, runtime())$sd^2) * (nrow(y) - 1)
   fit$explained <- new_table(list(
     ncomp = seq_len(ncomp), x = 1 - fit$x_left[-1] / fit$x_left[1],
@@ -155,7 +157,7 @@ describe_pls <- function(fit, x, y, data) {
   ))
   importance <- multiply(fit$weights^2, matrix(y_explained / sum(y_explained)))
   fit$vip <- stats::setNames(sqrt(sum(fit$factor > 0) * as.vector(importance)), variables)
-  q <- latent_q(fit, x, fit$scores)
-  fit$spread <- latent_spread(fit$scores, q, fit$x_left[1], groups = data$groups)
+  fit$variance <- score_squares / (nrow(x) - 1)
+  fit$x_squares <- fit$x_left[1]
   fit[setdiff(names(fit), c("x_left", "converged"))]
 }

@@ -130,12 +130,13 @@ check_cells <- function(x, gaps = FALSE, arg = "x", call = rlang::caller_env()) 
   if (all_between_cpp(if (is.double(x)) x else as.double(x), -largest_cell, largest_cell)) {
     return(FALSE)
   }
-  if (any(is.infinite(x))) {
+  largest <- observed_cells_cpp(as.matrix(x))$largest
+  if (is.infinite(largest)) {
     abort_input(
       "{.arg {arg}} has infinite values in {describe_cells(is.infinite(x))}.", "infinite", call
     )
   }
-  if (max(x, 0, na.rm = TRUE) > largest_cell || min(x, 0, na.rm = TRUE) < -largest_cell) {
+  if (largest > largest_cell) {
     abort_input(c(
       "{.arg {arg}} has values too large to square in
        {describe_cells(!is.na(x) & abs(x) > largest_cell)}.",
@@ -153,12 +154,12 @@ check_cells <- function(x, gaps = FALSE, arg = "x", call = rlang::caller_env()) 
 
 # Where gaps are allowed, every row and column still needs a value.
 check_observed <- function(x, arg = "x", call = rlang::caller_env()) {
-  observed <- !is.na(x)
-  rows <- unname(which(rowSums(observed) == 0))
+  observed <- observed_cells_cpp(x)
+  rows <- which(observed$by_row == 0)
   if (length(rows) > 0) {
     abort_input("{.arg {arg}} has no values in {listing('row', rows)}.", "missing", call)
   }
-  columns <- variable_names(x)[colSums(observed) == 0]
+  columns <- variable_names(x)[observed$by_column == 0]
   if (length(columns) > 0) {
     abort_input("{.arg {arg}} has no values in {listing('column', columns)}.", "missing", call)
   }

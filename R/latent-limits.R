@@ -46,8 +46,8 @@ q_limit <- function(spread, training, level) {
   if (is.finite(df)) mean * stats::qchisq(level, df) / df else mean
 }
 
-hotelling_t2 <- function(scores, spread) {
-  row_squares(scores, 1 / spread$variance)
+hotelling_t2 <- function(scores, variance) {
+  row_squares(scores, 1 / variance)
 }
 
 # The sums of squares of the rows, with a weight for each column. Unlike x^2, it makes no copy.
@@ -65,7 +65,7 @@ latent_q <- function(model, x, scores) {
 
 # The columns of augment().
 latent_measures <- function(scores, q, spread, training, level) {
-  t2 <- hotelling_t2(scores, spread)
+  t2 <- hotelling_t2(scores, spread$variance)
   limits <- latent_limits(spread, training, level)
   list(
     .t2 = t2, .t2_limit = rep(limits$t2, length(q)), .q = q, .q_limit = rep(limits$q, length(q)),

@@ -61,6 +61,7 @@ A \link[=cuvette_model]{model} of class \code{cuvette_pls}, with A = \code{ncomp
 the centered, scaled data times \code{projection}.
 \item \code{y_weights} (responses x A, columns of length 1), the \code{inner} coefficients (A), and their
 product \code{y_loadings}.
+\item \code{variance} (A): that of the scores.
 \item \code{explained}: the share of the variance of \code{x} and \code{y} that 1, 2, ... components explain.
 \item \code{vip}: the importance of each variable; its squares average 1.
 }

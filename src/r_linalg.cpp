@@ -129,3 +129,11 @@ Rcpp::List leading_eigen_cpp(const Rcpp::NumericMatrix& a, int count, const Rcpp
   return Rcpp::List::create(Named("values") = to_r(eigen.values),
                             Named("vectors") = to_r(eigen.vectors));
 }
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List observed_cells_cpp(const Rcpp::NumericMatrix& x) {
+  const cuvette::ObservedCells cells = cuvette::observed_cells(cuvette::view(x));
+  return Rcpp::List::create(Rcpp::Named("by_row") = cuvette::to_r(cells.by_row),
+                            Rcpp::Named("by_column") = cuvette::to_r(cells.by_column),
+                            Rcpp::Named("largest") = cells.largest);
+}

@@ -1,7 +1,8 @@
-#include <cmath>
+#include <algorithm>
 
 #include "latent/pls_batch.h"
 #include "linalg/product.h"
+#include "support/parallel.h"
 
 // For one response the next scores are Z Z' u, with u the residual of y, made orthogonal to the
 // earlier scores (Rannar, Lindgren, Geladi and Wold 1994). Rows outside the training set have no
@@ -58,19 +59,44 @@ class SamplePath {
   Index size_ = 0;
 };
 
-// candidates = X diag(factor)^2 X' residuals. Returns the length below which each is rounding.
-Vector through_data(const PlsBatch& batch, const MatrixIn& residuals, Matrix& weights,
-                    Matrix& candidates, Runtime& runtime) {
-  weights.resize(batch.data.x.cols(), batch.size());
-  multiply(Form::kAtB, batch.data.x, residuals, weights, runtime);
-  Vector floors(batch.size());
+// Adds the share of some columns to the candidates, and to the floors of through_data().
+void add_panel(const PlsBatch& batch, Index first, Index cols, const MatrixIn& residuals,
+               MatrixOut candidates, MatrixOut floors, Runtime& runtime) {
+  const MatrixIn panel = batch.data.x.middleCols(first, cols);
+  Matrix weights = product(Form::kAtB, panel, residuals, runtime);
   for (Index f = 0; f < batch.size(); ++f) {
     const PlsFold& fold = batch.folds[f];
-    floors(f) = weights.col(f).cwiseAbs().cwiseProduct(fold.factor).dot(fold.noise);
-    weights.col(f).array() *= fold.factor.array().square();
+    weights.col(f).array() *= fold.factor.segment(first, cols).array();
+    floors(f, 0) += weights.col(f).cwiseAbs().dot(fold.noise.segment(first, cols));
+    weights.col(f).array() *= fold.factor.segment(first, cols).array();
   }
-  multiply(Form::kAB, batch.data.x, weights, candidates, runtime);
-  return floors;
+  multiply(Form::kAB, panel, weights, candidates, runtime, Update::kAdd);
+}
+
+// candidates = X diag(factor)^2 X' residuals. Returns the length below which each is rounding.
+// X is taken in panels, each of which is still in cache for its second product.
+Vector through_data(const PlsBatch& batch, const MatrixIn& residuals, Matrix& candidates,
+                    Runtime& runtime) {
+  const Index n = batch.data.x.rows();
+  const Index p = batch.data.x.cols();
+  const Index width = 16 * std::max<Index>(1, 2048 / n);
+  const Index panels = (p + width - 1) / width;
+  const Index tasks = std::clamp<Index>(p / 500, 1, 8);
+  const AlignedMatrix storage(n, tasks * batch.size());
+  const auto sum = [&](Index task) -> MatrixOut {
+    return storage.view().middleCols(task * batch.size(), batch.size());
+  };
+  Matrix floors = Matrix::Zero(batch.size(), tasks);
+  parallel_for(runtime, tasks, work_of(n, p, batch.size()) / 2, [&](Index task) {
+    sum(task).setZero();
+    for (Index k = task * panels / tasks; k < (task + 1) * panels / tasks; ++k) {
+      add_panel(batch, k * width, std::min(width, p - k * width), residuals, sum(task),
+                floors.col(task), runtime);
+    }
+  });
+  candidates = sum(0);
+  for (Index task = 1; task < tasks; ++task) candidates += sum(task);
+  return floors.rowwise().sum();
 }
 
 }  // namespace
@@ -86,13 +112,12 @@ bool advance_by_samples(PlsBatch& batch, const MatrixIn& gram, Runtime& runtime)
     residuals.col(f) = batch.folds[f].response(batch.data, 0);
   }
   const bool direct = gram.size() == 0;
-  Matrix weights;
   Matrix candidates(n, batch.size());
   Vector floors;
   for (Index a = 0; a < batch.ncomp; ++a) {
     runtime.checkpoint();
     if (direct) {
-      floors = through_data(batch, residuals, weights, candidates, runtime);
+      floors = through_data(batch, residuals, candidates, runtime);
     } else {
       multiply(Form::kAtB, gram, residuals, candidates, runtime);
       floors = kGramFloor * batch.data.squares.sum() * residuals.colwise().norm();

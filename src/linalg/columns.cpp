@@ -90,6 +90,24 @@ void standardize(const MatrixIn& x, const VectorIn& center, const VectorIn& fact
   });
 }
 
+ObservedCells observed_cells(const MatrixIn& x) {
+  ObservedCells cells{Vector::Constant(x.rows(), static_cast<double>(x.cols())),
+                      Vector::Constant(x.cols(), static_cast<double>(x.rows())), 0};
+  for (Index j = 0; j < x.cols(); ++j) {
+    for (Index i = 0; i < x.rows(); ++i) {
+      const double size = std::abs(x(i, j));
+      if (size <= cells.largest) continue;
+      if (std::isnan(size)) {
+        --cells.by_row(i);
+        --cells.by_column(j);
+      } else {
+        cells.largest = size;
+      }
+    }
+  }
+  return cells;
+}
+
 bool all_finite(const double* values, Index size) {
   return CUVETTE_DISPATCH(finite_values)(values, size);
 }

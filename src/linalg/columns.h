@@ -31,6 +31,14 @@ Vector reciprocal_or_zero(const VectorIn& spread);
 void standardize(const MatrixIn& x, const VectorIn& center, const VectorIn& factor, MatrixOut out,
                  Runtime& runtime);
 
+struct ObservedCells {
+  Vector by_row;     // how many cells are not missing
+  Vector by_column;  // likewise
+  double largest;    // in absolute value
+};
+
+ObservedCells observed_cells(const MatrixIn& x);
+
 bool all_finite(const double* values, Index size);
 
 // False if a value is outside [low, high] or is not a number.

@@ -184,8 +184,9 @@ CUVETTE_INLINE void any_dot_tile(Index cols, Operand a, Operand b, Index depth, 
 
 // The counterpart of streamed_block() for a transposed `a`.
 CUVETTE_KERNEL void dot_block(Operand a, Operand b, Target c, Shape shape) {
-  // One tile's columns of b stay in the first-level cache if they are short enough.
-  const Index most = shape.cols > 3 && shape.cols <= kTileCols && shape.rows <= 16 ? 512 : 2048;
+  // A few columns of b stay in the first-level cache if they are short enough.
+  const bool one_tile = shape.cols > 3 && shape.rows <= 16;
+  const Index most = shape.cols > kTileCols ? 336 : one_tile ? 512 : 2048;
   for (Index k = 0; k < shape.depth; k += most, c.add = true) {
     const Index depth = std::min(most, shape.depth - k);
     for (Index i = 0, rows = 0; i < shape.rows; i += rows) {
