@@ -20,13 +20,27 @@ arguments <- commandArgs(TRUE)
 flag <- function(name) sub(".*?=", "", grep(paste0("^--", name), arguments, value = TRUE))
 pattern <- c(grep("^--", arguments, value = TRUE, invert = TRUE), "")[1]
 
-for (case in read_cases(file.path(here, "cases"))) {
+run_shapes <- function(case) {
   wanted <- length(flag("shape")) == 0 | names(case$shapes) %in% flag("shape")
-  for (shape in names(case$shapes)[wanted & grepl(pattern, paste0(case$family, ": ", case$name))]) {
-    row <- try(run_case(case, shape, scaling = length(flag("scaling")) > 0))
-    if (is.data.frame(row)) {
+  for (shape in names(case$shapes)[wanted]) {
+    row <- run_case(case, shape, scaling = length(flag("scaling")) > 0)
+    if (!is.null(row)) {
       print_row(row)
       for (file in flag("out")) save_row(row, file)
+    }
+  }
+}
+
+# Each case gets a new process: packages loaded for earlier ones would slow R's garbage collector,
+# and with it a peer that allocates much.
+if (length(flag("case")) > 0) {
+  run_shapes(read_cases(flag("source"))[[as.integer(flag("case"))]])
+} else {
+  for (file in list.files(file.path(here, "cases"), full.names = TRUE)) {
+    names <- vapply(read_cases(file), function(case) paste0(case$family, ": ", case$name), "")
+    for (i in grep(pattern, names)) {
+      own <- c(file.path(here, "run.R"), arguments, paste0(c("--source=", "--case="), c(file, i)))
+      system2(file.path(R.home("bin"), "Rscript"), shQuote(own))
     }
   }
 }

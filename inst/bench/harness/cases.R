@@ -9,21 +9,19 @@
 #   agree    function(ours, theirs, d, peer): TRUE if the two results are the same answer
 #   goal     a ratio to reach against the fastest R package among the peers
 #   methods  named function(result, d) to time as well; models get their usual methods
-read_cases <- function(folder) {
+read_cases <- function(file) {
   cases <- list()
-  for (file in list.files(folder, "\\.R$", full.names = TRUE)) {
-    env <- new.env()
-    env$bench_case <- function(name, ours, shapes = names(standard_shapes), setup = identity,
-                               peers = list(), python = NULL, agree = NULL, goal = NA,
-                               methods = NULL) {
-      cases[[length(cases) + 1]] <<- list(
-        family = sub("\\.R$", "", basename(file)), name = name, shapes = as_shapes(shapes),
-        setup = setup, ours = ours, peers = peers, python = python, agree = agree, goal = goal,
-        methods = methods
-      )
-    }
-    source(file, local = env)
+  env <- new.env()
+  env$bench_case <- function(name, ours, shapes = names(standard_shapes), setup = identity,
+                             peers = list(), python = NULL, agree = NULL, goal = NA,
+                             methods = NULL) {
+    cases[[length(cases) + 1]] <<- list(
+      family = sub("\\.R$", "", basename(file)), name = name, shapes = as_shapes(shapes),
+      setup = setup, ours = ours, peers = peers, python = python, agree = agree, goal = goal,
+      methods = methods
+    )
   }
+  source(file, local = env)
   cases
 }
 
@@ -33,7 +31,9 @@ standard_shapes <- list(
 
 as_shapes <- function(shapes) {
   shapes <- if (is.numeric(shapes)) list(shapes) else as.list(shapes)
-  names(shapes) <- vapply(shapes, paste, "", collapse = "x")
+  names(shapes) <- vapply(shapes, function(shape) {
+    paste(format(shape, scientific = FALSE, trim = TRUE), collapse = "x")
+  }, "")
   lapply(shapes, function(shape) if (is.character(shape)) standard_shapes[[shape]] else shape)
 }
 

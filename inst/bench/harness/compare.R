@@ -79,8 +79,9 @@ measure_scaling <- function(case, shape, d, seconds) {
     growth <- seconds / timed(function() case$ours[[1]](tenth))$seconds
   }
   memory <- peak_memory(work)
+  input <- if (is.null(d[["x"]])) NA else 8 * length(d$x)
   data.frame(
-    memory_mb = memory / 1e6, memory_per_input = memory / (8 * length(d[["x"]])), growth = growth,
+    memory_mb = memory / 1e6, memory_per_input = memory / input, growth = growth,
     two_threads = seconds / under(cuvette.threads = 2),
     avx2_seconds = under(cuvette.simd = "avx2"), baseline_seconds = under(cuvette.simd = "baseline")
   )
