@@ -209,6 +209,10 @@ observed_cells_cpp <- function(x) {
     .Call(`_cuvette_observed_cells_cpp`, x)
 }
 
+take_rows_cpp <- function(x, positions) {
+    .Call(`_cuvette_take_rows_cpp`, x, positions)
+}
+
 mlp_train_cpp <- function(x, center, factor, y, hidden, decay, design, training, settings) {
     .Call(`_cuvette_mlp_train_cpp`, x, center, factor, y, hidden, decay, design, training, settings)
 }

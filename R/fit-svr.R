@@ -104,7 +104,7 @@ train_model.cuvette_svr <- function(model, data, call) {
   }
   fit <- c(fit, solve_svr(x, y, fit))
   c(fit, list(
-    landmarks = x[landmark_rows(data$y, fit$support), , drop = FALSE], y_center = moments$mean,
+    landmarks = take_rows(x, landmark_rows(data$y, fit$support)), y_center = moments$mean,
     y_scale = y_scale, prep = learned$steps
   ))
 }
@@ -115,7 +115,8 @@ tuned_svr_settings <- function(model) {
 
 # A fold with nothing to learn predicts a constant.
 check_some_variation <- function(x, call) {
-  if (!is_in_fold() && all(column_moments_cpp(x, runtime())$sd == 0)) {
+  varies <- function(x) any(column_moments_cpp(x, runtime())$sd > 0)
+  if (!is_in_fold() && !varies(x[, 1, drop = FALSE]) && !varies(x)) {
     abort_input("Every predictor is constant.", "constant", call)
   }
 }
@@ -139,7 +140,7 @@ solve_svr <- function(x, y, values, cache_bytes = 7e8) {
     ), "constant")
   }
   list(
-    support = support, support_vectors = x[support, , drop = FALSE], beta = fit$beta[support],
+    support = support, support_vectors = take_rows(x, support), beta = fit$beta[support],
     bias = fit$bias
   )
 }

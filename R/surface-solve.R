@@ -166,7 +166,7 @@ error_estimate <- function(solution, terms, settings) {
   df <- nrow(solution$x) - ncol(solution$x)
   if (df > 0) {
     # With every real factor fitted, and no replicates, the spare columns are all that is left.
-    spare <- all(df == settings$dummies, rowSums(terms) == 1, !dummy, abs(solution$x) == 1)
+    spare <- all(df == settings$dummies, rowSums(terms) == 1, !dummy) && all(abs(solution$x) == 1)
     return(error_from(solution$rss, df, if (spare) "dummy factors" else "residual"))
   }
   sizes <- abs(solution$estimates) / unit_errors(solution)

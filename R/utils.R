@@ -10,7 +10,18 @@ new_table <- function(columns, row_names = NULL) {
 }
 
 take_rows <- function(x, rows) {
-  if (is.matrix(x)) x[rows, , drop = FALSE] else x[rows]
+  if (!is.matrix(x)) {
+    return(x[rows])
+  }
+  # R takes several times as long over the rows of a large matrix, and every fold needs them.
+  if (length(x) < 2e4 || !is.double(x) || !is.integer(rows) || !isTRUE(all(rows > 0))) {
+    return(x[rows, , drop = FALSE])
+  }
+  taken <- take_rows_cpp(x, rows)
+  if (!is.null(dimnames(x))) {
+    dimnames(taken) <- list(rownames(x)[rows], colnames(x))
+  }
+  taken
 }
 
 in_given_order <- function(labels) {

@@ -640,6 +640,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// take_rows_cpp
+Rcpp::NumericMatrix take_rows_cpp(const Rcpp::NumericMatrix& x, SEXP positions);
+RcppExport SEXP _cuvette_take_rows_cpp(SEXP xSEXP, SEXP positionsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type positions(positionsSEXP);
+    rcpp_result_gen = Rcpp::wrap(take_rows_cpp(x, positions));
+    return rcpp_result_gen;
+END_RCPP
+}
 // mlp_train_cpp
 Rcpp::List mlp_train_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center, const Rcpp::NumericVector& factor, const Rcpp::NumericMatrix& y, const Rcpp::List& hidden, const Rcpp::NumericVector& decay, const Rcpp::List& design, const Rcpp::List& training, const Rcpp::List& settings);
 RcppExport SEXP _cuvette_mlp_train_cpp(SEXP xSEXP, SEXP centerSEXP, SEXP factorSEXP, SEXP ySEXP, SEXP hiddenSEXP, SEXP decaySEXP, SEXP designSEXP, SEXP trainingSEXP, SEXP settingsSEXP) {
@@ -1042,6 +1053,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_eigenvalues_cpp", (DL_FUNC) &_cuvette_eigenvalues_cpp, 2},
     {"_cuvette_leading_eigen_cpp", (DL_FUNC) &_cuvette_leading_eigen_cpp, 3},
     {"_cuvette_observed_cells_cpp", (DL_FUNC) &_cuvette_observed_cells_cpp, 1},
+    {"_cuvette_take_rows_cpp", (DL_FUNC) &_cuvette_take_rows_cpp, 2},
     {"_cuvette_mlp_train_cpp", (DL_FUNC) &_cuvette_mlp_train_cpp, 9},
     {"_cuvette_mlp_predict_cpp", (DL_FUNC) &_cuvette_mlp_predict_cpp, 7},
     {"_cuvette_mlp_objective_cpp", (DL_FUNC) &_cuvette_mlp_objective_cpp, 7},

@@ -137,3 +137,11 @@ Rcpp::List observed_cells_cpp(const Rcpp::NumericMatrix& x) {
                             Rcpp::Named("by_column") = cuvette::to_r(cells.by_column),
                             Rcpp::Named("largest") = cells.largest);
 }
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix take_rows_cpp(const Rcpp::NumericMatrix& x, SEXP positions) {
+  const std::vector<int> rows = cuvette::as_rows(positions, x.nrow());
+  Rcpp::NumericMatrix out = cuvette::new_matrix(static_cast<int>(rows.size()), x.ncol());
+  cuvette::copy_rows(cuvette::view(x), rows, cuvette::writable(out));
+  return out;
+}

@@ -116,11 +116,17 @@ bool all_between(const double* values, Index count, double low, double high) {
   return CUVETTE_DISPATCH(none_outside)(values, count, low, high);
 }
 
+void copy_rows(const MatrixIn& x, const std::vector<int>& rows, MatrixOut out) {
+  for (Index j = 0; j < x.cols(); ++j) {
+    const double* from = x.col(j).data();
+    std::transform(rows.begin(), rows.end(), out.col(j).data(),
+                   [from](int row) { return from[row]; });
+  }
+}
+
 Matrix take_rows(const MatrixIn& x, const std::vector<int>& rows) {
   Matrix taken(static_cast<Index>(rows.size()), x.cols());
-  for (Index j = 0; j < x.cols(); ++j) {
-    for (Index i = 0; i < taken.rows(); ++i) taken(i, j) = x(rows[i], j);
-  }
+  copy_rows(x, rows, taken);
   return taken;
 }
 

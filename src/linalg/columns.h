@@ -44,6 +44,7 @@ bool all_finite(const double* values, Index size);
 // False if a value is outside [low, high] or is not a number.
 bool all_between(const double* values, Index count, double low, double high);
 
+void copy_rows(const MatrixIn& x, const std::vector<int>& rows, MatrixOut out);
 Matrix take_rows(const MatrixIn& x, const std::vector<int>& rows);
 
 }  // namespace cuvette

@@ -59,3 +59,11 @@ test_that("intervals and refits leave the random stream alone", {
   predict(fit, meat[1, ], interval = "prediction")
   expect_identical(.Random.seed, before)
 })
+
+test_that("rows of a large matrix are taken as R takes them", {
+  x <- matrix(as.double(1:30000), 300, dimnames = list(paste0("s", 1:300), 1:100))
+  for (rows in list(c(7L, 3L, 3L), integer(), -1L, c(2L, NA), 1:300 > 5)) {
+    expect_identical(take_rows(x, rows), x[rows, , drop = FALSE])
+    expect_identical(take_rows(unname(x), rows), unname(x)[rows, , drop = FALSE])
+  }
+})
