@@ -1,10 +1,9 @@
 # A matrix of values about zero, such as correlations or factor loadings. NA is left blank.
-plot_heat_map <- function(values, label) {
+plot_heat_map <- function(values, label, limit = max(1, abs(values), na.rm = TRUE)) {
   table <- new_table(list(
     x = as.vector(col(values)), y = as.vector(row(values)), value = as.vector(values)
   ))
-  limit <- max(1, abs(values), na.rm = TRUE)
-  numbers <- if (ncol(values) <= 14 && nrow(values) <= 25) {
+  numbers <- if (ncol(values) <= 14 && nrow(values) <= 25 && limit >= 0.5) {
     ggplot2::geom_text(
       ggplot2::aes(label = sprintf("%.2f", round(.data$value, 2) + 0)),
       table[!is.na(table$value), ],

@@ -61,8 +61,11 @@ plot_ncomp_curve <- function(object) {
 }
 
 # A matrix with a row for each variable and a column for each panel: lines along the axis for
-# spectra, bars otherwise.
+# spectra, bars otherwise. More panels than fit a page become one heat map.
 plot_by_variable <- function(values, label, guide = 0) {
+  if (ncol(values) > 8) {
+    return(plot_heat_map(t(values), label, max(abs(values))))
+  }
   names <- rownames(values)
   table <- new_table(list(
     variable = rep(in_given_order(names), ncol(values)),

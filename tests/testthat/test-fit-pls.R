@@ -231,6 +231,12 @@ test_that("several responses keep their names in every result", {
   expect_plots(fit)
 })
 
+test_that("the coefficients of many classes are drawn as one heat map", {
+  fit <- fit_pls(meat, cut(rank(meat$fat), 12), 3)
+  cells <- autoplot(fit, "coefficients")$data
+  expect_close(cells$value, t(coef(fit)[-1, ]))
+})
+
 test_that("large products give the same bits on one thread and two", {
   withr::local_seed(6)
   data <- mixture_data(400, 700)
