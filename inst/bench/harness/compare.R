@@ -107,6 +107,7 @@ print_row <- function(row) {
     ratio <- sprintf("%s; %.1fx %s (goal %g)", ratio, row$usual_ratio, row$usual, row$goal)
   }
   cat(sprintf("%s [%s]: %s\n", row$work, row$shape, if (is.na(row$peer)) "no peer" else ratio))
-  details <- Filter(function(value) !is.na(value) && nzchar(value), row[-seq_len(match("goal", names(row)))])
+  details <- row[-seq_len(match("goal", names(row)))]
+  details <- Filter(function(value) !is.na(value) && nzchar(value), details)
   cat(sprintf("    %s: %s\n", names(details), vapply(details, format, "", digits = 3)), sep = "")
 }
