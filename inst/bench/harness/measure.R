@@ -97,7 +97,6 @@ describe_machine <- function() {
   processor <- sub(".*: ", "", grep("model name", readLines("/proc/cpuinfo"), value = TRUE))
   simd <- cuvette:::simd_levels[cuvette:::best_simd_level_cpp() + 1]
   paste0(
-    length(processor), " cores of an ", processor[1], " (", simd, "), with R ", getRversion(),
-    " and ", basename(extSoftVersion()[["BLAS"]])
+    length(processor), " cores of an ", processor[1], " (", simd, "), with R ", getRversion()
   )
 }
