@@ -181,6 +181,10 @@ merge_groups_cpp <- function(labelings, rows) {
     .Call(`_cuvette_merge_groups_cpp`, labelings, rows)
 }
 
+find_mates_cpp <- function(x, labels, probes, by_shape, jump, settings) {
+    .Call(`_cuvette_find_mates_cpp`, x, labels, probes, by_shape, jump, settings)
+}
+
 column_shapes_cpp <- function(columns) {
     .Call(`_cuvette_column_shapes_cpp`, columns)
 }
@@ -225,10 +229,6 @@ mlp_objective_cpp <- function(x, y, weights, hidden, decay, design, settings) {
     .Call(`_cuvette_mlp_objective_cpp`, x, y, weights, hidden, decay, design, settings)
 }
 
-mlp_extent_cpp <- function(x, center, factor) {
-    .Call(`_cuvette_mlp_extent_cpp`, x, center, factor)
-}
-
 molecules_cpp <- function(smiles, groups, descriptors, settings) {
     .Call(`_cuvette_molecules_cpp`, smiles, groups, descriptors, settings)
 }
@@ -245,8 +245,8 @@ pls_fit_cpp <- function(x, y, ncomp, scale, settings) {
     .Call(`_cuvette_pls_fit_cpp`, x, y, ncomp, scale, settings)
 }
 
-pls_validate_cpp <- function(x, y, splits, ncomp, scale, every_row, settings) {
-    .Call(`_cuvette_pls_validate_cpp`, x, y, splits, ncomp, scale, every_row, settings)
+pls_validate_cpp <- function(x, y, splits, ncomp, scale, scale_y, every_row, settings) {
+    .Call(`_cuvette_pls_validate_cpp`, x, y, splits, ncomp, scale, scale_y, every_row, settings)
 }
 
 project_incomplete_cpp <- function(x, weights, loadings, settings) {
@@ -265,8 +265,12 @@ class_distances_cpp <- function(rule, scores, settings) {
     .Call(`_cuvette_class_distances_cpp`, rule, scores, settings)
 }
 
-classification_losses_cpp <- function(rule, scores, classes, settings) {
-    .Call(`_cuvette_classification_losses_cpp`, rule, scores, classes, settings)
+class_probabilities_cpp <- function(rule, scores, settings) {
+    .Call(`_cuvette_class_probabilities_cpp`, rule, scores, settings)
+}
+
+class_losses_cpp <- function(probabilities, classes, count) {
+    .Call(`_cuvette_class_losses_cpp`, probabilities, classes, count)
 }
 
 fold_products_cpp <- function(x, settings) {
@@ -281,8 +285,8 @@ savgol_cpp <- function(x, axis, window, degree, derivative, settings) {
     .Call(`_cuvette_savgol_cpp`, x, axis, window, degree, derivative, settings)
 }
 
-scatter_cpp <- function(x, reference, settings) {
-    .Call(`_cuvette_scatter_cpp`, x, reference, settings)
+scatter_cpp <- function(x, reference, least, settings) {
+    .Call(`_cuvette_scatter_cpp`, x, reference, least, settings)
 }
 
 baseline_cpp <- function(x, axis, step, settings) {

@@ -16,7 +16,8 @@
 #' Row a of the tests asks whether correlation a and all later ones are zero, by Wilks' lambda and
 #' Rao's F approximation. The group correlation coefficient is `sqrt(1 - prod(1 - r^2))`, the
 #' square root of one minus the first lambda. Both are left out of a ridge fit, whose
-#' `correlations` are those of the penalized problem, and lower than those of its scores.
+#' `correlations` are those of the penalized problem, and lower than those of its scores. The tests
+#' count replicates once.
 #'
 #' @inheritParams cuvette_model
 #' @param y The second set: a numeric matrix, data frame or vector. After a formula such as
@@ -34,10 +35,12 @@
 #' * `x_scores` and `y_scores` (samples x k): the variates.
 #'
 #' `predict()` gives the x variates of new samples, `coef()` both sets of coefficients, and
-#' `tidy()` a row for each variable and pair. `augment()` gives the x variates, and T2 and Q of `x`
-#' as [fit_pca()] does.
+#' `tidy()` a row for each variable and pair. `augment()` gives the x variates, and the
+#' [T2 and Q][latent_models] of `x`.
 #'
-#' Plot types: `"scores"` (takes `pair`, `color` and `labels`), `"loadings"` and `"correlations"`.
+#' Plot types: `"scores"`, `"loadings"`, `"correlations"`, and the others of all
+#' [models with scores][latent_models]. The score plot draws the two variates of one `pair`; given
+#' `components` or `newdata`, it draws x variates against each other.
 #' @references Hotelling H (1936). Relations between two sets of variates. *Biometrika* 28,
 #'   321-377.
 #'
@@ -50,59 +53,72 @@
 #' plot(fit, color = wines$region)
 #' predict(fit, wines[1:2, ])
 #' @export
-fit_cca <- function(x, y = NULL, ridge = 0, ..., data = NULL, prep = NULL, scale = TRUE) {
-  input <- training_input(x, y, data, ..., response = "table")
+fit_cca <- function(x, y = NULL, ridge = 0, ..., data = NULL, prep = NULL, scale = TRUE,
+                    groups = NULL) {
+  input <- model_input(
+    x, y, ...,
+    data = data, prep = prep, scale = scale, groups = {{ groups }}, .response = "table"
+  )
   if (!is.numeric(ridge) || !length(ridge) %in% 1:2 || !all(is.finite(ridge) & ridge >= 0)) {
     abort_argument(ridge, "one or two numbers, at least 0", "ridge", rlang::current_env())
   }
   # The second set is no response: nothing predicts it.
-  input$data$second <- input$data$y
+  input$data$second <- input$data[["second"]] %||% input$data$y
   input$data["y"] <- list(NULL)
-  fit_model("cca", input, list(ridge = rep_len(ridge, 2), prep = prep, scale = scale))
+  train_model("cca", input, list(ridge = rep_len(ridge, 2)))
 }
 
 #' @export
-train_model.cuvette_cca <- function(model, data, call) {
+model_traits.cuvette_cca <- function(model) {
+  c("scales", "latent")
+}
+
+#' @export
+engine_fit.cuvette_cca <- function(model, data) {
   settings <- model$settings
-  prepared <- learn_prep(settings$prep, data$x, call)
-  sets <- Map(
-    function(x, ridge, arg) cca_basis(x, ridge, settings$scale, arg, call),
-    list(x = prepared$x, y = data$second), settings$ridge, c("x", "y")
-  )
+  sets <- list(x = data$x, y = data$second)
+  sets <- Map(cca_basis, sets, settings$ridge, settings$scale, names(sets))
   ranks <- lengths(lapply(sets, `[[`, "variance"))
-  different <- length(unique(first_copies_cpp(prepared$x, data$second)))
-  check_cca_ranks(ranks, settings$ridge, different, call)
+  check_cca_ranks(ranks, settings$ridge, length(unique(first_copies_cpp(data$x, data$second))))
   cross <- multiply(sets$x$scores, sets$y$scores, "a'b") / (nrow(data$x) - 1)
   pairs <- svd(cross * outer(sets$x$weight, sets$y$weight))
   x <- cca_variates(sets$x, pairs$u, data$samples)
-  y <- cca_variates(sets$y, pairs$v, data$samples, x$signs)
-  x$signs <- y$signs <- NULL
-  correlations <- pmin(1, pairs$d)
-  if (all(settings$ridge == 0) && correlations[1] > 1 - 1e-12) {
+  list(
+    x_coefficients = x$coefficients, subspace = cca_subspace(sets$x, x, settings$ridge[1]),
+    work = list(x = x, second = sets$y, pairs = pairs, ranks = ranks)
+  )
+}
+
+#' @export
+engine_describe.cuvette_cca <- function(model, data, tuning) {
+  work <- model$work
+  y <- cca_variates(work$second, work$pairs$v, data$samples, work$x$signs)
+  correlations <- pmin(1, work$pairs$d)
+  tested <- all(model$settings$ridge == 0)
+  if (tested && correlations[1] > 1 - 1e-12) {
     warn_fit(c(
       "The first correlation is 1, so the tests mean nothing.",
       i = "The sets may share a variable, or be parts of one total."
     ), "singular")
   }
-  c(
-    list(correlations = correlations, prep = prepared$steps),
-    if (all(settings$ridge == 0)) cca_tests(correlations, ranks, nrow(data$x)),
-    stats::setNames(x, paste0("x_", names(x))), stats::setNames(y, paste0("y_", names(y))),
-    cca_subspace(sets$x, x, prepared$x, settings$ridge[1])
-  )
+  samples <- effective_count(nrow(data$x), group_count(data), sum(work$ranks) / 2)
+  c(if (tested) cca_tests(correlations, work$ranks, samples), list(
+    correlations = correlations, y_coefficients = y$coefficients, x_loadings = work$x$loadings,
+    y_loadings = y$loadings, by_sample = list(x_scores = work$x$scores, y_scores = y$scores)
+  ))
 }
 
 # Uncorrelated `scores` that span one set, which are its standardized values times `loadings`; their
 # `variance`, their `covariance` with the variables, and the `weight` that whitens each.
-cca_basis <- function(x, ridge, scale, arg, call) {
-  columns <- column_moments_cpp(x, runtime())
+cca_basis <- function(x, ridge, scale, arg) {
+  columns <- column_scaling(x)
   if (all(columns$sd == 0)) {
-    abort_input("No column of {.arg {arg}} varies among the samples.", "constant", call)
+    abort_input("No column of {.arg {arg}} varies among the samples.", "constant")
   }
   set <- if (ridge == 0) cholesky_basis(x, columns)
   if (is.null(set)) {
     # Without a ridge, scaling changes nothing but keeps variables in small units from being lost.
-    set <- pca_components(x, min(dim(x)), scale || ridge == 0, call = call)
+    set <- pca_components(x, min(dim(x)), scale || ridge == 0)
     set$covariance <- set$loadings * rep(set$variance, each = ncol(x))
   }
   warn_constant(x, set$column_variance == 0)
@@ -115,24 +131,26 @@ cholesky_basis <- function(x, columns) {
   if (p >= nrow(x) || !all(columns$sd > 0 & is.finite(columns$sd))) {
     return(NULL)
   }
-  set <- list(center = columns$mean, factor = 1 / columns$sd, column_variance = rep(1, p))
+  set <- list(center = columns$center, factor = columns$factor, column_variance = rep(1, p))
   correlation <- cross_products_cpp(x, set$center, set$factor / sqrt(nrow(x) - 1), runtime())
   root <- tryCatch(chol(correlation), error = function(condition) NULL)
   set$loadings <- if (!is.null(root)) backsolve(root, diag(p))
   # The sum of squares is that of the variance inflation factors.
   if (!is.null(root) && sum(set$loadings^2) < 1e5) {
-    c(set, list(scores = latent_scores(set, x), variance = rep(1, p), covariance = t(root)))
+    c(set, list(
+      scores = latent_scores(set, x, set$loadings), variance = rep(1, p), covariance = t(root)
+    ))
   }
 }
 
 # A set under a ridge cannot match the other at will, unless that one spans everything.
-check_cca_ranks <- function(ranks, ridge, different, call) {
+check_cca_ranks <- function(ranks, ridge, different) {
   if (sum(ranks[ridge == 0]) + (sum(ridge > 0) == 1) >= different) {
     abort_input(c(
       "{.arg x} and {.arg y} have {ranks[1]} and {ranks[2]} independent variables, too many for
        {different} different samples: they would correlate perfectly whatever their values.",
       i = "Set {.arg ridge}, or use PCA scores, as with {.code prep = prep_pca(3)}."
-    ), "singular", call)
+    ), "singular")
   }
 }
 
@@ -155,22 +173,23 @@ cca_variates <- function(set, directions, samples, signs = NULL) {
 
 # For T2 and Q: variates made uncorrelated, as a ridge does not leave them, and the regression of
 # the x variables on these.
-cca_subspace <- function(set, variates, x, ridge) {
-  n <- nrow(x)
-  along <- variates$scores
-  subspace <- list(
-    center = set$center, factor = set$factor, whiten = diag(ncol(along)),
-    loadings = unname(sqrt(set$column_variance) * variates$loadings)
-  )
+cca_subspace <- function(set, variates, ridge) {
+  whiten <- diag(ncol(variates$scores))
   if (ridge > 0) {
-    eigen <- all_eigen(multiply(along, along, "a'b") / (n - 1))
-    subspace$whiten <- eigen$vectors / rep(sqrt(eigen$values), each = ncol(along))
-    subspace$loadings <- multiply(subspace$loadings, subspace$whiten)
-    along <- multiply(along, subspace$whiten)
+    eigen <- all_eigen(stats::cov(variates$scores))
+    whiten <- scale_columns(eigen$vectors, 1 / sqrt(eigen$values))
   }
-  q <- latent_q(subspace, x, along)
-  spread <- latent_spread(along, q, n * sum(set$column_variance), rep(1, ncol(along)))
-  list(subspace = subspace, spread = spread)
+  loadings <- multiply(sqrt(set$column_variance) * variates$loadings, whiten)
+  whitened_subspace(set, loadings, multiply(variates$coefficients, whiten))
+}
+
+# `weights` give the scores from the centered variables in their own units.
+whitened_subspace <- function(scaling, loadings, weights) {
+  list(
+    center = scaling$center, factor = scaling$factor, loadings = loadings,
+    projection = weights / replace(scaling$factor, scaling$factor == 0, 1),
+    variance = rep(1, ncol(weights))
+  )
 }
 
 cca_tests <- function(correlations, ranks, samples) {

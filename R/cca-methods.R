@@ -1,47 +1,46 @@
 #' @export
-predict_rows.cuvette_cca <- function(model, x) {
+engine_predict.cuvette_cca <- function(model, x) {
   scores <- project_cpp(x, model$subspace$center, rep(1, ncol(x)), model$x_coefficients, runtime())
-  `colnames<-`(scores, colnames(model$x_coefficients))
+  with_dimnames(scores, NULL, colnames(model$x_coefficients))
 }
 
 #' @export
-diagnose_rows.cuvette_cca <- function(model, x, training, level) {
-  scores <- predict_rows(model, x)
-  along <- multiply(scores, model$subspace$whiten)
-  c(
-    matrix_columns(scores, "."),
-    latent_measures(along, latent_q(model$subspace, x, along), model$spread, training, level)
-  )
+component_scores.cuvette_cca <- engine_predict.cuvette_cca
+
+#' @export
+component_loadings.cuvette_cca <- function(model) {
+  list(loadings = model$x_loadings)
 }
 
 #' @export
-chosen_settings.cuvette_cca <- function(model) {
-  list(correlation = model$correlations[1], group_correlation = model$group_correlation %||% NA)
+engine_subspace.cuvette_cca <- function(model) {
+  model$subspace
 }
 
 #' @export
-strip_model.cuvette_cca <- function(model) {
-  model[c("x_scores", "y_scores")] <- NULL
-  model
-}
-
-#' @export
-coef.cuvette_cca <- function(object, ...) {
-  check_no_dots(...)
-  list(x = object$x_coefficients, y = object$y_coefficients)
-}
-
-#' @export
-tidy.cuvette_cca <- function(x, ...) {
-  check_model(x)
-  loadings <- rbind(x$x_loadings, x$y_loadings)
-  set <- rep(c("x", "y"), c(nrow(x$x_loadings), nrow(x$y_loadings)))
-  new_table(list(
-    pair = as.vector(col(loadings)), set = rep(set, ncol(loadings)),
-    variable = rep(rownames(loadings), ncol(loadings)),
-    coefficient = as.vector(rbind(x$x_coefficients, x$y_coefficients)),
-    loading = as.vector(loadings)
+model_statistics.cuvette_cca <- function(model) {
+  c(NextMethod(), list(
+    correlation = model$correlations[1], group_correlation = model$group_correlation %||% NA
   ))
+}
+
+#' @export
+model_coefficients.cuvette_cca <- function(model) {
+  list(x = model$x_coefficients, y = model$y_coefficients)
+}
+
+#' @export
+tidy_tables.cuvette_cca <- function(model) {
+  list(terms = function(model) {
+    loadings <- rbind(model$x_loadings, model$y_loadings)
+    set <- rep(c("x", "y"), c(nrow(model$x_loadings), nrow(model$y_loadings)))
+    new_table(list(
+      pair = as.vector(col(loadings)), set = rep(set, ncol(loadings)),
+      term = rep(rownames(loadings), ncol(loadings)),
+      estimate = as.vector(rbind(model$x_coefficients, model$y_coefficients)),
+      loading = as.vector(loadings)
+    ))
+  })
 }
 
 #' @export
@@ -66,9 +65,8 @@ headline.cuvette_cca <- function(x) {
 }
 
 #' @export
-summary.cuvette_cca <- function(object, ...) {
-  check_model(object)
-  variables <- tidy(object)
+summary_tables.cuvette_cca <- function(model) {
+  variables <- tidy(model)
   variables <- variables[variables$pair <= 3, ]
   caption <- "Coefficients and loadings of the leading pairs"
   if (nrow(variables) > 60) {
@@ -77,8 +75,8 @@ summary.cuvette_cca <- function(object, ...) {
     variables <- variables[place <= 5, ]
   }
   new_summary(
-    object,
-    tests = captioned("Tests that a correlation and all later ones are zero", object[["tests"]]),
+    model,
+    tests = captioned("Tests that a correlation and all later ones are zero", model[["tests"]]),
     variables = captioned(caption, variables)
   )
 }

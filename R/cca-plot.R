@@ -3,13 +3,18 @@ plot_types.cuvette_cca <- function(object) {
   list(scores = plot_cca_scores, loadings = plot_cca_loadings, correlations = plot_cca_correlations)
 }
 
-plot_cca_scores <- function(object, pair = 1, color = NULL, labels = NULL) {
-  training_data(object, NULL)
-  pair <- check_count(pair, max = length(object$correlations), call = NULL)
+plot_cca_scores <- function(object, pair = NULL, color = NULL, labels = NULL, components = NULL,
+                            newdata = NULL) {
+  if (!is.null(components) || !is.null(newdata)) {
+    check_unused(c(pair = !is.null(pair)), "`components` or `newdata` is given", NULL)
+    return(plot_latent_scores(object, components, {{ color }}, FALSE, 0.95, {{ labels }}, newdata))
+  }
+  pair <- check_count(pair %||% 1, max = length(object$correlations), arg = "pair", call = NULL)
+  marks <- sample_marks(object, {{ color }}, {{ labels }})
   scores <- cbind(object$x_scores[, pair], object$y_scores[, pair])
   colnames(scores) <- paste("Variate", pair, "of", c("x", "y"))
-  plot <- plot_score_pair(scores, check_color(color, nrow(scores)))
-  plot + layer_sample_labels(plot$data, labels, rownames(scores)) +
+  plot <- plot_score_pair(scores, marks$color, marks$color_label)
+  plot + layer_sample_labels(plot$data, marks$labels, rownames(scores)) +
     ggplot2::labs(subtitle = sprintf("Canonical correlation %.3f", object$correlations[pair]))
 }
 

@@ -59,14 +59,16 @@
 #' * `"clusters"`: `cluster`, `size`, mean `silhouette` and, from data, the `sum_of_squares` and the
 #'   `mean_distance` and `max_distance` to the centroid. These three are Euclidean, after `prep`,
 #'   `scale` and any standardizing that the distance implies.
-#' * `"profiles"`: the mean of each `variable` in each cluster, in the original units.
+#' * `"profiles"`: the mean of each variable (`term`) in each cluster, in the original units.
 #' * `"cuts"`: the mean `silhouette` for each `k`, and which is `suggested`.
 #'
 #' `glance()` gives the mean `silhouette`, `suggested_k` and the `cophenetic` correlation between
 #' the distances and the heights at which pairs meet. `augment()` gives each object's `.cluster`,
 #' `.silhouette` (not for new samples) and `.distance` to the centroid. An `.outlier` is alone in
-#' its cluster, or beyond a chi-squared limit matched to the cluster's distances. An
-#' `.extrapolation` is farther from its centroid than any training sample is from its own.
+#' its cluster, or beyond a limit fitted to the cluster's distances. An
+#' `.extrapolation` is beyond the limit for all clusters together. For new samples,
+#' [T2 and Q][augment.cuvette_model] apply as well, and replicates count once. `coef()` gives the
+#' mean of each variable in each cluster.
 #'
 #' Plot types: `"dendrogram"`, `"silhouettes"`, `"cuts"` and `"profiles"`. The dendrogram takes `k`,
 #' `similarity = TRUE` for that axis, and `leaves` (default 50): a larger tree is drawn down to this
@@ -90,16 +92,17 @@
 #' fit_clusters(wines[-1], "average", of = "variables")$cluster
 #' @export
 fit_clusters <- function(x, linkage = "ward", distance = NULL, k = NULL, ..., data = NULL,
-                         of = "samples", prep = NULL, scale = FALSE) {
-  if (is.null(data)) {
-    data <- positional_data()
+                         of = "samples", prep = NULL, scale = FALSE, groups = NULL) {
+  again <- formula_call(x, "fit_clusters")
+  if (!is.null(again)) {
+    return(eval(again))
   }
-  input <- object_input(x, data, ...)
+  input <- object_input(x, data, ..., .groups = rlang::enquo(groups))
   settings <- c(
     list(linkage = check_linkage(linkage), k = check_count(k, null = TRUE)),
     space_settings(input, distance, of, prep, scale)
   )
-  fit_model("clusters", input, settings)
+  train_model("clusters", input, settings)
 }
 
 # In the order of the C++ enumeration.
@@ -120,14 +123,19 @@ linkage_code <- function(linkage) {
 }
 
 #' @export
-train_model.cuvette_clusters <- function(model, data, call) {
-  space <- learn_space(data, model$settings, call)
+engine_fit.cuvette_clusters <- function(model, data) {
+  space <- distance_space(data, model$settings)
   pairs <- space$pairs
-  k <- check_count(model$settings[["k"]], max = pairs$size, null = TRUE, arg = "k", call = call)
-  tree <- link_objects(pairs, model$settings$linkage, call)
+  k <- check_count(model$settings[["k"]], max = pairs$size, null = TRUE, arg = "k")
+  tree <- link_objects(pairs, model$settings$linkage, NULL)
   k <- k %||% cut_at_jump(tree$height)
   cluster <- stats::setNames(cut_tree_cpp(tree, k), pairs$labels)
-  list(k = k, cluster = cluster, tree = tree, prep = space$steps)
+  list(k = k, cluster = cluster, space = space$steps, work = tree)
+}
+
+#' @export
+engine_describe.cuvette_clusters <- function(model, data, tuning) {
+  list(by_sample = list(tree = model$work))
 }
 
 link_objects <- function(pairs, linkage, call) {
@@ -172,11 +180,10 @@ cut_at_jump <- function(height) {
 
 clustered_pairs <- function(model, call = rlang::caller_env()) {
   data <- training_data(model, call)
-  in_fold(new_pairs(data, apply_prep(model$prep, data$x), model$settings, call))
+  quietly(new_pairs(apply_prep(c(model$prep, model$space), data), model$settings))
 }
 
 cluster_tree <- function(model, call = rlang::caller_env()) {
-  check_model(model, call = call)
   training_data(model, call)
   model$tree
 }
@@ -184,6 +191,8 @@ cluster_tree <- function(model, call = rlang::caller_env()) {
 #' @importFrom stats as.hclust
 #' @export
 as.hclust.cuvette_clusters <- function(x, ...) {
+  check_no_dots(...)
+  x <- open_model(x)
   tree <- cluster_tree(x)
   structure(
     list(
@@ -217,7 +226,7 @@ as.dendrogram.cuvette_clusters <- function(object, ...) {
 #' cluster_distances(fit, 3)
 #' @export
 cluster_distances <- function(fit, k = NULL) {
-  check_kind(fit, "clusters")
+  fit <- open_kind(fit, "clusters")
   tree <- cluster_tree(fit)
   k <- check_count(k %||% fit$k, max = length(fit$cluster), arg = "k")
   pairs <- clustered_pairs(fit)

@@ -54,23 +54,26 @@ cluster_table <- function(model, silhouettes) {
 }
 
 profile_table <- function(model) {
-  x <- training_data(model, NULL)$x
-  means <- cluster_means(x, model$cluster)
-  columns <- lapply(seq_len(model$k), function(cluster) means[cluster, ])
-  names(columns) <- paste0("cluster_", seq_len(model$k))
-  new_table(c(list(variable = variable_names(x)), columns))
+  means <- model_coefficients(model)
+  new_table(c(list(term = rownames(means)), matrix_columns(means)))
 }
 
 #' @export
-tidy.cuvette_clusters <- function(x, table = "merges", ...) {
-  check_model(x)
-  check_no_dots(...)
-  switch(check_choice(table, c("merges", "clusters", if (can_predict(x)) "profiles", "cuts")),
-    merges = merge_table(x, largest_distance(x)),
-    clusters = cluster_table(x, assess_cuts(x, x$k)$own),
-    profiles = profile_table(x),
-    cuts = assess_cuts(x)$cuts
-  )
+tidy_tables.cuvette_clusters <- function(model) {
+  drop_null(list(
+    merges = function(model) merge_table(model, largest_distance(model)),
+    clusters = function(model) cluster_table(model, assess_cuts(model, model$k)$own),
+    profiles = if (can_predict(model)) profile_table,
+    cuts = function(model) assess_cuts(model)$cuts
+  ))
+}
+
+#' @export
+model_coefficients.cuvette_clusters <- function(model) {
+  check_predicts(model, NULL)
+  x <- training_data(model, NULL)$x
+  means <- t(cluster_means(x, model$cluster))
+  with_dimnames(means, variable_names(x), paste0("cluster_", seq_len(model$k)))
 }
 
 quality_table <- function(assessment) {
@@ -86,12 +89,10 @@ chosen_settings.cuvette_clusters <- function(model) {
 }
 
 #' @export
-glance.cuvette_clusters <- function(x, ...) {
-  check_model(x)
-  table <- NextMethod()
-  table$variables[!has_points(x)] <- NA
-  table$linkage <- x$settings$linkage
-  if (!has_data(x)) table else cbind(table, quality_table(assess_cuts(x)))
+model_statistics.cuvette_clusters <- function(model) {
+  columns <- c(NextMethod(), model$settings["linkage"])
+  columns$variables[!has_points(model)] <- NA
+  c(columns, if (has_data(model)) quality_table(assess_cuts(model)))
 }
 
 #' @export
@@ -110,23 +111,22 @@ headline.cuvette_clusters <- function(x) {
 }
 
 #' @export
-summary.cuvette_clusters <- function(object, ...) {
-  check_model(object)
-  if (!has_data(object)) {
-    sizes <- new_table(list(cluster = seq_len(object$k), size = tabulate(object$cluster)))
-    return(new_summary(object, clusters = captioned("Clusters", sizes)))
+summary_tables.cuvette_clusters <- function(model) {
+  if (!has_data(model)) {
+    sizes <- new_table(list(cluster = seq_len(model$k), size = tabulate(model$cluster)))
+    return(new_summary(model, clusters = captioned("Clusters", sizes)))
   }
-  assessment <- assess_cuts(object)
-  merges <- merge_table(object, assessment$largest)
-  profiles <- if (can_predict(object)) profile_table(object)
-  members <- list(cluster = seq_len(object$k), members = list_members(object, object$cluster, 58))
+  assessment <- assess_cuts(model)
+  merges <- merge_table(model, assessment$largest)
+  profiles <- if (can_predict(model)) profile_table(model)
+  members <- list(cluster = seq_len(model$k), members = list_members(model, model$cluster, 58))
   most <- 30
   new_summary(
-    object,
+    model,
     quality = captioned(
       "Mean silhouette, cophenetic correlation and suggested k", quality_table(assessment)
     ),
-    clusters = captioned("Clusters", cluster_table(object, assessment$own)),
+    clusters = captioned("Clusters", cluster_table(model, assessment$own)),
     members = captioned("Members", new_table(members)),
     profiles = captioned(
       paste0("Cluster means", if (NROW(profiles) > most) paste(" of the first", most, "variables")),
@@ -143,10 +143,9 @@ summary.cuvette_clusters <- function(object, ...) {
 #' @export
 strip_model.cuvette_clusters <- function(model) {
   if (can_predict(model)) {
-    model$points <- cluster_points(model)
+    model <- NextMethod()
+    model$points <- `rownames<-`(cluster_points(model), NULL)
     model$cluster <- unname(model$cluster)
-    rownames(model$points) <- NULL
   }
-  model$tree <- NULL
   model
 }

@@ -139,11 +139,12 @@ plot_cuts <- function(object) {
 plot_profiles <- function(object) {
   x <- training_data(object, NULL)$x
   names <- variable_names(x)
-  axis <- parse_axis(names)
+  axis <- object$data$axis
+  axis <- if (!anyNA(axis)) axis
   means <- cluster_means(x, object$cluster)
   spectra <- ncol(x) > 40 && !object$settings$scale
   if (!spectra) {
-    means <- apply_step(in_fold(learn_step(prep_scale(), x, NULL)), means)
+    means <- standardized(column_scaling(x), means)
   }
   # So many lines could not be told apart.
   if (object$k > 12 && ncol(x) <= 40) {
@@ -151,13 +152,13 @@ plot_profiles <- function(object) {
     plot <- plot_heat_map(values, "Cluster mean\n(autoscaled)")
     return(plot + ggplot2::labs(subtitle = "A column for each cluster"))
   }
-  at <- if (ncol(x) > 40) axis$values %||% seq_along(names) else in_given_order(names)
+  at <- if (ncol(x) > 40) axis %||% seq_along(names) else in_given_order(names)
   table <- new_table(list(
     at = rep(at, each = object$k), mean = as.vector(means),
     cluster = factor(rep(seq_len(object$k), ncol(x)))
   ))
   layers <- if (ncol(x) > 40) {
-    scale_x_axis(axis)
+    scale_x_axis(axis, object$data$units)
   } else {
     guide <- ggplot2::guide_axis(angle = if (ncol(x) > 15 || max(nchar(names)) > 15) 90 else 40)
     list(ggplot2::geom_point(), ggplot2::scale_x_discrete(NULL, labels = shorten, guide = guide))

@@ -3,13 +3,15 @@
 #' @export
 predict.cuvette_clusters <- function(object, newdata = NULL, ...) {
   check_no_dots(...)
+  object <- open_model(object)
   if (is.null(newdata)) {
     cluster_tree(object)
     return(object$cluster)
   }
   check_predicts(object)
-  input <- prepared_input(object, newdata)
-  stats::setNames(as.vector(predict_prepared(object, input$x)), input$samples)
+  data <- prepared_input(object, newdata)
+  check_domain(object, data)
+  stats::setNames(as.vector(predict_prepared(object, data$x)), data$samples)
 }
 
 has_points <- function(model) {
@@ -34,12 +36,18 @@ cluster_points <- function(model) {
 
 nearest_cluster <- function(model, points, x) {
   metric <- metric_codes[[model$settings$distance]]
-  unname(model$cluster)[nearest_rows_cpp(points, x, metric, runtime("Assigning samples"))]
+  usable <- is.finite(rowSums(x))
+  nearest <- nearest_rows_cpp(points, x[usable, , drop = FALSE], metric, runtime("Assigning"))
+  replace(rep(NA_integer_, nrow(x)), usable, model$cluster[nearest])
 }
 
 #' @export
-predict_rows.cuvette_clusters <- function(model, x) {
-  matrix(nearest_cluster(model, cluster_points(model), x))
+engine_predict.cuvette_clusters <- function(model, x) {
+  nearest_cluster(model, cluster_points(model), in_cluster_space(model, x))
+}
+
+in_cluster_space <- function(model, x) {
+  apply_prep(model$space, list(x = x))$x
 }
 
 cluster_means <- function(x, cluster) {
@@ -50,31 +58,56 @@ squares_to_centroid <- function(x, centroids, cluster) {
   unname(rowSums((x - centroids[cluster, , drop = FALSE])^2))
 }
 
-# Limits for the squared distance to each centroid, from a chi-squared distribution with the mean
-# and variance of the members' values. A cluster too small to tell gets that of all objects.
-centroid_limits <- function(squares, cluster, level) {
-  limit <- function(values) {
-    spread <- stats::var(values)
-    df <- 2 * mean(values)^2 / spread
-    mean(values) * if (spread > 0) max(1, stats::qchisq(level, df) / df) else 1
-  }
-  pooled <- limit(squares)
-  vapply(split(squares, cluster), function(own) if (length(own) < 5) pooled else limit(own), 1)
+# A column for each cluster and then one for all, of `limits_of()` the members. A cluster too small
+# to tell gets the limits of all objects.
+by_cluster_and_all <- function(cluster, limits_of, fewest) {
+  pooled <- limits_of(seq_along(cluster))
+  own <- lapply(split(seq_along(cluster), cluster), function(rows) {
+    if (length(rows) < fewest) pooled else limits_of(rows)
+  })
+  unname(do.call(cbind, c(own, list(pooled))))
+}
+
+# For the squared distance of the members to their centroid.
+member_limits <- function(squares, cluster, level) {
+  by_cluster_and_all(cluster, function(rows) {
+    own <- squares[rows]
+    pmax(mean(own), matched_quantile(mean(own), stats::var(own), level))
+  }, 5)
+}
+
+# The same for a new sample, which has not drawn the centroid toward itself.
+#' @export
+own_limits.cuvette_clusters <- function(model) {
+  points <- cluster_points(model)
+  groups <- limit_groups(model$data)
+  size <- tabulate(model$cluster[!duplicated(groups)], model$k)[model$cluster]
+  squares <- squares_to_centroid(points, cluster_means(points, model$cluster), model$cluster)
+  deleted <- squares * (size / pmax(1, size - 1))^2
+  list(distance = by_cluster_and_all(model$cluster, function(rows) {
+    rows <- if (any(size[rows] > 1)) rows[size[rows] > 1] else rows
+    distance_quantiles(deleted[rows], groups[rows])
+  }, 10))
+}
+
+# `limits` has one for each cluster, and then one for all.
+centroid_flags <- function(squares, cluster, limits, centroids) {
+  beyond <- function(limit) squares > (1 + 1e-8) * limit + 1e-24 * max(rowSums(centroids^2))
+  list(
+    .distance = sqrt(squares), .outlier = beyond(limits[cluster]),
+    .extrapolation = beyond(limits[length(limits)])
+  )
 }
 
 #' @export
-diagnose_rows.cuvette_clusters <- function(model, x, training, level) {
-  points <- if (training) x else cluster_points(model)
+diagnose_rows.cuvette_clusters <- function(model, data, training, level) {
+  points <- cluster_points(model)
   centroids <- cluster_means(points, model$cluster)
-  own <- squares_to_centroid(points, centroids, model$cluster)
-  cluster <- if (training) model$cluster else nearest_cluster(model, points, x)
-  squares <- if (training) own else squares_to_centroid(x, centroids, cluster)
-  beyond <- function(limit) squares > (1 + 1e-8) * limit + 1e-24 * max(rowSums(centroids^2))
-  list(
-    .cluster = cluster, .distance = sqrt(squares),
-    .outlier = beyond(centroid_limits(own, model$cluster, level)[cluster]),
-    .extrapolation = beyond(max(own))
-  )
+  x <- in_cluster_space(model, data$x)
+  cluster <- nearest_cluster(model, points, x)
+  limits <- apply(part_of(model, "limits")$distance, 2, at_level, level)
+  squares <- squares_to_centroid(x, centroids, cluster)
+  c(list(.cluster = cluster), centroid_flags(squares, cluster, limits, centroids))
 }
 
 #' @export
@@ -84,10 +117,16 @@ augment.cuvette_clusters <- function(x, newdata = NULL, level = 0.99, ...) {
     return(NextMethod())
   }
   check_no_dots(...)
+  x <- open_model(x)
   level <- check_number(level, 0, 1, open = TRUE)
   columns <- list(object_names(x), .cluster = x$cluster, .silhouette = assess_cuts(x, x$k)$own)
   names(columns)[1] <- object_noun(x)
-  measures <- if (has_points(x)) diagnose_rows(x, cluster_points(x), TRUE, level)[-1]
+  measures <- if (has_points(x)) {
+    points <- cluster_points(x)
+    centroids <- cluster_means(points, x$cluster)
+    squares <- squares_to_centroid(points, centroids, x$cluster)
+    centroid_flags(squares, x$cluster, member_limits(squares, x$cluster, level), centroids)
+  }
   alone <- tabulate(x$cluster)[x$cluster] == 1
   measures$.outlier <- alone | (measures$.outlier %||% FALSE)
   measures$.extrapolation <- logical(length(alone))

@@ -3,6 +3,19 @@
 #' Use `augment()` to find the samples that a model fits badly or knows nothing about, among the
 #' training rows or new ones. `glance()` gives one row for the whole model.
 #'
+#' @section Limits:
+#' Every model but a response surface measures how far a sample lies from the training data by
+#' Hotelling's T2 and Q (see [latent_models]). A model without scores of its own uses up to ten
+#' principal components of its inputs for this.
+#'
+#' The limits for new samples come from held-out groups: each is measured against a model of the
+#' others. A distribution is fitted to these distances, and is kept within their ranks. Gross
+#' outliers among them are left out, so that they hide no others. This takes about ten fits when it
+#' is first needed; [strip_data()] stores the result.
+#'
+#' A training sample has drawn the model toward itself, so it has limits of its own: T2 from the
+#' beta distribution, and Q from a chi-squared distribution matched to the training values.
+#'
 #' @param x A model from a `fit_*()` function.
 #' @param newdata A matrix or data frame, as for [predict()][predict.cuvette_model]. The default
 #'   is the training data.
@@ -12,12 +25,15 @@
 #' @returns `augment()` gives a data frame with a row for each sample:
 #' * `sample`: its name, or its row number.
 #' * `.observed`, `.fitted` and `.resid`, as far as they are known; matrices for several responses.
-#' * The model's own measures, listed on its help page.
-#' * `.outlier`: the sample does not follow the model. A training sample is also flagged when it
-#'   is misclassified, or when its residual is beyond the normal quantile for `level`.
-#' * `.extrapolation`: the sample lies outside the region that the training data cover.
+#' * The model's own measures, listed on its help page; `.t2` and `.q`, each with its limit.
+#' * `.outlier`: the sample does not follow the model, as a high Q shows. A training sample is also
+#'   flagged when it is misclassified, or when its residual is beyond the normal quantile for
+#'   `level`.
+#' * `.extrapolation`: the sample lies outside the region that the training data cover, as a high
+#'   T2 shows.
 #'
-#' `glance()` gives the size of the data, the settings in use and the *training* error.
+#' `glance()` gives the number of rows (`nobs`) and of `variables`, the settings in use, the
+#' *training* errors and, for a tuned model, the held-out ones (`cv_rmse` and so on).
 #' @examples
 #' fit <- fit_pls(fat ~ spectra, meat, ncomp = 10, prep = prep_snv())
 #' subset(augment(fit), .outlier)
@@ -25,81 +41,123 @@
 #' @export
 augment.cuvette_model <- function(x, newdata = NULL, level = 0.99, ...) {
   check_no_dots(...)
+  model <- open_model(x)
+  exact <- has_trait(model, "exact")
+  check_unused(c(level = exact && !missing(level)), "the flags are those of a surface")
   level <- check_number(level, 0, 1, open = TRUE)
-  input <- prepared_input(x, newdata)
+  data <- prepared_input(model, newdata)
   training <- is.null(newdata)
-  measures <- for_usable_rows(x, input$x, function(rows) diagnose_rows(x, rows, training, level))
+  data$y <- if (training) data$y else observed_response(model, newdata)
+  measures <- for_usable_rows(model, data, function(data) {
+    own <- diagnose_rows(model, data, training, level)
+    merge_measures(own, subspace_measures(model, data, training, level))
+  })
   values <- NULL
-  if (has_response(x)) {
-    observed <- if (training) x$data$y else observed_response(x, newdata)
-    values <- response_columns(x, predict_prepared(x, input$x), observed)
-    if (training) {
-      measures$.outlier <- measures$.outlier | badly_fitted(values, level)
+  if (has_response(model)) {
+    outputs <- predict_prepared(model, data$x)
+    values <- response_columns(model$outcome, outputs, data$y)
+    if (training && !exact) {
+      measures$.outlier <- measures$.outlier | badly_fitted(model$outcome, outputs, data$y, level)
     }
   }
-  new_table(c(list(sample = input$samples %||% seq_len(nrow(input$x))), values, measures))
+  names <- data$samples %||% data[["run"]] %||% seq_len(nrow(data$x))
+  new_table(c(list(sample = names), values, measures))
 }
 
-# A list of vectors for the preprocessed rows, ending with `.outlier` and `.extrapolation`.
-# `training` says whether they are the rows that the model was fitted to.
-diagnose_rows <- function(model, x, training, level) {
+# A kind's own columns for the preprocessed `data`, which may include the two flags. `training`
+# says whether they are the rows that the model was fitted to.
+diagnose_rows <- function(model, data, training, level) {
   UseMethod("diagnose_rows")
+}
+
+#' @export
+diagnose_rows.cuvette_model <- function(model, data, training, level) {
+  if (!has_response(model)) matrix_columns(engine_predict(model, data$x), ".")
+}
+
+flag_columns <- c(".outlier", ".extrapolation")
+
+merge_measures <- function(own, shared) {
+  columns <- c(own, shared)
+  flags <- lapply(stats::setNames(nm = flag_columns), function(flag) {
+    Reduce(function(a, b) a | b %in% TRUE, columns[names(columns) == flag], FALSE)
+  })
+  c(columns[!names(columns) %in% flag_columns], lapply(flags, rep_len, length(columns[[1]])))
 }
 
 observed_response <- function(model, newdata) {
   response <- model$blueprint$response
   given <- if (is.list(newdata)) names(newdata)
-  if (is.null(response) || !all(term_variables(response) %in% given)) {
+  if (!has_response(model) || is.null(response) || !all(term_variables(response) %in% given)) {
     return(NULL)
   }
   y <- evaluate_terms(response, newdata, arg = "newdata", call = NULL)[[1]]
-  if (has_classes(model)) as.factor(y) else as_numeric_matrix(y, response$labels, NULL)
+  if (!has_classes(model)) {
+    return(as_numeric_matrix(y, response$labels, NULL))
+  }
+  # With the levels of the model, it compares with the prediction.
+  levels <- union(model$outcome$names, levels(factor(y)))
+  factor(y, levels, ordered = isTRUE(model$outcome$ordered))
 }
 
-response_columns <- function(model, predicted, observed) {
-  fitted <- as_prediction(model, predicted)
+response_columns <- function(outcome, outputs, observed) {
+  fitted <- outcome_types(outcome)$response(outputs)
   if (is.null(observed)) {
     return(list(.fitted = fitted))
   }
-  if (has_classes(model)) {
-    return(list(.observed = observed, .fitted = fitted))
+  if (is.factor(observed)) {
+    return(list(.observed = observed, .fitted = factor(fitted, levels(observed))))
   }
-  observed <- as_prediction(model, observed)
+  observed <- as_responses(outcome, observed)
   list(.observed = observed, .fitted = fitted, .resid = observed - fitted)
 }
 
-badly_fitted <- function(values, level) {
-  if (is.factor(values$.observed)) {
-    return(values$.observed != values$.fitted)
+badly_fitted <- function(outcome, outputs, y, level) {
+  if (is.factor(y)) {
+    return(y != outcome_types(outcome)$response(outputs))
   }
-  residuals <- as.matrix(values$.resid)
+  y <- outcome_targets(outcome, y)
+  residuals <- abs(y - outputs)
   # In an exact fit, rounding is no residual.
-  exact <- 1e-8 * apply(as.matrix(values$.observed), 2, stats::sd)
-  limit <- pmax(stats::qnorm((1 + level) / 2) * sqrt(colMeans(residuals^2)), exact)
-  rowSums(abs(residuals) > rep(limit, each = nrow(residuals))) > 0
+  limit <- stats::qnorm((1 + level) / 2) * sqrt(colMeans(residuals^2)) + 1e-8 * response_spread(y)
+  rowSums(residuals > rep(limit, each = nrow(y))) > 0
 }
 
 #' @rdname augment.cuvette_model
 #' @export
 glance.cuvette_model <- function(x, ...) {
-  check_model(x)
-  settings <- lapply(chosen_settings(x), setting_as_cell)
-  errors <- NULL
-  if (has_response(x) && has_data(x)) {
-    errors <- training_errors(x)
-    errors <- errors[intersect(c("rmse", "r2", "accuracy"), names(errors))]
-    errors <- lapply(errors, function(value) if (length(value) > 1) t(value) else value)
-    names(errors) <- paste0("training_", names(errors))
+  check_no_dots(...)
+  model <- open_model(x)
+  new_table(c(list(nobs = model$samples), model_statistics(model)))
+}
+
+# The columns of glance().
+model_statistics <- function(model) {
+  UseMethod("model_statistics")
+}
+
+#' @export
+model_statistics.cuvette_model <- function(model) {
+  as_cells <- function(errors, prefix) {
+    kept <- intersect(c("rmse", "r2", "accuracy", "balanced_accuracy", "auc"), colnames(errors))
+    cells <- lapply(kept, function(name) {
+      values <- errors[, name]
+      if (length(values) > 1) with_dimnames(t(values), NULL, model$outcome$names) else values
+    })
+    stats::setNames(cells, sprintf("%s_%s", prefix, kept))
   }
-  new_table(c(list(samples = x$samples, variables = x$blueprint$width), settings, errors))
+  c(
+    list(variables = model$blueprint$width), lapply(chosen_settings(model), setting_as_cell),
+    drop_null(list(lambda = model[["lambda"]])), as_cells(model$tuned$errors, "cv"),
+    if (has_response(model) && has_data(model)) as_cells(training_measures(model), "training")
+  )
 }
 
 setting_as_cell <- function(value) {
   if (length(value) == 1) value else paste(value, collapse = ", ")
 }
 
-# A row for each response.
-training_errors <- function(model) {
+training_measures <- function(model) {
   data <- training_data(model)
-  error_table(list(error_measures(data$y, predict_matrix(model, data$x))), colnames(data$y))
+  error_measures(data$y, predict_values(model, data))
 }

@@ -12,49 +12,110 @@ neutral_prefixes <- c(
 
 axis_units <- c("", "nm", "cm", "um", "m", "ppm", "hz", "ev", "min", "s")
 
-# list(values, prefix, unit) if the names differ only in a number (900, "900 nm", X900), else NULL.
+# Prefixes of scores, which are numbered but lie on no axis.
+score_prefixes <- c("pc", "lv", "cv", "comp")
+
+unit_spellings <- c(cm = "1/cm", wn = "1/cm", wavenumber = "1/cm", nm = "nm", um = "um")
+
+# list(values, prefix, unit) if the names differ only in a number (900, "900 nm", X900), and no
+# number repeats; else NULL.
 parse_axis <- function(names) {
-  if (is.null(names)) {
+  axis <- read_axis(names)
+  if (!anyDuplicated(axis$values)) axis
+}
+
+read_axis <- function(names) {
+  if (!any(grepl("[0-9]", names[1]))) {
     return(NULL)
   }
-  # Every step of every fold asks about the same names.
-  if (!identical(names, package_state$axis_names)) {
-    package_state$axis <- read_axis(names)
+  axis <- list(values = suppressWarnings(as.numeric(names)), prefix = "", unit = "")
+  if (anyNA(axis$values)) {
+    axis <- read_labeled_axis(names)
+  }
+  if (!is.null(axis) && all(lengths(axis[-1]) == 1, is.finite(axis$values))) axis
+}
+
+read_labeled_axis <- function(names) {
+  found <- regexpr(axis_pattern, names, perl = TRUE)
+  if (anyNA(found) || any(found < 0)) {
+    return(NULL)
+  }
+  start <- attr(found, "capture.start")
+  end <- start + attr(found, "capture.length") - 1L
+  parts <- lapply(1:3, function(i) substring(names, start[, i], end[, i]))
+  word <- function(text) unique(gsub("[^a-z]", "", tolower(unique(text))))
+  values <- as.numeric(sub(",", ".", parts[[2]], fixed = TRUE))
+  # read.csv() writes -23 as X.23, and 23 as X23.
+  if (setequal(parts[[1]], c("X", "X."))) {
+    values <- ifelse(parts[[1]] == "X.", -values, values)
+  }
+  list(values = values, prefix = word(parts[[1]]), unit = word(parts[[3]]))
+}
+
+# What the door makes of column names: `axis`, with NA for a few columns that lie beside it, and
+# its `units`. Numbered names such as V1 or gene12 give positions, but are no spectrum.
+column_axis <- function(names) {
+  # Predictions ask about the same names again and again.
+  if (!identical(names, package_state$axis_names) || is.null(names)) {
+    package_state$axis <- find_axis(names)
     package_state$axis_names <- names
   }
   package_state$axis
 }
 
-read_axis <- function(names) {
-  axis <- list(values = suppressWarnings(as.numeric(names)), prefix = "", unit = "")
-  if (anyNA(axis$values)) {
-    if (!all(grepl(axis_pattern, names, perl = TRUE))) {
-      return(NULL)
-    }
-    part <- function(i) sub(axis_pattern, paste0("\\", i), names, perl = TRUE)
-    word <- function(i) unique(gsub("[^a-z]", "", tolower(unique(part(i)))))
-    axis <- list(values = as.numeric(chartr(",", ".", part(2))), prefix = word(1), unit = word(3))
+find_axis <- function(names) {
+  on_axis <- rep(TRUE, length(names))
+  axis <- read_axis(names)
+  if (is.null(axis) && length(names) >= 10 && grepl("[0-9]", names[length(names) %/% 2])) {
+    on_axis <- on_common_axis(names)
+    axis <- if (mean(on_axis) >= 0.8) read_axis(names[on_axis])
   }
-  if (all(lengths(axis[-1]) == 1, is.finite(axis$values), !anyDuplicated(axis$values))) axis
+  if (is.null(axis)) {
+    return(list())
+  }
+  unit <- unit_spellings[intersect(c(axis$unit, axis$prefix), names(unit_spellings))]
+  unit <- c(if (axis$prefix %in% score_prefixes) "component", unit, setdiff(axis$unit, ""))
+  numbered <- !axis$prefix %in% neutral_prefixes
+  list(
+    axis = replace(rep(NA_real_, length(names)), on_axis, axis$values),
+    units = list(x = if (length(unit) > 0) unit[[1]], numbered = numbered)
+  )
 }
 
-# The axis of a matrix of spectra: from its column names, or else 1, 2, ...
-axis_of <- function(x) {
-  parse_axis(colnames(x))$values %||% as.double(seq_len(ncol(x)))
+# The positions of the columns of a data object: its axis, or else 1, 2, ...
+axis_of <- function(data) {
+  data$axis %||% as.double(seq_len(ncol(data$x)))
 }
 
-# For steps that use the neighbors of a point.
-ordered_axis <- function(x, call) {
-  axis <- axis_of(x)
+is_spectrum <- function(data) {
+  !is.null(data$axis) && !isTRUE(data$units$numbered) && is_monotone(data$axis)
+}
+
+# For steps that use the neighbors of a point. A position may repeat where two detectors meet.
+ordered_axis <- function(data, repeats = FALSE) {
+  axis <- axis_of(data)
   direction <- sign(diff(axis))
-  turn <- which(direction != direction[1])[1]
+  if (!repeats && any(direction == 0)) {
+    abort_input(c(
+      "The position {axis[which(direction == 0)[1]]} is on the axis twice.",
+      i = "Drop one of the two columns, or put {.fn prep_resample} first."
+    ), "axis")
+  }
+  turn <- which(direction == -c(direction[direction != 0], 1)[1])[1]
   if (!is.na(turn)) {
     abort_input(c(
       "The columns must rise or fall along the axis, but turn back at {axis[turn + 1]}.",
       i = "Put the columns in order."
-    ), "axis", call)
+    ), "axis")
   }
-  unrounded_axis(axis)
+  if (any(direction == 0)) axis else unrounded_axis(axis)
+}
+
+# After which points the axis jumps, as it does where prep_window() cut a region out: by a step
+# five times as long as both of its neighbors.
+axis_gaps <- function(axis) {
+  steps <- abs(diff(axis))
+  which(steps > 5 * pmax(c(Inf, steps[-length(steps)]), c(steps[-1], Inf)))
 }
 
 # Names rounded from an even axis would add their rounding to a derivative. An axis counts as
@@ -80,15 +141,6 @@ on_common_axis <- function(names) {
   pattern %in% patterns[which.max(tabulate(match(pattern, patterns)))]
 }
 
-# The few names, such as "id", that keep the many others from being an axis.
-off_axis <- function(names) {
-  if (length(names) < 10 || !is.null(parse_axis(names))) {
-    return(character())
-  }
-  on_axis <- on_common_axis(names)
-  if (mean(on_axis) >= 0.8) names[!on_axis] else character()
-}
-
 # For each wanted name, the column at the same position, NA if there is none; NULL if the two
 # are not axes of one kind. Positions may differ by rounding: 2% of the smallest step.
 match_axis <- function(wanted, given) {
@@ -110,7 +162,7 @@ same_kind_of_axis <- function(a, b) {
 }
 
 describe_axis <- function(names) {
-  values <- parse_axis(names)$values %||% as.numeric(names)
+  values <- if (is.numeric(names)) names else read_axis(names)$values
   paste(length(values), "points from", format(values[1]), "to", format(values[length(values)]))
 }
 

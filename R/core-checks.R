@@ -63,6 +63,22 @@ check_no_dots <- function(..., call = rlang::caller_env()) {
   }
 }
 
+# print() hands its own arguments on to the elements of a list.
+check_print_dots <- function(..., digits, quote, right, width, max, call = rlang::caller_env()) {
+  check_no_dots(..., call = call)
+}
+
+# `given` says, by name, which arguments the user gave that have no use when `because`.
+check_unused <- function(given, because, call = rlang::caller_env()) {
+  if (any(given)) {
+    cli::cli_abort(
+      "{.arg {names(given)[given]}} {?has/have} no use when {because}.",
+      class = c("cuvette_error_unused", "cuvette_error_argument", "cuvette_error"),
+      arguments = names(given)[given], call = call
+    )
+  }
+}
+
 check_share <- function(x, arg = rlang::caller_arg(x), call = rlang::caller_env()) {
   if (!is.null(x) && !(is_number(x) && x > 0 && x <= 1)) {
     abort_argument(x, "a share above 0 and at most 1, such as 0.95", arg, call)

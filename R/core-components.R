@@ -28,7 +28,7 @@ pca_components <- function(x, ncomp, scale = FALSE, center = TRUE, nipals = FALS
 # Training rows with gaps are scored as new ones will be.
 with_gaps_scored <- function(fit, x, keep = order(-fit$variance)) {
   fit <- take_components(fit, keep)
-  fit$z <- pca_standardized(fit, x)
+  fit$z <- with_gaps_filled(fit, x)
   fit$scores[] <- multiply(fit$z, fit$loadings)
   fit
 }
@@ -45,20 +45,12 @@ take_components <- function(fit, keep) {
   fit
 }
 
-pca_scores <- function(fit, x) {
-  scores <- latent_scores(fit, x)
-  rows <- which(is.na(scores[, 1]))
-  if (length(rows) > 0) {
-    scores[rows, ] <- multiply(pca_standardized(fit, x[rows, , drop = FALSE]), fit$loadings)
-  }
-  scores
-}
+# What it takes to score new rows.
+pca_state <- c("center", "factor", "column_variance", "loadings", "variance")
 
-# The centered and scaled rows, with estimates in their gaps.
-pca_standardized <- function(fit, x) {
-  fill_gaps_cpp(
-    x, fit$center, fit$factor, fit$loadings, fit$variance, fit$column_variance, runtime()
-  )
+# NA if the shares do not add up to the one wanted.
+components_for_share <- function(shares, wanted) {
+  if (wanted < 1) match(TRUE, cumsum(shares) >= wanted - 1e-12) else NA
 }
 
 component_names <- function(ncomp) {
@@ -67,10 +59,7 @@ component_names <- function(ncomp) {
 
 # `asked` is the number of components that the user gave, or NULL.
 report_pca_fit <- function(fit, asked) {
-  found <- length(fit$variance)
-  if (found < (asked %||% 0)) {
-    warn_fit("{.arg ncomp} is {asked}, but the data hold only {found} component{?s}.", "rank")
-  }
+  warn_rank(length(fit$variance), asked)
   stuck <- which(!vapply(fit$runs, `[[`, NA, "converged"))
   if (length(stuck) > 0) {
     warn_fit(c(

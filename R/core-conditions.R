@@ -6,30 +6,48 @@ abort_input <- function(message, class, call = rlang::caller_env(), envir = pare
   cli::cli_abort(message, class = classes, call = call, .envir = envir)
 }
 
-# Warnings and messages about a fit are for the fit the user asked for; a fold stays quiet.
 warn_fit <- function(message, class, envir = parent.frame()) {
-  if (!is_in_fold()) {
-    classes <- c(paste0("cuvette_warning_", class), "cuvette_warning")
-    cli::cli_warn(message, class = classes, .envir = envir)
-  }
+  classes <- c(paste0("cuvette_warning_", class), "cuvette_warning")
+  cli::cli_warn(message, class = classes, .envir = envir)
 }
 
 inform_fit <- function(message, class, envir = parent.frame()) {
-  if (!is_in_fold()) {
-    classes <- c(paste0("cuvette_message_", class), "cuvette_message")
-    cli::cli_inform(message, class = classes, .envir = envir)
-  }
+  classes <- c(paste0("cuvette_message_", class), "cuvette_message")
+  cli::cli_inform(message, class = classes, .envir = envir)
 }
 
-is_in_fold <- function() {
-  isTRUE(package_state$in_fold)
+# An error from deep in a fit names the function that the user called.
+with_user_call <- function(call, code) {
+  withCallingHandlers(code, cuvette_error = function(e) signal_from(call, e))
 }
 
-in_fold <- function(code) {
-  before <- package_state$in_fold
-  package_state$in_fold <- TRUE
-  on.exit(package_state$in_fold <- before)
-  code
+signal_from <- function(call, error) {
+  error$call <- rlang::error_call(call)
+  rlang::cnd_signal(error)
+}
+
+# For the work of a fold: list(value, warnings), with the first message of each class of warning.
+# Nothing is shown, not even a progress bar, since that of the whole job is the one to watch.
+collect_conditions <- function(code) {
+  warnings <- character()
+  before <- options(cuvette.progress = FALSE)
+  on.exit(options(before))
+  value <- withCallingHandlers(
+    code,
+    warning = function(w) {
+      kind <- sub("^cuvette_warning_", "", class(w)[1])
+      if (!kind %in% names(warnings)) {
+        warnings[[kind]] <<- gsub("\\s+", " ", cli::ansi_strip(w$message[[1]]))
+      }
+      invokeRestart("muffleWarning")
+    },
+    cuvette_message = function(m) invokeRestart("muffleMessage")
+  )
+  list(value = value, warnings = warnings)
+}
+
+quietly <- function(code) {
+  collect_conditions(code)$value
 }
 
 # "row 3", or "rows 1, 2, 3, 4, 5 and 12 more".
@@ -68,9 +86,8 @@ warn_constant <- function(x, constant) {
   }
 }
 
-warn_edge <- function(setting, value, remedy) {
-  warn_fit(c(
-    "The chosen {.arg {setting}}, {format_number(value)}, is at the edge of its search range.",
-    i = remedy
-  ), "edge")
+warn_rank <- function(found, asked) {
+  if (found < (asked %||% 0)) {
+    warn_fit("{.arg ncomp} is {asked}, but the data hold only {found} component{?s}.", "rank")
+  }
 }

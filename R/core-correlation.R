@@ -3,17 +3,16 @@
 # list(center, factor, correlation). Constant columns have factor 0, and are left out of the matrix.
 correlation_of <- function(x, call) {
   check_memory(8 * 6 * ncol(x)^2, "The correlation matrix", "Use fewer variables.", call)
-  columns <- column_moments_cpp(x, runtime())
-  used <- columns$sd > 0
+  scaling <- column_scaling(x)
+  used <- scaling$sd > 0
   warn_constant(x, !used)
-  factor <- ifelse(used, 1 / columns$sd, 0)
   correlation <- cross_products_cpp(
-    x, columns$mean, factor / sqrt(nrow(x) - 1), runtime("Correlating")
+    x, scaling$center, scaling$factor / sqrt(nrow(x) - 1), runtime("Correlating")
   )
   correlation <- correlation[used, used, drop = FALSE]
   diag(correlation) <- 1
   dimnames(correlation) <- rep(list(variable_names(x)[used]), 2)
-  list(center = columns$mean, factor = factor, correlation = correlation)
+  c(scaling, list(correlation = correlation))
 }
 
 all_eigen <- function(a) {

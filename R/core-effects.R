@@ -1,12 +1,10 @@
 # Permutation importance and partial dependence, which need only the predictions of a model.
 
 # The columns that move together, named: each by itself, or bands of neighbors.
-variable_groups <- function(x) {
-  names <- variable_names(x)
+variable_groups <- function(data) {
+  names <- variable_names(data$x)
   p <- length(names)
-  axis <- parse_axis(colnames(x))
-  spectral <- !is.null(axis) && axis$prefix %in% neutral_prefixes && is_monotone(axis$values)
-  if (p <= if (spectral) 40 else 300) {
+  if (p <= if (is_spectrum(data)) 40 else 300) {
     return(stats::setNames(as.list(seq_len(p)), names))
   }
   bands <- unname(split(seq_len(p), ceiling(seq_len(p) * 30 / p)))
@@ -20,7 +18,7 @@ effect_sample <- function(model, most, newdata = NULL) {
   data <- training_data(model, NULL)
   names <- colnames(data$x)
   if (!is.null(newdata)) {
-    data <- new_input(model$blueprint, newdata, NULL)
+    data <- new_rows(model, newdata, NULL)
     data$y <- observed_response(model, newdata) %||% abort_input(
       "{.arg newdata} must hold the response, named by the model's formula.", "columns", NULL
     )
@@ -37,8 +35,8 @@ effect_sample <- function(model, most, newdata = NULL) {
 effect_error <- function(model, x, y) {
   predicted <- predict_matrix(model, x)
   if (is.factor(y)) {
-    wrong <- model$blueprint$classes[max.col(predicted, "first")] != as.character(y)
-    return(mean(wrong, na.rm = TRUE))
+    wrong <- max.col(predicted, "first") != as.integer(y)
+    return(mean(tapply(wrong, y, mean, na.rm = TRUE), na.rm = TRUE))
   }
   sqrt(colMeans((predicted - y)^2, na.rm = TRUE))
 }
@@ -59,12 +57,12 @@ permutation_importance <- function(model, groups, newdata = NULL) {
   }, "Shuffling variables")
   matrix(
     unlist(rises), length(groups),
-    byrow = TRUE, dimnames = list(names(groups), model$blueprint$responses)
+    byrow = TRUE, dimnames = list(names(groups), if (has_numbers(model)) model$outcome$names)
   )
 }
 
 importance_table <- function(model) {
-  rises <- permutation_importance(model, variable_groups(training_data(model, NULL)$x))
+  rises <- permutation_importance(model, variable_groups(training_data(model, NULL)))
   new_table(c(
     if (ncol(rises) > 1) list(response = colnames(rises)[col(rises)]),
     list(term = rownames(rises)[row(rises)], importance = as.vector(rises))
@@ -80,7 +78,7 @@ most_important <- function(rises, most) {
 # The groups that hold the `variables`, or the most important.
 dependence_groups <- function(model, variables) {
   x <- training_data(model, NULL)$x
-  groups <- variable_groups(x)
+  groups <- variable_groups(model$data)
   if (is.null(variables)) {
     return(groups[most_important(permutation_importance(model, groups), 6)])
   }
@@ -96,7 +94,7 @@ dependence_groups <- function(model, variables) {
 
 partial_dependence <- function(model, groups) {
   x <- effect_sample(model, 200)$x
-  outputs <- model$blueprint$responses %||% model$blueprint$classes
+  outputs <- model$outcome$names
   do.call(rbind, unname(Map(function(columns, name) {
     level <- rowMeans(x[, columns, drop = FALSE], na.rm = TRUE)
     shape <- if (length(columns) > 1) x[, columns] - level else 0

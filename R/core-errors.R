@@ -10,18 +10,32 @@
 #'   that are worse than the mean.
 #' * `cor2`: the squared correlation, which many papers call R2. It is blind to bias and slope.
 #'
+#' For classes:
+#' * `accuracy`: the share of samples in the right class. It hides a rare class that is never found.
+#' * `sensitivity`: the share of a class that is found. `specificity`: the share of the other
+#'   samples that is kept out of it. `balanced_accuracy`: the mean sensitivity of the classes.
+#' * `auc`: the chance that a member of a class gets a higher probability of it than another
+#'   sample, averaged over the classes. It needs probabilities, and is 0.5 for guessing.
+#'
 #' Pairs with a missing value are left out, with a message.
 #'
 #' @param observed,predicted Numeric vectors of equal length, matrices with a column for each
-#'   response, or class labels (factors or text).
+#'   response, or class labels (factors or text). For classes, `predicted` may instead be the matrix
+#'   of probabilities from `predict(type = "prob")`.
 #' @returns For numbers, a data frame with `n` and the measures above, a row for each response.
-#'   For classes, a list of `n`, `accuracy`, and the `confusion` table, observed classes in rows.
+#'   For classes, a list of `n`, `accuracy`, `balanced_accuracy`, `auc`, the table `classes` with
+#'   the rates of each, and the `confusion` table, which has the observed classes in its rows.
 #' @examples
 #' prediction_errors(1:4, 1:4 + 2)
 #' prediction_errors(c("a", "a", "b"), c("a", "b", "b"))
 #' @export
 prediction_errors <- function(observed, predicted) {
   call <- rlang::current_env()
+  prob <- NULL
+  if (is_class_labels(observed) && is.numeric(predicted) && !is.null(colnames(predicted))) {
+    prob <- predicted
+    predicted <- winning_class(prob, list(names = colnames(prob)))
+  }
   if (NROW(observed) != NROW(predicted) || NCOL(observed) != NCOL(predicted)) {
     abort_input(
       "{.arg observed} has {NROW(observed)} x {NCOL(observed)} values, but {.arg predicted} has
@@ -39,7 +53,7 @@ prediction_errors <- function(observed, predicted) {
     inform_fit("Leaving out {listing('row', which(!kept))}: a value is missing.", "missing")
   }
   if (is_class_labels(observed)) {
-    return(class_errors(observed[kept], predicted[kept]))
+    return(class_errors(observed[kept], predicted[kept], take_rows(prob, kept)))
   }
   observed <- as_numeric_matrix(observed, "observed", call)
   predicted <- as_numeric_matrix(predicted, "predicted", call)
@@ -52,19 +66,68 @@ prediction_errors <- function(observed, predicted) {
   error_table(list(measures), variable_names(observed))
 }
 
-class_errors <- function(observed, predicted) {
+class_errors <- function(observed, predicted, prob) {
   classes <- union(levels(as.factor(observed)), levels(as.factor(predicted)))
-  confusion <- table(observed = factor(observed, classes), predicted = factor(predicted, classes))
-  n <- sum(confusion)
+  observed <- factor(observed, classes)
+  predicted <- factor(predicted, classes)
+  prob <- if (!is.null(prob)) prob[, match(classes, colnames(prob)), drop = FALSE]
+  new_class_errors(table(observed, predicted), class_measures(observed, predicted, prob)[["auc"]])
+}
+
+new_class_errors <- function(confusion, auc) {
+  rates <- class_rates(confusion)
   structure(
-    list(n = n, accuracy = sum(diag(confusion)) / n, confusion = confusion),
+    list(
+      n = sum(confusion), accuracy = sum(diag(confusion)) / sum(confusion),
+      balanced_accuracy = mean(rates$sensitivity, na.rm = TRUE), auc = auc, classes = rates,
+      confusion = confusion
+    ),
     class = c("cuvette_class_errors", "cuvette_result")
   )
 }
 
+class_rates <- function(confusion) {
+  members <- rowSums(confusion)
+  others <- sum(confusion) - members
+  share <- function(part, whole) ifelse(whole > 0, part / whole, NA_real_)
+  new_table(list(
+    class = rownames(confusion), n = as.integer(members),
+    sensitivity = share(diag(confusion), members),
+    specificity = share(others - colSums(confusion) + diag(confusion), others)
+  ))
+}
+
+# `prob` may be NULL.
+class_measures <- function(observed, predicted, prob) {
+  right <- as.integer(observed) == as.integer(predicted)
+  members <- tabulate(observed, nlevels(observed))
+  found <- tabulate(observed[right], nlevels(observed))
+  c(
+    n = length(right), accuracy = mean(right),
+    balanced_accuracy = mean((found / members)[members > 0]),
+    auc = if (!is.null(prob) && sum(members > 0) > 1) mean_auc(observed, prob, members) else NA
+  )
+}
+
+# By the ranks of Mann and Whitney.
+mean_auc <- function(observed, prob, members) {
+  mean(vapply(which(members > 0), function(k) {
+    ranks <- rank(prob[, k], na.last = "keep")[as.integer(observed) == k]
+    (mean(ranks) - (members[k] + 1) / 2) / (length(observed) - members[k])
+  }, 1))
+}
+
 #' @export
 headline.cuvette_class_errors <- function(x) {
-  paste0("Accuracy ", format_percent(x$accuracy), " on ", counted(x$n, "sample"))
+  lost <- x$classes$class[x$classes$sensitivity %in% 0]
+  c(
+    paste0(
+      "Accuracy ", format_percent(x$accuracy), " on ", counted(x$n, "sample"),
+      "; balanced accuracy ", format_percent(x$balanced_accuracy),
+      if (!is.na(x$auc)) sprintf("; AUC %.3f", x$auc)
+    ),
+    if (length(lost) > 0) paste0("Never found: ", toString(lost, 200), ".")
+  )
 }
 
 #' @export
@@ -72,11 +135,10 @@ headline_table.cuvette_class_errors <- function(x) {
   x$confusion
 }
 
-# A matrix with a row for each response. `predicted` is from predict_rows().
+# A matrix with a row for each response. `predicted` is from outcome_values().
 error_measures <- function(observed, predicted) {
   if (is.factor(observed)) {
-    right <- max.col(predicted, "first") == as.integer(observed)
-    return(cbind(n = length(right), accuracy = mean(right)))
+    return(t(class_measures(observed, max.col(predicted, "first"), predicted)))
   }
   if (ncol(observed) == 1) {
     return(t(numeric_errors(observed, predicted)))
@@ -116,7 +178,8 @@ error_table <- function(measures, responses, keys = list()) {
 # Observed and predicted side by side, one response under another. `keys` have a value a row.
 prediction_table <- function(observed, predicted, keys = list()) {
   if (is.factor(observed)) {
-    values <- list(observed = observed, predicted = winning_class(predicted, levels(observed)))
+    values <- list(observed = observed, predicted = winning_class(predicted, new_outcome(observed)))
+    values$prob <- with_dimnames(predicted, NULL, levels(observed))
     return(new_table(c(keys, values)))
   }
   m <- ncol(observed)

@@ -4,6 +4,9 @@
 #' scheme that resembles how new samples will differ from the old.
 #'
 #' * `folds_random()`: k folds at random, with classes spread evenly. The usual choice.
+#' * `folds_stratified()`: the samples are sorted by their response, and dealt out to k folds. Each
+#'   fold then spans the whole range, and no seed plays a part, so models are tuned on these by
+#'   default. Within a class, samples are sorted by their distance from the mean.
 #' * `folds_loo()`: leave one out.
 #' * `folds_blocks()`: k runs of consecutive rows, for data that drift.
 #' * `folds_venetian()`: every k-th row, for rows sorted by the response.
@@ -12,7 +15,7 @@
 #' * `folds_time()`: rows in time order. Each block after the first `initial` rows is predicted
 #'   from all rows before it.
 #'
-#' No scheme separates replicates (see `groups` in [cuvette_model]). The first five deal out whole
+#' No scheme separates replicates (see `groups` in [cuvette_model]). The first six deal out whole
 #' groups, so `folds_loo()` leaves out a group at a time. The last two keep their test rows and
 #' leave the replicates of those rows out of training.
 #'
@@ -39,6 +42,13 @@ folds_random <- function(k = 10, repeats = 1) {
   k <- check_count(k, min = 2)
   repeats <- check_count(repeats, max = 1e5)
   new_folds("random", k = k, repeats = repeats)
+}
+
+#' @rdname folds
+#' @export
+folds_stratified <- function(k = 10) {
+  k <- check_count(k, min = 2)
+  new_folds("stratified", k = k)
 }
 
 #' @rdname folds
@@ -93,6 +103,7 @@ folds_time <- function(initial = NULL, k = 10) {
 format.cuvette_folds <- function(x, ...) {
   switch(x$scheme,
     random = paste0(x$k, " random folds", if (x$repeats > 1) paste0(", ", x$repeats, " times")),
+    stratified = paste(x$k, "stratified folds"),
     loo = "leave-one-out",
     blocks = paste(x$k, "consecutive blocks"),
     venetian = paste(x$k, "venetian blinds"),
@@ -105,18 +116,22 @@ format.cuvette_folds <- function(x, ...) {
 
 #' @export
 print.cuvette_folds <- function(x, ...) {
+  check_print_dots(...)
   writeLines(paste("Validation by", format(x)))
   invisible(x)
 }
 
 # A scheme, or NULL for the default.
 as_folds <- function(folds, data, call = rlang::caller_env()) {
+  if (is.numeric(folds) && length(folds) == 1) {
+    folds <- folds_random(check_count(folds, min = 2, call = call))
+  }
   if (is.null(folds) || inherits(folds, "cuvette_folds")) {
-    return(folds)
+    return(check_fold_count(folds, data, call))
   }
   n <- nrow(data$x)
   if (!is.atomic(folds) || length(folds) != n) {
-    expected <- paste("a scheme such as folds_random(5), or a fold for each of", n, "rows")
+    expected <- paste("a number, a scheme such as folds_loo(), or a fold for each of", n, "rows")
     abort_argument(folds, expected, "folds", call)
   }
   if (anyNA(folds)) {
@@ -126,10 +141,26 @@ as_folds <- function(folds, data, call = rlang::caller_env()) {
   if (max(fold) < 2) {
     abort_input("{.arg folds} must have at least 2 different values.", "folds", call)
   }
-  if (!is.null(data$groups) && any(fold != fold[match(data$groups, data$groups)])) {
+  if (!is.null(data[["groups"]]) && any(fold != fold[match(data$groups, data$groups)])) {
     warn_fit("{.arg folds} separates rows of one group; it is used as given.", "folds")
   }
   new_folds("given", fold = fold)
+}
+
+# The training rows of a fold have fewer groups than the user reckoned with, and make do.
+check_fold_count <- function(folds, data, call) {
+  count <- if (!is.null(folds[["k"]]) && folds$scheme != "time") max(replicate_groups(data))
+  if (isTRUE(count > 1 && folds$k > count)) {
+    abort_input(c(
+      "{.arg folds} asks for {folds$k} folds, but there are only {count} groups of samples.",
+      i = if (count < nrow(data$x)) "Replicates and exact copies stay together."
+    ), "folds", call)
+  }
+  folds
+}
+
+is_in_time_order <- function(folds) {
+  identical(folds$scheme, "time")
 }
 
 # The scheme for tuning on the training `rows` of an outer split, out of `n`.

@@ -10,24 +10,10 @@ freeze_terms <- function(terms, columns, data, env, call) {
     expr <- do.call(substitute, list(expr, outside[constant]))
     variables <- c(as.list(data)[intersect(names(data), all.vars(expr))], outside[!constant])
     check_functions(expr, label, env, call)
-    check_interaction(label, data, env, call)
     check_by_row(expr, label, columns[[label]], variables, call)
     terms$calls[[label]] <- expr
   }
   terms
-}
-
-# `*` multiplies two matrices cell by cell, where an interaction means every pair of columns.
-check_interaction <- function(label, data, env, call) {
-  matrices <- function(expr) {
-    if (rlang::is_call(expr, ":")) {
-      return(matrices(expr[[2]]) + matrices(expr[[3]]))
-    }
-    NCOL(eval(expr, data, env)) > 1
-  }
-  if (matrices(str2lang(label)) > 1) {
-    abort_input("{.code {label}} is an interaction of two matrices.", "formula", call)
-  }
 }
 
 # A model keeps no environment, so prediction finds functions from the workspace only.

@@ -39,7 +39,7 @@ bind_columns <- function(columns, arg, call) {
     abort_input(c(
       "{.arg {arg}} must be numeric, but has text or other values in
        {listing('column', names(columns)[text])}.",
-      i = "Leave such columns out, or code them as numbers with {.fn model.matrix}."
+      i = "Leave such columns out. To use a factor, name it in a formula."
     ), "type", call)
   }
   if (length(columns) == 0) {
@@ -76,19 +76,6 @@ check_same_rows <- function(rows, call) {
        {rows[[odd]]}.", "size", call
     )
   }
-}
-
-# A `sample` column of text, or row names that are more than row numbers; else NULL.
-sample_names <- function(x) {
-  if (!is.data.frame(x)) {
-    return(if (is.matrix(x)) rownames(x))
-  }
-  labels <- .subset2(x, "sample")
-  if (is.character(labels) || is.factor(labels)) {
-    return(as.character(labels))
-  }
-  labels <- .row_names_info(x, 0L)
-  if (is.character(labels)) labels
 }
 
 variable_names <- function(x) {

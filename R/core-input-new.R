@@ -1,24 +1,47 @@
 # New data, put into the columns that a model was trained on.
 
-# Returns list(x, samples). Missing cells stay; infinite ones are an error.
-new_input <- function(blueprint, newdata, call = rlang::caller_env()) {
-  x <- match_columns(new_columns(blueprint, newdata, call), blueprint, call)
+# Returns a data object without a response. Missing cells stay; infinite ones are an error.
+match_new_data <- function(blueprint, newdata, call = rlang::caller_env()) {
+  table <- if (is.data.frame(newdata)) newdata
+  given <- new_columns(blueprint, newdata, call)
+  check_same_units(blueprint$units, table_units(table, NULL, "newdata", call), call)
+  x <- match_columns(given, blueprint, call)
   check_cells(x, gaps = TRUE, "newdata", call)
-  list(x = x, samples = sample_names(newdata))
+  label <- if (!is.null(table)) name_column(table)
+  variables <- if (!is.null(label)) c(blueprint$columns, term_variables(blueprint$terms))
+  own_axis <- isTRUE(blueprint$resampled) && !is.null(colnames(x)) && !is.null(blueprint$columns)
+  list(
+    x = x, axis = if (own_axis) column_axis(colnames(x))$axis else blueprint$axis,
+    units = blueprint$units,
+    samples = sample_names(newdata, if (!isTRUE(label %in% variables)) label)
+  )
+}
+
+check_same_units <- function(known, given, call) {
+  for (side in intersect(names(given), c("x", "y"))) {
+    other <- given[[side]][!tolower(given[[side]]) %in% tolower(known[[side]])]
+    if (length(known[[side]]) > 0 && length(other) > 0) {
+      abort_input(c(
+        "The model was fitted to spectra in {.val {known[[side]]}}, but {.arg newdata} is in
+         {.val {other}}.",
+        i = "Convert the spectra or, if both mean the same, correct the column {.var {side}_unit}."
+      ), "units", call)
+    }
+  }
 }
 
 new_columns <- function(blueprint, newdata, call) {
   terms <- blueprint$terms
-  if (is.matrix(newdata) && length(terms$calls) > 0) {
+  if (is.matrix(newdata) && has_expressions(terms)) {
     newdata <- matrix_as_variables(newdata, term_variables(terms))
   }
   if (!is.list(newdata)) {
     return(new_matrix(blueprint, newdata, call))
   }
   # Plain columns and a lone matrix can be found under other names; nothing else can.
-  if (!is.null(terms) && (length(terms$calls) > 0 || all(terms$labels %in% names(newdata)))) {
-    columns <- evaluate_terms(terms, newdata, arg = "newdata", call = call)
-    return(bind_columns(columns, "newdata", call))
+  if (!is.null(terms) && (has_expressions(terms) || all(terms$labels %in% names(newdata)))) {
+    operands <- evaluate_terms(terms, newdata, arg = "newdata", call = call)
+    return(bind_columns(term_values(terms, operands, call), "newdata", call))
   }
   bind_columns(candidate_columns(blueprint, as.list(newdata), call), "newdata", call)
 }
@@ -50,7 +73,7 @@ candidate_columns <- function(blueprint, columns, call) {
     return(columns[if (sum(wide) == 1) wide else "spectra"])
   }
   if (is.null(wanted)) {
-    return(columns[names(columns) != "sample"])
+    return(columns[!names(columns) %in% name_column(columns)])
   }
   numeric_columns(columns, wanted)
 }
@@ -87,18 +110,19 @@ match_columns <- function(x, blueprint, call) {
   check_unique_columns(given[given != ""], wanted, "newdata", call)
   at <- match(repair_names(wanted), repair_names(given))
   if (anyNA(at)) {
-    at <- match_by_axis(wanted, given, at, call)
+    at <- match_by_axis(wanted, given, at, blueprint$needed %||% TRUE, call)
   }
   if (identical(at, seq_len(ncol(x)))) x else x[, at, drop = FALSE]
 }
 
-match_by_axis <- function(wanted, given, by_name, call) {
+# A column that is not `needed`, because the first step cuts it away, may be absent.
+match_by_axis <- function(wanted, given, by_name, needed, call) {
   at <- match_axis(wanted, given)
-  if (!is.null(at) && !anyNA(at)) {
-    return(at)
+  if (!anyNA((at %||% by_name)[needed])) {
+    return(at %||% by_name)
   }
   abort_input(c(
-    "{.arg newdata} lacks {listing('column', wanted[is.na(at %||% by_name)])}.",
+    "{.arg newdata} lacks {listing('column', wanted[needed][is.na((at %||% by_name)[needed])])}.",
     i = if (!is.null(at)) "The model has {describe_axis(wanted)}, and {.arg newdata}
                            {describe_axis(given)}."
   ), "columns", call)

@@ -1,30 +1,29 @@
-# Arguments that follow a formula without their names.
-
-# A fitter without `y` gets the table of fit_*(~ a + b, table, 2) in the argument meant for the 2.
-# Returns that table, and moves each later unnamed argument up by one place in the fitter's frame.
-positional_data <- function(frame = parent.frame(), fitter = sys.function(sys.parent()),
-                            call = sys.call(sys.parent()), caller = parent.frame(2)) {
-  if (!inherits(frame$x, "formula")) {
+# In fit_pca(~ a + b, table, 2) and table |> fit_pca(~ a + b, 2), a function without `y` gets the
+# table or the formula in the argument meant for the 2. Returns the same call with that argument
+# named and the later ones in their places, to evaluate in the function's frame; or NULL.
+formula_call <- function(x, name, frame = parent.frame(), caller = parent.frame(2)) {
+  if (missing(x) || !(is.data.frame(x) || inherits(x, "formula"))) {
     return(NULL)
   }
-  defaults <- formals(fitter)
-  places <- names(defaults)[seq_len(match("...", names(defaults)) - 1)][-1]
+  fitter <- sys.function(sys.parent())
+  formals <- names(formals(fitter))
+  call <- sys.call(sys.parent())
+  places <- formals[seq_len(match("...", formals) - 1)][-1]
   named <- names(match.call(function(...) NULL, call, envir = caller))
   places <- places[!seq_along(places) %in% pmatch(named, places)]
-  values <- mget(places, frame)
-  if (length(places) == 0 || length(dim(values[[1]])) != 2) {
+  first <- if (length(places) > 0) frame[[places[1]]]
+  if (!(if (is.data.frame(x)) inherits(first, "formula") else length(dim(first)) == 2)) {
     return(NULL)
   }
-  given <- !vapply(places, function(name) eval(rlang::call2("missing", as.name(name)), frame), NA)
-  dots <- eval(quote(list(...)), frame)
-  spilled <- utils::head(which(rlang::names2(dots) == ""), 1)
-  later <- c(values[-1], dots[spilled])
-  moved <- c(given[-1], length(spilled) > 0)
-  for (i in seq_along(places)) {
-    frame[[places[i]]] <- if (moved[i]) later[[i]] else eval(defaults[[places[i]]], frame)
+  given <- intersect(formals, names(match.call(fitter, call, envir = caller)))
+  arguments <- lapply(stats::setNames(nm = given), function(argument) {
+    if (argument == "groups") eval(quote(rlang::enquo(groups)), frame) else as.name(argument)
+  })
+  moved <- match(given, places)
+  places <- c(if (is.data.frame(x)) "formula" else "data", places)
+  if (places[1] %in% named) {
+    abort_input("With a formula and {.arg data}, name all other arguments.", "argument", frame)
   }
-  if (length(spilled) > 0) {
-    list2env(do.call(function(...) mget("..."), dots[-spilled], quote = TRUE), frame)
-  }
-  values[[1]]
+  names(arguments)[!is.na(moved)] <- places[stats::na.omit(moved)]
+  as.call(c(as.name(name), arguments, quote(...)))
 }

@@ -55,7 +55,7 @@ as_classes <- function(y, label, kind, call) {
   if (anyNA(y)) {
     abort_input("{.arg {label}} is missing in {listing('row', which(is.na(y)))}.", "missing", call)
   }
-  y <- factor(unname(y), ordered = FALSE)
+  y <- factor(unname(y))
   if (nlevels(y) < 2) {
     abort_input("{.arg {label}} needs at least 2 classes; it has {nlevels(y)}.", "constant", call)
   }

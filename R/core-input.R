@@ -1,85 +1,196 @@
-# The one way in for training data: fit_*(x, y) or fit_*(formula, data).
-#
-# Returns `data` (x, y, groups, samples), the `blueprint` by which new data are matched, and
-# whether x has `gaps`.
-#   response  "none", "numeric", "classes" or "any". `y` becomes a named matrix or a factor.
-#             "table" is numeric, but may have constant columns.
-#   gaps      whether x may have missing cells.
-#   groups    a quosure, evaluated in `data`.
-#   ...       the fitter's dots, which may hold `formula` and `seed`.
-training_input <- function(x, y = NULL, data = NULL, ..., formula = NULL, seed = NULL,
-                           groups = NULL, response = "any", gaps = FALSE,
-                           call = rlang::caller_env()) {
-  check_no_dots(..., call = call)
-  seed <- check_count(seed, min = 0, null = TRUE, call = call)
-  if (!is.null(formula)) {
-    data <- data %||% if (!missing(x)) x
-    x <- formula
-  }
-  rlang::check_required(x, call = call)
-  if (inherits(x, "formula")) {
-    if (!is.null(data) && !is.null(y)) {
-      abort_input("With a formula and {.arg data}, name all other arguments.", "argument", call)
-    }
-    input <- formula_input(x, data %||% y, groups, call)
-  } else {
-    input <- matrix_input(x, y, data, groups, call)
-  }
-  blueprint <- list(
-    terms = input$terms, response = input$response, columns = colnames(input$x),
-    width = ncol(input$x), mixed = input$mixed, unused = input$unused
+# The one way in for training data: fit_*(x, y), fit_*(formula, data) or data |> fit_*(formula).
+
+#' @rdname cuvette_engines
+#' @export
+model_input <- function(x, y = NULL, ..., prep = NULL, scale = FALSE, groups = NULL, folds = NULL,
+                        transform = NULL, .response = "any", .gaps = FALSE,
+                        .call = rlang::caller_env()) {
+  force(.call)
+  input <- read_input(
+    x, y, ...,
+    .response = .response, .gaps = .gaps, .groups = rlang::enquo(groups),
+    .folds = rlang::enquo(folds), .call = .call
   )
-  x <- with_repaired_names(input$x)
-  gaps <- check_predictors(x, gaps, call)
-  y <- as_response(input$y, input$response$labels %||% "y", nrow(x), response, call)
-  groups <- check_groups(input$groups, nrow(x), call)
-  data <- list(x = x, y = y, groups = groups, samples = input$samples)
-  list(data = data, blueprint = blueprint, gaps = gaps, seed = seed)
+  y <- if (.response != "table") input$data$y
+  check_unused(c(folds = is.null(y) && !is.null(input$folds)), "there is no response", .call)
+  input$settings <- list(
+    prep = as_steps(prep, .call), scale = check_flag(scale, "scale", .call),
+    folds = as_folds(input$folds, input$data, .call),
+    transform = check_transform(transform, y, .call), gaps = input$gaps
+  )
+  input
 }
 
-check_no_data <- function(data, call) {
-  if (!is.null(data)) {
-    abort_input("{.arg data} goes with a formula, but {.arg x} is not one.", "argument", call)
+# Returns the `data` object, the `blueprint` by which new data are matched, and whether x has
+# `gaps`; also the `seed`, the values of `folds` and the user's `call`.
+#   .response  "none", "numeric", "classes" or "any"; "table" is numeric but may have constant
+#              columns, and is no response.
+#   .groups    a quosure, as `.folds` is; NULL for a method that has no use for replicates.
+read_input <- function(x, y = NULL, ..., data = NULL, formula = NULL, seed = NULL,
+                       .response = "none", .gaps = FALSE, .groups = NULL, .folds = NULL,
+                       .call = rlang::caller_env()) {
+  source <- input_source(x, y, data, formula, list(...), .call)
+  table <- source$table %||% if (is_input(source$x)) named_columns(source$x$data)
+  groups <- evaluate_column(.groups, table, "groups", .call)
+  folds <- evaluate_column(.folds, table, "folds", .call)
+  input <- if (is_input(source$x)) {
+    source$x
+  } else {
+    new_input(source, c(groups$column, folds$column), .response, .gaps, .call)
+  }
+  if (!is.null(groups$values) || (!is.null(.groups) && !is_input(source$x))) {
+    input$data[c("groups", "grouping")] <- NULL
+    given <- groups$values %||% if (is_design(source$table)) FALSE
+    input$data <- with_groups(input$data, given, .call)
+  }
+  input$blueprint$by_column$groups <- groups$column %||% input$blueprint$by_column$groups
+  input$blueprint$by_column$folds <- folds$column
+  seed <- check_count(seed, min = 0, null = TRUE, call = .call)
+  input[c("seed", "folds", "call")] <- list(seed, folds$values, .call)
+  input
+}
+
+is_input <- function(x) {
+  inherits(x, "cuvette_input")
+}
+
+as_input <- function(data, blueprint, gaps = FALSE) {
+  `class<-`(list(data = data, blueprint = blueprint, gaps = gaps), "cuvette_input")
+}
+
+# list(formula, table) or list(x, y, table), whichever of the arguments hold them.
+input_source <- function(x, y, data, formula, dots, call) {
+  if (missing(x) && is.null(formula)) {
+    abort_input("{.arg x} is absent but must be supplied.", "argument", call)
+  }
+  if (is.null(formula) && !inherits(x, "formula") && !inherits(y, "formula")) {
+    check_no_extras(dots, call)
+    if (!is.null(data)) {
+      abort_input("{.arg data} goes with a formula, but {.arg x} is not one.", "argument", call)
+    }
+    return(list(x = x, y = y, table = if (is.data.frame(x)) x))
+  }
+  spare <- rlang::names2(dots) == "" & vapply(dots, is.data.frame, NA)
+  check_no_extras(dots[!spare], call)
+  given <- drop_null(c(list(formula, if (!missing(x)) x, y, data), dots[spare]))
+  at <- Position(function(value) inherits(value, "formula"), given)
+  if (is.na(at)) {
+    abort_argument(formula, "a formula", "formula", call)
+  }
+  if (length(given) > 2) {
+    abort_input("With a formula and {.arg data}, name all other arguments.", "argument", call)
+  }
+  list(formula = given[[at]], table = as_table(if (length(given) == 2) given[[3 - at]], call))
+}
+
+check_no_extras <- function(dots, call) {
+  if (length(dots) > 0) {
+    do.call(check_no_dots, c(lapply(dots, function(...) NULL), list(call = call)))
   }
 }
 
-matrix_input <- function(x, y, data, groups, call) {
-  check_no_data(data, call)
-  groups <- evaluate_groups(groups, if (is.data.frame(x)) x, call)
-  groups$values <- groups$values %||% repeated_samples(x)
-  samples <- sample_names(x)
-  if (is.data.frame(x) && !is_spectra_table(x)) {
-    labels <- if (!is.numeric(.subset2(x, "sample"))) "sample"
-    x <- structure(unclass(x)[!names(x) %in% c(labels, groups$column)], class = "list")
-    bound <- bind_columns(x, "x", call)
-    warn_response_among(bound, y)
-    return(list(x = bound, y = y, groups = groups$values, samples = samples, mixed = is_mixed(x)))
-  }
-  list(x = as_numeric_matrix(x, "x", call), y = y, groups = groups$values, samples = samples)
-}
-
-formula_input <- function(formula, data, groups, call) {
-  if (is.matrix(data)) {
-    data <- as.data.frame(data)
-  }
-  if (!is.null(data) && !is.list(data)) {
+as_table <- function(data, call) {
+  if (!is.null(data) && !is.list(data) && !is.matrix(data)) {
     abort_argument(data, "a data frame", "data", call)
   }
-  env <- environment(formula) %||% globalenv()
-  groups <- evaluate_groups(groups, data, call)
-  samples <- sample_names(data)
-  groups$values <- groups$values %||% repeated_samples(data)
-  resolved <- resolve_dollars(formula, data, env)
-  data <- resolved$data
-  parts <- formula_parts(resolved$formula, data, groups$column, call)
-  columns <- evaluate_terms(parts$predictors, data, env, call = call)
-  y <- if (!is.null(parts$response)) evaluate_terms(parts$response, data, env, call = call)[[1]]
-  list(
-    x = bind_columns(columns, "data", call), y = y, groups = groups$values,
-    samples = samples, terms = freeze_terms(parts$predictors, columns, data, env, call),
-    response = parts$response, mixed = is_mixed(columns),
-    unused = setdiff(names(data)[column_shapes_cpp(as.list(data))$wide], names(columns))
+  if (is.matrix(data)) as.data.frame(data) else data
+}
+
+# `skip` are the columns that hold groups or folds.
+new_input <- function(source, skip, response, gaps, call) {
+  table <- source$table
+  label <- if (!is.null(table)) name_column(table)
+  found <- if (is.null(source$formula)) {
+    table_predictors(source, c(label, skip), response != "none", call)
+  } else {
+    formula_predictors(source$formula, table, c(label, skip), call)
+  }
+  # A column that the formula names is a variable, whatever it is called.
+  label <- if (!isTRUE(label %in% found$used)) label
+  if (isTRUE(label %in% c("X", "...1")) && !is_spectra_table(table)) {
+    inform_fit("Taking the first column, {.val {label}}, for the names of the rows.", "names")
+  }
+  x <- with_repaired_names(found$x)
+  gaps <- check_predictors(x, gaps, call)
+  samples <- sample_names(table %||% source$x, label)
+  y <- if (is.null(source$formula)) in_sample_order(found$y, samples, call) else found$y
+  along <- predictor_axis(found, table, call)
+  data <- list(
+    x = x, axis = along$axis, units = along$units,
+    y = as_response(y, found$response$labels %||% "y", nrow(x), response, call),
+    samples = samples, table = other_columns(table, found)
   )
+  as_input(data, gaps = gaps, blueprint = list(
+    terms = found$terms, response = found$response, columns = colnames(found$x), width = ncol(x),
+    mixed = found$mixed, unused = found$unused, axis = along$axis, units = along$units
+  ))
+}
+
+# Without a response, a factor in a table is the label that the user wants to see apart, and would
+# part the samples by itself.
+table_predictors <- function(source, skip, factors, call) {
+  x <- source$x
+  if (!is.data.frame(x) || is_spectra_table(x)) {
+    return(list(x = as_numeric_matrix(x, "x", call), y = source$y, mixed = FALSE))
+  }
+  operands <- unclass(x)[!names(x) %in% skip]
+  levels <- if (factors) operand_levels(operands, call)
+  terms <- if (!is.null(levels)) list(labels = names(operands), levels = levels)
+  columns <- term_values(terms, operands, call)
+  bound <- bind_columns(columns, "x", call)
+  warn_response_among(bound, source$y)
+  list(
+    x = bound, y = source$y, terms = terms, columns = columns, mixed = is_mixed(columns),
+    plain = names(columns)
+  )
+}
+
+formula_predictors <- function(formula, table, skip, call) {
+  env <- environment(formula) %||% globalenv()
+  resolved <- resolve_dollars(formula, table, env)
+  table <- resolved$data
+  parts <- formula_parts(resolved$formula, table, skip, call)
+  operands <- evaluate_terms(parts$predictors, table, env, call = call)
+  terms <- freeze_terms(parts$predictors, operands, table, env, call)
+  terms$levels <- operand_levels(operands, call)
+  columns <- term_values(terms, operands, call)
+  matrices <- names(table)[column_shapes_cpp(as.list(table))$wide]
+  list(
+    x = bind_columns(columns, "data", call), terms = terms, response = parts$response,
+    y = if (!is.null(parts$response)) evaluate_terms(parts$response, table, env, call = call)[[1]],
+    columns = columns, mixed = is_mixed(columns), plain = names(columns),
+    used = c(term_variables(terms), term_variables(parts$response)),
+    unused = matrices[!matrices %in% names(columns)]
+  )
+}
+
+predictor_axis <- function(found, table, call) {
+  along <- if (found$mixed) mixed_axis(found$columns) else column_axis(colnames(found$x))
+  units <- if (is.null(table)) along$units else table_units(table, along$units, "data", call)
+  list(axis = along$axis, units = units)
+}
+
+# What x does not hold already, but for matrices that the model has no use for.
+other_columns <- function(table, found) {
+  columns <- as.list(table)
+  wide <- column_shapes_cpp(columns)$wide
+  held <- names(columns) %in% found$plain
+  columns[ifelse(wide, (found$mixed | !held) & names(columns) %in% found$used, !held)]
+}
+
+# A matrix beside other columns: no step along the axis may run across them.
+is_mixed <- function(columns) {
+  length(columns) > 1 && any(column_shapes_cpp(columns)$wide)
+}
+
+# The axis of the widest matrix, with NA for the columns beside it.
+mixed_axis <- function(columns) {
+  widths <- vapply(columns, NCOL, 1L)
+  widest <- which.max(widths)
+  found <- column_axis(colnames(columns[[widest]]))
+  own <- rep(seq_along(widths), widths) == widest
+  found$axis <- replace(rep(NA_real_, sum(widths)), own, found$axis %||% seq_len(sum(own)))
+  found
 }
 
 warn_response_among <- function(x, y) {
@@ -88,11 +199,6 @@ warn_response_among <- function(x, y) {
   if (length(copies) > 0) {
     warn_fit("The response is also among the predictors, as {listing('column', copies)}.", "leak")
   }
-}
-
-# A matrix beside other columns: no step along the axis may run across them.
-is_mixed <- function(columns) {
-  length(columns) > 1 && any(column_shapes_cpp(columns)$wide)
 }
 
 # Returns whether there are gaps.

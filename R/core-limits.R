@@ -1,76 +1,170 @@
-# T2 and Q, for models with scores and loadings.
+# The limits of T2 and Q: for training samples, for new ones, and for the alarm of predict().
 
-# What the limits need to know of the training rows. `total` is their sum of squares.
-latent_spread <- function(scores, q, total, variance = colSums(scores^2) / (n - 1), groups = NULL) {
-  n <- nrow(scores)
-  list(
-    samples = n, groups = max(groups %||% n), variance = variance,
-    q_mean = mean(q), q_variance = stats::var(q), q_rounding = 1e-20 * total / n
-  )
+# How many samples the rows are worth to `ncomp` components. Replicates count once. A few large
+# groups are batches, which count for more.
+effective_count <- function(rows, groups, ncomp) {
+  min(rows, max(groups, 2 * (ncomp + 1)))
 }
 
-# T2 has a beta distribution for training samples and an F distribution for new ones (Tracy,
-# Young and Mason 1992).
-latent_limits <- function(spread, training, level) {
-  n <- spread$samples
-  a <- length(spread$variance)
-  left <- n - a - 1
-  if (left < 1) {
+# A training sample has drawn the model toward itself. Its T2 has a beta distribution (Tracy, Young
+# and Mason 1992).
+training_limits <- function(subspace, distances, groups, level) {
+  rows <- length(distances$q)
+  a <- length(subspace$variance)
+  n <- effective_count(rows, groups, a)
+  if (n - a - 1 < 1) {
     return(list(t2 = NA_real_, q = NA_real_))
   }
+  q <- matched_quantile(mean(distances$q), stats::var(distances$q), level)
   list(
-    t2 = if (training) {
-      (n - 1)^2 / n * stats::qbeta(level, a / 2, left / 2)
-    } else {
-      a * (n^2 - 1) / (n * (n - a)) * stats::qf(level, a, n - a)
-    },
-    q = max(q_limit(spread, training, level), spread$q_rounding)
+    t2 = (rows - 1) / rows * (n - 1) * stats::qbeta(level, a / 2, (n - a - 1) / 2),
+    q = max(q, q_rounding(subspace))
   )
 }
 
-# The scaled chi-squared distribution with the mean and variance of Q (Box 1954). Training
-# residuals are too small by ncomp + 1 degrees of freedom, and those of a new sample are too large
-# by its leverage, which has a mean and a variance of its own.
-q_limit <- function(spread, training, level) {
-  mean <- spread$q_mean
-  relative_variance <- if (mean > 0) spread$q_variance / mean^2 else 0
-  if (!training) {
-    a <- length(spread$variance)
-    # Replicates count once. A few large groups are batches, which count for more.
-    n <- min(spread$samples, max(spread$groups, 2 * (a + 1)))
-    left <- n - a - 1
-    mean <- mean * (n / left)^2
-    relative_variance <- relative_variance + 2 * a / (n * left)
+# What theory expects of new samples, from the `spread` of the training rows. T2 has an F
+# distribution. Training residuals are too small by a + 1 degrees of freedom, and those of a new
+# sample too large by its leverage, which has a mean and a variance of its own.
+expected_limits <- function(spread, level) {
+  a <- length(spread$variance)
+  n <- effective_count(spread$samples, spread$groups, a)
+  left <- n - a - 1
+  if (left < 1) {
+    return(list(t2 = NA * level, q = NA * level))
   }
-  df <- 2 / relative_variance
-  if (is.finite(df)) mean * stats::qchisq(level, df) / df else mean
-}
-
-hotelling_t2 <- function(scores, variance) {
-  row_squares(scores, 1 / variance)
-}
-
-# The sums of squares of the rows, with a weight for each column. Unlike x^2, it makes no copy.
-row_squares <- function(x, weights = rep(1, ncol(x))) {
-  row_squares_cpp(x, sqrt(weights), runtime())
-}
-
-latent_scores <- function(model, x, weights = model$loadings) {
-  project_cpp(x, model$center, model$factor, weights, runtime())
-}
-
-latent_q <- function(model, x, scores) {
-  residual_squares_cpp(x, model$center, model$factor, scores, model$loadings, runtime())
-}
-
-# The columns of augment().
-latent_measures <- function(scores, q, spread, training, level) {
-  t2 <- hotelling_t2(scores, spread$variance)
-  limits <- latent_limits(spread, training, level)
+  mean <- spread$q_mean * (n / left)^2
+  relative <- 2 * a / (n * left) + if (mean > 0) spread$q_variance / spread$q_mean^2 else 0
   list(
-    .t2 = t2, .t2_limit = rep(limits$t2, length(q)), .q = q, .q_limit = rep(limits$q, length(q)),
-    .outlier = q > limits$q, .extrapolation = t2 > limits$t2
+    t2 = a * (n^2 - 1) / (n * (n - a)) * stats::qf(level, a, n - a),
+    q = pmax(matched_quantile(mean, relative * mean^2, level), spread$q_rounding)
   )
+}
+
+training_spread <- function(model, subspace, data) {
+  q <- subspace_distances(subspace, watched_rows(model, data))$q
+  list(
+    samples = length(q), groups = group_count(data), variance = subspace$variance,
+    q_mean = mean(q), q_variance = stats::var(q), q_rounding = q_rounding(subspace)
+  )
+}
+
+# The part "alarm": 99% limits that cost no refit, and the `subspace` of a model without one.
+find_alarm <- function(model) {
+  data <- apply_prep(model$prep, training_data(model, NULL))
+  own <- has_trait(model, "latent")
+  subspace <- if (own) engine_subspace(model) else input_subspace(model, data)
+  spread <- training_spread(model, subspace, data)
+  list(subspace = if (!own) subspace, spread = spread, limits = expected_limits(spread, 0.99))
+}
+
+# The part "limits": the quantiles of T2 and Q among held-out groups, and those of the kind's own.
+find_limits <- function(model) {
+  subspace <- subspace_of(model)
+  held <- if (!is.null(subspace)) quietly(held_out_distances(model, length(subspace$variance)))
+  limits <- if (length(held$q) >= 3) {
+    list(
+      t2 = distance_quantiles(held$t2, held$groups),
+      q = distance_quantiles(held$q, held$groups, q_rounding(subspace))
+    )
+  } else if (!is.null(subspace)) {
+    expected_limits(part_of(model, "alarm")$spread, stored_levels)
+  }
+  c(as.list(limits), own_limits(model))
+}
+
+own_limits <- function(model) {
+  UseMethod("own_limits")
+}
+
+#' @export
+own_limits.cuvette_model <- function(model) {
+  NULL
+}
+
+# T2 and Q of each group in the subspace of the others. A fold too small for the model is left out.
+held_out_distances <- function(model, ncomp) {
+  model <- with_fixed_steps_done(with_choices_made(model))
+  data <- model$data
+  data$groups <- limit_groups(data)
+  if (max(data$groups) < 3) {
+    return(NULL)
+  }
+  model$settings$folds <- default_folds(model)
+  folds <- model$settings$folds %||% folds_stratified(if (max(data$groups) <= 30) 30 else 10)
+  found <- with_seed(model$seed, lapply(leading_splits(make_splits(folds, data)), function(split) {
+    tryCatch(split_distances(model, data, split, ncomp), cuvette_error = function(e) NULL)
+  }))
+  found <- do.call(rbind, found)
+  found <- if (!is.null(found)) found[stats::complete.cases(found), , drop = FALSE]
+  list(t2 = found[, 1], q = found[, 2], groups = found[, 3])
+}
+
+split_distances <- function(model, data, split, ncomp) {
+  prepared <- prepare_pipeline(model, data_rows(data, training_rows(split, nrow(data$x))))
+  subspace <- if (has_trait(model, "latent")) {
+    state <- engine_fit(unfitted(model), prepared$data)
+    engine_subspace(replace(model, names(state), state))
+  } else {
+    input_subspace(model, prepared$data, ncomp)
+  }
+  test <- apply_prep(prepared$steps, data_rows(data, split$test))
+  if (length(subspace$variance) > 0) {
+    do.call(cbind, c(subspace_distances(subspace, watched_rows(model, test)), list(test$groups)))
+  }
+}
+
+# Where nothing marks replicates, tight clusters are held out whole. If they are real, that costs
+# little; if they are scans of one sample, parting them would make the limits far too narrow.
+limit_groups <- function(data) {
+  groups <- replicate_groups(data)
+  rows <- seq_along(groups)
+  if (!is.null(data$grouping) || is.matrix(data$y) || length(rows) > 3000) {
+    return(groups)
+  }
+  join_groups(list(groups, tight_clusters(data$x, rows, rep(1L, length(rows)), rows)), length(rows))
+}
+
+# The columns of augment() that come from the subspace.
+subspace_measures <- function(model, data, training, level) {
+  subspace <- subspace_of(model)
+  if (is.null(subspace)) {
+    return(NULL)
+  }
+  found <- subspace_distances(subspace, watched_rows(model, data))
+  limits <- if (training) {
+    training_limits(subspace, found, group_count(data), level)
+  } else {
+    lapply(part_of(model, "limits")[c("t2", "q")], at_level, level)
+  }
+  n <- length(found$q)
+  list(
+    .t2 = found$t2, .t2_limit = rep(limits$t2, n), .q = found$q, .q_limit = rep(limits$q, n),
+    .outlier = found$q > limits$q, .extrapolation = found$t2 > limits$t2
+  )
+}
+
+# For predict(): the `t2` of new rows, and their T2 and Q as multiples of the limits of the alarm.
+# Warns of the rows that are more than twice as far away as a limit.
+check_domain <- function(model, data, rows = seq_len(nrow(data$x))) {
+  subspace <- subspace_of(model)
+  if (is.null(subspace)) {
+    return(list(t2 = 0, t2_excess = 0, q_excess = 0))
+  }
+  part <- if (length(rows) < nrow(data$x)) data_rows(data, rows) else data
+  found <- for_usable_rows(model, part, function(data) {
+    subspace_distances(subspace, watched_rows(model, data))
+  })
+  limits <- part_of(model, "alarm")$limits
+  excess <- Map(function(own, limit) own / if (is.na(limit)) Inf else limit, found, limits)
+  lost <- rows[which(pmax(excess$t2, excess$q) > 4)]
+  if (length(lost) > 0) {
+    warn_fit(c(
+      "The prediction cannot be trusted for {listing('sample', data$samples[lost] %||% lost)}:
+       {cli::qty(length(lost))}{?it is/they are} far outside the training data.",
+      i = "Check the units and the instrument. {.fn augment} gives the distances and their limits."
+    ), "domain")
+  }
+  list(t2 = found$t2, t2_excess = excess$t2, q_excess = excess$q)
 }
 
 # For a table from augment(): the larger of T2 and Q, each over its limit.

@@ -33,16 +33,9 @@
 #' @name effects_plots
 NULL
 
-# What plot_types() adds to those of a kind.
-effect_plot_types <- function(object) {
-  if (inherits(object, "cuvette_model") && !is.null(object$blueprint$responses)) {
-    list(importance = plot_importance, dependence = plot_dependence)
-  }
-}
-
 plot_importance <- function(object, newdata = NULL) {
   x <- training_data(object, NULL)$x
-  groups <- variable_groups(x)
+  groups <- variable_groups(object$data)
   rises <- permutation_importance(object, groups, newdata)
   measure <- if (has_classes(object)) "error rate" else "RMSE"
   response <- if (ncol(rises) == 1 && !has_classes(object)) c("of", shorten(colnames(rises)))
@@ -50,7 +43,7 @@ plot_importance <- function(object, newdata = NULL) {
   samples <- if (is.null(newdata)) "training samples" else "new samples"
   banded <- length(groups) < ncol(x)
   plot <- if (banded) {
-    plot_band_importance(rises, groups, parse_axis(colnames(x)), label)
+    plot_band_importance(rises, groups, object$data, label)
   } else {
     plot_by_variable(rises[most_important(rises, 25), , drop = FALSE], label)
   }
@@ -60,12 +53,9 @@ plot_importance <- function(object, newdata = NULL) {
   )
 }
 
-plot_band_importance <- function(rises, bands, axis, label) {
-  position <- axis$values
-  if (is.null(position) || !is_monotone(position)) {
-    axis <- NULL
-    position <- seq_len(max(unlist(bands)))
-  }
+plot_band_importance <- function(rises, bands, data, label) {
+  axis <- if (is_monotone(data$axis)) data$axis
+  position <- axis %||% seq_len(max(unlist(bands)))
   last <- length(position)
   edges <- c(position[1], (position[-1] + position[-last]) / 2, position[last])
   table <- new_table(list(
@@ -77,7 +67,7 @@ plot_band_importance <- function(rises, bands, axis, label) {
   ggplot2::ggplot(table, ggplot2::aes(xmin = .data$from, xmax = .data$to, ymax = .data$value)) +
     ggplot2::geom_rect(ymin = 0, fill = main_color, color = "white", linewidth = 0.2) +
     ggplot2::expand_limits(y = 0) +
-    scale_x_axis(axis) +
+    scale_x_axis(axis, data$units) +
     facet_if_several(table$panel, "panel", scales = "free_y") +
     ggplot2::labs(y = label)
 }

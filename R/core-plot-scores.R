@@ -2,30 +2,50 @@
 
 # "PC1 (47.2%)"
 component_labels <- function(object, components) {
-  shares <- object$variance[components] / object$total_variance
-  paste0(colnames(object$loadings)[components], " (", format_percent(shares), ")")
+  found <- component_loadings(object)
+  shares <- if (!is.null(found$shares)) sprintf(" (%s)", format_percent(found$shares[components]))
+  paste0(colnames(found$loadings)[components], shares)
+}
+
+# list(color, color_label, labels), from arguments that may name a column of the training table.
+# Without a color, samples have that of their response.
+sample_marks <- function(object, color, labels) {
+  data <- training_data(object, NULL)
+  table <- named_columns(data)
+  color <- evaluate_color(rlang::enquo(color), table, nrow(data$x))
+  if (is.null(color) && has_response(object)) {
+    values <- if (is.factor(data$y)) data$y else data$y[, 1]
+    color <- list(values = values, label = colnames(data$y)[1] %||% "Class")
+  }
+  list(
+    color = color$values, color_label = if (!is.null(color$label)) shorten(color$label),
+    labels = evaluate_column(rlang::enquo(labels), table, "labels", NULL)$values
+  )
 }
 
 plot_latent_scores <- function(object, components = NULL, color = NULL, ellipse = TRUE,
                                level = 0.95, labels = NULL, newdata = NULL) {
-  training_data(object, NULL)
-  components <- check_components(components, ncol(object$loadings))
+  marks <- sample_marks(object, {{ color }}, {{ labels }})
+  scores <- object[["scores"]] %||% object$x_scores
+  components <- check_components(components, ncol(scores))
   level <- check_number(level, 0, 1, open = TRUE, call = NULL)
-  scores <- object$scores[, components, drop = FALSE]
+  scores <- scores[, components, drop = FALSE]
   colnames(scores) <- component_labels(object, components)
-  plot <- plot_score_pair(scores, check_color(color, nrow(scores)))
+  plot <- plot_score_pair(scores, marks$color, marks$color_label)
   if (check_flag(ellipse, call = NULL) && length(components) == 2) {
     plot <- plot + layer_ellipses(plot$data, level)
   }
   if (!is.null(newdata)) {
-    plot <- plot + layer_new_scores(predict(object, newdata)[, components, drop = FALSE], scores)
+    new <- predict(object, newdata, type = "components")[, components, drop = FALSE]
+    plot <- plot + layer_new_samples(new, nrow(scores))
   }
-  plot + layer_sample_labels(plot$data, labels, rownames(scores))
+  plot + layer_sample_labels(plot$data, marks$labels, rownames(scores))
 }
 
-layer_new_scores <- function(new, scores) {
+# One column is drawn against the row, which counts on from the training `rows`.
+layer_new_samples <- function(new, rows) {
   if (ncol(new) == 1) {
-    new <- cbind(nrow(scores) + seq_len(nrow(new)), new)
+    new <- cbind(rows + seq_len(nrow(new)), new)
   }
   table <- new_table(list(x = new[, 1], y = new[, 2]))
   list(

@@ -3,9 +3,8 @@
 # For any model with a response.
 plot_fitted <- function(object) {
   data <- training_data(object, NULL)
-  predicted <- predict_matrix(object, data$x)
-  table <- prediction_table(data$y, predicted)
-  plot_predictions(table, object$blueprint$responses) +
+  table <- prediction_table(data$y, predict_values(object, data))
+  plot_predictions(table, object$outcome$names) +
     ggplot2::labs(subtitle = "Training samples")
 }
 
@@ -42,27 +41,31 @@ plot_confusion <- function(table) {
     ggplot2::labs(x = "True class", y = "Predicted class")
 }
 
-# For a model whose `validation` has an error and its `se` for each `ncomp`.
-plot_ncomp_curve <- function(object) {
+# For a model whose `validation` has an error and its `se` for each value of one setting.
+plot_tuning_curve <- function(object) {
   curve <- object$validation
+  setting <- names(curve)[1]
+  curve$value <- curve[[1]]
   curve$loss <- curve[["error_rate"]] %||% curve$rmse
-  label <- if (has_classes(object)) "error rate" else paste("RMSE of", describe_response(object))
-  ggplot2::ggplot(curve, ggplot2::aes(.data$ncomp, .data$loss)) +
-    geom_guide(ggplot2::geom_vline, xintercept = object$ncomp) +
+  label <- if (has_classes(object)) "error rate" else paste("RMSE of", fitted_scale(object))
+  spread <- is.numeric(curve$value) && all(curve$value > 0) && stats::sd(log(curve$value)) > 2
+  ggplot2::ggplot(curve, ggplot2::aes(.data$value, .data$loss, group = 1)) +
+    geom_guide(ggplot2::geom_vline, xintercept = chosen_settings(object)[[setting]]) +
     ggplot2::geom_linerange(
       ggplot2::aes(ymin = .data$loss - .data$se, ymax = .data$loss + .data$se),
-      color = "gray70"
+      color = "gray70", na.rm = TRUE
     ) +
-    geom_by_count(nrow(curve)) +
+    geom_by_count(nrow(curve))[1:2] +
+    (if (setting == "ncomp") scale_x_counts() else if (spread) ggplot2::scale_x_log10()) +
     ggplot2::labs(
-      x = "Components", y = paste("Cross-validated", label),
-      subtitle = "Dashed: the number in use. Bars: one standard error."
+      x = if (setting == "ncomp") "Components" else setting, y = paste("Cross-validated", label),
+      subtitle = "Dashed: the value in use. Bars: one standard error."
     )
 }
 
-# A matrix with a row for each variable and a column for each panel: lines along the axis for
-# spectra, bars otherwise. More panels than fit a page become one heat map.
-plot_by_variable <- function(values, label, guide = 0) {
+# A matrix with a row for each variable and a column for each panel: lines along the `axis` of
+# `along` for spectra, bars otherwise. More panels than fit a page become one heat map.
+plot_by_variable <- function(values, label, guide = 0, along = NULL) {
   if (ncol(values) > 8) {
     return(plot_heat_map(t(values), label, max(abs(values))))
   }
@@ -75,14 +78,34 @@ plot_by_variable <- function(values, label, guide = 0) {
   if (nrow(values) <= 40) {
     return(plot_bars(table, label, guide))
   }
-  axis <- parse_axis(names)
-  table$position <- axis$values %||% seq_along(names)
-  ggplot2::ggplot(table, ggplot2::aes(.data$position, .data$value)) +
+  axis <- along[["axis"]] %||% seq_along(names)
+  beside <- is.na(axis)
+  known <- axis[!beside]
+  past <- max(known) + 0.04 * diff(range(known)) * seq_len(sum(beside))
+  table$position <- replace(axis, beside, past)
+  table$piece <- axis_piece(table$position, known)
+  ggplot2::ggplot(table[!beside, ], ggplot2::aes(.data$position, .data$value)) +
     geom_guide(ggplot2::geom_hline, yintercept = guide) +
-    ggplot2::geom_line(color = main_color) +
-    scale_x_axis(axis) +
+    ggplot2::geom_line(ggplot2::aes(group = .data$piece), color = main_color) +
+    (if (any(beside)) layer_beside_axis(table[beside, ])) +
+    scale_x_axis(known, along[["units"]]) +
     facet_if_several(table$panel, "panel", scales = "free_y") +
     ggplot2::labs(y = label)
+}
+
+# Predictors that are no part of the spectrum stand past its end, by name.
+layer_beside_axis <- function(table) {
+  list(
+    ggplot2::geom_point(data = table, color = accent_color),
+    geom_labels(ggplot2::aes(label = shorten(.data$variable, 16)), table)
+  )
+}
+
+# Which stretch of the axis each position is in, so that no line crosses a region that was cut out.
+axis_piece <- function(positions, axis) {
+  axis <- sort(unique(axis))
+  gaps <- axis_gaps(axis)
+  findInterval(positions, (axis[gaps] + axis[gaps + 1]) / 2)
 }
 
 plot_bars <- function(table, label, guide) {
@@ -98,38 +121,16 @@ plot_bars <- function(table, label, guide) {
     ggplot2::labs(x = label, y = NULL)
 }
 
-# `axis` is from parse_axis(). Wavenumbers fall from left to right, as spectroscopists draw them.
-scale_x_axis <- function(axis) {
-  # Column names lose all but the letters of a unit.
-  labels <- c(
-    "1/cm" = "Wavenumber (1/cm)", cm = "Wavenumber (1/cm)", wn = "Wavenumber (1/cm)",
-    wavenumber = "Wavenumber (1/cm)", nm = "Wavelength (nm)", um = "Wavelength (\u00b5m)"
-  )
-  label <- unname(labels[intersect(c(axis$unit, axis$prefix), names(labels))[1]])
-  unit <- setdiff(axis$unit, "")
-  if (is.null(axis) || identical(axis$values, as.double(seq_along(axis$values)))) {
+# Wavenumbers fall from left to right, as spectroscopists draw them.
+scale_x_axis <- function(axis, units) {
+  if (is.null(axis) || all(axis == seq_along(axis))) {
     return(ggplot2::scale_x_continuous("Variable"))
   }
+  labels <- c("1/cm" = "Wavenumber (1/cm)", nm = "Wavelength (nm)", um = "Wavelength (\u00b5m)")
+  unit <- utils::head(units[["x"]], 1)
+  plain <- paste0("Position on the axis", sprintf(" (%s)", shorten(unit)))
+  label <- c(labels[names(labels) %in% unit], plain)
   # Wavelengths in nm end below 3,500, and infrared wavenumbers above.
-  infrared <- length(unit) == 0 && max(axis$values) >= 3500 && max(axis$values) <= 15000
-  falling <- if (is.na(label)) infrared else label == labels[["cm"]]
-  if (is.na(label)) {
-    label <- paste0("Position on the axis", sprintf(" (%s)", shorten(unit)))
-  }
-  if (falling) ggplot2::scale_x_reverse(label) else ggplot2::scale_x_continuous(label)
-}
-
-# Q against T2, for a model whose augment() gives both.
-plot_influence <- function(object, newdata = NULL, level = 0.99) {
-  table <- augment(object, newdata, level = level)
-  limits <- c(.t2 = table$.t2_limit[1], .q = table$.q_limit[1])
-  ggplot2::ggplot(table, ggplot2::aes(.data$.t2, .data$.q)) +
-    geom_guide(ggplot2::geom_vline, xintercept = limits[[".t2"]], na.rm = TRUE) +
-    geom_guide(ggplot2::geom_hline, yintercept = limits[[".q"]], na.rm = TRUE) +
-    geom_samples(nrow(table)) +
-    geom_labels(ggplot2::aes(label = shorten(.data$sample)), beyond_limits(table)) +
-    ggplot2::labs(
-      x = "Hotelling's T2 (distance within the model)", y = "Q (distance from the model)",
-      subtitle = paste0("Dashed: ", 100 * level, "% limits")
-    )
+  falling <- if (is.null(unit)) max(axis) >= 3500 && max(axis) <= 15000 else unit == "1/cm"
+  (if (falling) ggplot2::scale_x_reverse else ggplot2::scale_x_continuous)(label[[1]])
 }

@@ -10,7 +10,8 @@ plot_types.cuvette_validation <- function(object) {
 
 measure_labels <- c(
   rmse = "RMSE", mae = "MAE", max_error = "maximum error", bias = "bias", sep = "SEP",
-  rpd = "RPD", r2 = "R2", cor2 = "squared correlation", accuracy = "accuracy"
+  rpd = "RPD", r2 = "R2", cor2 = "squared correlation", accuracy = "accuracy",
+  balanced_accuracy = "balanced accuracy", auc = "AUC"
 )
 
 check_measure <- function(validation, measure) {

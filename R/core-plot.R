@@ -13,12 +13,22 @@
 #' autoplot(fit, type = "coefficients") + ggplot2::labs(x = "Wavelength (nm)")
 #' @export
 autoplot.cuvette_model <- function(object, type = NULL, ...) {
-  if (inherits(object, "cuvette_model")) {
-    check_model(object)
-  }
+  object <- open_stored(object)
   types <- plot_types(object)
   type <- check_choice(type %||% names(types)[1], names(types), "type")
+  check_plot_arguments(names(formals(types[[type]]))[-1], type, ...names(), ...length())
   types[[type]](object, ...) + theme_cuvette()
+}
+
+check_plot_arguments <- function(known, type, given, count, call = rlang::caller_env()) {
+  given <- given[!is.na(given) & given != ""]
+  unknown <- given[is.na(pmatch(given, known))]
+  if (length(unknown) > 0 || count > length(known)) {
+    abort_input(c(
+      if (length(unknown) > 0) "Unknown {listing('argument', unknown)}." else "Too many arguments.",
+      i = "The plot {.val {type}} takes {if (length(known) == 0) 'none' else toString(known)}."
+    ), "argument", call)
+  }
 }
 
 #' @export
@@ -35,12 +45,42 @@ plot.cuvette_result <- plot.cuvette_model
 
 # A named list of function(object, ...), the default first. Each must work with no argument but
 # the object, since reports draw them all; leave out those that do not apply to it.
-# Methods give the types of their kind; those that every regression has are added here, unless
-# the method gives NULL under their name.
+# Methods give the types of their kind; those that models share are added here, unless the method
+# gives NULL under their name.
 plot_types <- function(object) {
   of_kind <- function(object) UseMethod("plot_types")
-  types <- c(of_kind(object), effect_plot_types(object))
+  types <- c(of_kind(object), if (inherits(object, "cuvette_model")) shared_plot_types(object))
   drop_null(types[!duplicated(names(types))])
+}
+
+#' @export
+plot_types.cuvette_model <- function(object) {
+  list()
+}
+
+shared_plot_types <- function(object) {
+  latent <- list(
+    scores = plot_latent_scores, loadings = plot_loadings, influence = plot_influence,
+    residuals = plot_residuals, contributions = plot_contributions
+  )
+  effects <- list(importance = plot_importance, dependence = plot_dependence)
+  c(
+    if (has_response(object)) response_plot_types(object),
+    if (has_trait(object, "latent")) latent,
+    if (has_response(object)) latent[c("influence", if (has_numbers(object)) "residuals")],
+    if (has_numbers(object)) effects
+  )
+}
+
+response_plot_types <- function(object) {
+  coefficients <- function(object) {
+    plot_by_variable(coefficient_matrix(object)[-1, , drop = FALSE], "Coefficient", 0, object)
+  }
+  curve <- object[["validation"]]
+  list(
+    validation = if (length(object$chosen) <= 1 && NROW(curve) > 1) plot_tuning_curve,
+    predicted = plot_fitted, coefficients = if (has_trait(object, "linear")) coefficients
+  )
 }
 
 # Added last, and not complete, so that a plot's own theme() settings would be lost only where
@@ -135,9 +175,17 @@ check_components <- function(components, ncomp) {
   components
 }
 
-check_color <- function(color, rows) {
-  if (!is.null(color) && (!is.atomic(color) || length(color) != rows)) {
-    abort_argument(color, paste("a value for each of", rows, "samples"), "color", NULL)
+# list(values, label) for the quosure of an argument that takes a value for each of `rows`, or the
+# name of a column of `table`; or NULL.
+evaluate_color <- function(color, table, rows, arg = "color") {
+  found <- evaluate_column(color, table, arg, NULL)
+  values <- found$values
+  if (is.null(values)) {
+    return(NULL)
   }
-  color
+  if (!is.atomic(values) || length(values) != rows) {
+    expected <- paste("a column's name, or a value for each of", rows, "samples")
+    abort_argument(values, expected, arg, NULL)
+  }
+  list(values = if (is.numeric(values)) values else as.factor(values), label = found$column)
 }

@@ -3,27 +3,44 @@
 #' Columns are matched by name, and spectra by their position on the axis, so `900`, `"900 nm"`
 #' and `X900` are one column; positions may differ by 2% of a step. Other columns are ignored.
 #' Input without names is matched by position. The model's preprocessing is repeated as learned.
+#' Spectra whose `x_unit` or `y_unit` differs from that of the training table are an error.
 #'
 #' A row with a missing cell gives `NA`, unless the model was itself fitted to data with gaps.
 #' [fit_pca()] always estimates such cells, and scores the row.
 #'
-#' Unless a model's own page says otherwise, an interval is the prediction plus and minus a
-#' quantile of the absolute out-of-fold errors of the training samples, with the chosen settings.
-#' It holds for samples like those; [augment()][augment.cuvette_model] flags the others. The
-#' errors are computed on request, and stored by [strip_data()].
+#' @section Intervals:
+#' Unless a model's own page says otherwise, intervals come from the errors of held-out samples. A
+#' tuned model uses those of its tuning, enlarged to allow for the choice. Any other model holds out
+#' its samples once, when an interval is first asked for; [strip_data()] stores the result.
+#'
+#' * The width is that of a t interval, as far as the ranks of the errors agree with it. Replicates
+#'   count once.
+#' * Where the errors grow with the response, as under relative noise, so do the intervals.
+#' * They widen for a sample beyond the usual range of T2 or Q (see [latent_models]).
+#' * If the training responses crowd against zero and none is negative, a lower limit is negative
+#'   only where the prediction is.
+#'
+#' @section Samples unlike the training data:
+#' When it gives an interval or a class, `predict()` warns of samples that are more than twice as
+#' far away as a 99% limit of T2 or Q. It checks a plain numeric prediction if that lies well
+#' outside the range of the training responses. These limits are approximate, since they cost no
+#' refit; use [augment()][augment.cuvette_model] to test every sample at a stated level.
 #'
 #' @param object A model from a `fit_*()` function.
 #' @param newdata A matrix or data frame, or a vector for one sample. The default is the training
 #'   data.
-#' @param interval String: `"none"` or `"prediction"`.
+#' @param interval String: `"none"` or `"prediction"`; for a response surface also `"confidence"`.
 #' @param level Number between 0 and 1: the share of samples that an interval should cover.
-#' @param type String. For classes, `"scores"` gives the value by which each class is ranked, in
-#'   place of the `"response"`.
+#' @param type String. Besides the `"response"`, a model of classes gives their probabilities
+#'   (`"prob"`) or its own values by class (`"scores"`). A [model with scores][latent_models] gives
+#'   those as `"components"`.
 #' @param ... Not used.
 #' @returns One result for each row, in order and in the units of the response: a numeric vector,
 #'   a matrix for several responses, or a factor. With an interval, a data frame of `fit`, `lwr`
 #'   and `upr`, each a matrix if there are several responses. A model without a response gives
-#'   its scores.
+#'   its scores. The other types are matrices.
+#' @references Rocke DM, Lorenzato S (1995). A two-component model for measurement error in
+#'   analytical chemistry. *Technometrics* 37, 176-184.
 #' @examples
 #' fit <- fit_pls(fat ~ spectra, meat[1:150, ], ncomp = 10, prep = prep_snv())
 #' predict(fit, meat[151:153, ], interval = "prediction")
@@ -31,20 +48,51 @@
 predict.cuvette_model <- function(object, newdata = NULL, interval = "none", level = 0.95,
                                   type = "response", ...) {
   check_no_dots(...)
-  interval <- check_choice(interval, c("none", "prediction"))
-  level <- check_number(level, 0, 1, open = TRUE)
-  type <- check_choice(type, c("response", if (has_classes(object)) "scores"))
-  input <- prepared_input(object, newdata)
-  values <- predict_prepared(object, input$x)
+  model <- open_model(object)
+  types <- outcome_types(model$outcome)
+  type <- check_choice(type, c(names(types), if (has_trait(model, "latent")) "components"))
+  interval <- check_interval(model, interval, type, !missing(level))
+  data <- prepared_input(model, newdata)
+  if (type == "components") {
+    scores <- for_usable_rows(model, data, function(data) component_scores(model, data$x))
+    return(`rownames<-`(scores, data$samples))
+  }
+  outputs <- predict_prepared(model, data$x)
   if (interval == "none") {
-    return(as_prediction(object, values, input$samples, type))
+    doubtful <- if (!is.null(newdata)) doubtful_rows(model, outputs)
+    if (length(doubtful) > 0) {
+      check_domain(model, data, doubtful)
+    }
+    return(types[[type]](outputs, data$samples))
   }
-  if (is.null(object$blueprint$responses)) {
-    abort_input("Only a model of a numeric response gives intervals.", "argument")
+  level <- check_number(level, 0, 1, open = TRUE)
+  domain <- (if (is.null(newdata)) quietly else identity)(check_domain(model, data))
+  bounds <- prediction_bounds(model, data, outputs, level, interval, domain)
+  bounds <- lapply(bounds, as_responses, outcome = model$outcome)
+  new_table(c(list(fit = types$response(outputs)), bounds), data$samples)
+}
+
+check_interval <- function(model, interval, type, level_given, call = rlang::caller_env()) {
+  choices <- c("none", "prediction", if (has_trait(model, "exact")) "confidence")
+  interval <- check_choice(interval, choices, call = call)
+  if (interval != "none" && (!has_numbers(model) || type != "response")) {
+    abort_input("Only the prediction of a numeric response has an interval.", "argument", call)
   }
-  half <- interval_half_width(object, input$x, level)
-  bounds <- list(fit = values, lwr = values - half, upr = values + half)
-  new_table(lapply(bounds, as_prediction, model = object), input$samples)
+  check_unused(c(level = level_given && interval == "none"), "there is no `interval`", call)
+  interval
+}
+
+# The rows that are worth the pass over the data that check_domain() takes. A class always sounds
+# sure. A number is in doubt if it is outside the training range by a fifth of that range.
+doubtful_rows <- function(model, outputs) {
+  if (has_classes(model)) {
+    return(seq_len(nrow(outputs)))
+  }
+  range <- model$outcome[["range"]]
+  if (!is.null(range)) {
+    off <- abs(shift_columns(outputs, -colMeans(range)))
+    which(rowSums(off > rep(0.7 * (range[2, ] - range[1, ]), each = nrow(off))) > 0)
+  }
 }
 
 #' @rdname predict.cuvette_model
@@ -57,60 +105,66 @@ fitted.cuvette_model <- function(object, ...) {
 #' @export
 residuals.cuvette_model <- function(object, ...) {
   check_no_dots(...)
-  if (is.null(object$blueprint$responses)) {
+  model <- open_model(object)
+  if (!has_numbers(model)) {
     abort_input("Only a model of a numeric response has residuals.", "argument")
   }
-  as_prediction(object, training_data(object)$y, object$data$samples) - fitted(object)
+  as_responses(model$outcome, training_data(model)$y, model$data$samples) - fitted(model)
 }
 
-# list(x, samples) after the model's preprocessing; of the training rows if `newdata` is NULL.
+# The data after the model's preprocessing; the training data if `newdata` is NULL.
 prepared_input <- function(model, newdata, call = rlang::caller_env()) {
-  check_model(model, call = call)
-  input <- if (is.null(newdata)) {
-    training_data(model, call)
-  } else {
-    new_input(model$blueprint, newdata, call)
-  }
-  list(x = apply_prep(model[["prep"]], input$x), samples = input$samples)
+  data <- if (is.null(newdata)) training_data(model, call) else new_rows(model, newdata, call)
+  apply_prep(model[["prep"]], data)
 }
 
-# Calls `compute` on the rows that the model can take, and gives the others NA.
-for_usable_rows <- function(model, x, compute) {
+# `newdata` as a data object.
+new_rows <- function(model, newdata, call) {
+  UseMethod("new_rows")
+}
+
+#' @export
+new_rows.cuvette_model <- function(model, newdata, call) {
+  match_new_data(model$blueprint, newdata, call)
+}
+
+# Calls `compute` on the data of the rows that the model can take, and gives the others NA.
+for_usable_rows <- function(model, data, compute) {
+  x <- data$x
   skipped <- incomplete_rows(x)
   if (isTRUE(model$settings$gaps)) {
     skipped <- skipped[rowSums(!is.na(x[skipped, , drop = FALSE])) == 0]
   }
   if (length(skipped) == 0 && nrow(x) > 0) {
-    return(compute(x))
+    return(compute(data))
   }
   usable <- setdiff(seq_len(nrow(x)), skipped)
   # With no row to use, a row of zeros shows the shape of the result.
-  result <- compute(if (length(usable) > 0) x[usable, , drop = FALSE] else matrix(0, 1, ncol(x)))
+  data <- data_rows(data, if (length(usable) > 0) usable else NA_integer_)
+  if (length(usable) == 0) {
+    data$x[] <- 0
+  }
+  result <- compute(data)
   at <- match(seq_len(nrow(x)), usable)
   if (is.list(result)) lapply(result, take_rows, at) else take_rows(result, at)
 }
 
+# The engine's outputs for preprocessed rows.
 predict_prepared <- function(model, x) {
-  for_usable_rows(model, x, function(x) predict_rows(model, x))
+  for_usable_rows(model, list(x = x), function(data) as.matrix(engine_predict(model, data$x)))
 }
 
+# The same for data before the steps.
+predict_outputs <- function(model, data) {
+  predict_prepared(model, apply_prep(model[["prep"]], data)$x)
+}
+
+# In the user's units, or as probabilities.
+predict_values <- function(model, data) {
+  outcome_values(model$outcome, predict_outputs(model, data))
+}
+
+# The same for a matrix with the columns of the training data.
 predict_matrix <- function(model, x) {
-  predict_prepared(model, apply_prep(model[["prep"]], x))
-}
-
-as_prediction <- function(model, values, samples = NULL, type = "response") {
-  blueprint <- model$blueprint
-  if (has_classes(model) && type == "response") {
-    return(stats::setNames(winning_class(values, blueprint$classes), samples))
-  }
-  if (length(blueprint$responses) == 1) {
-    return(stats::setNames(as.vector(values), samples))
-  }
-  columns <- blueprint$responses %||% blueprint$classes %||% colnames(values)
-  dimnames(values) <- list(samples, columns)
-  values
-}
-
-winning_class <- function(scores, classes) {
-  structure(max.col(scores, "first"), levels = classes, class = "factor")
+  predict_values(model, list(x = x, axis = model$blueprint$axis))
 }

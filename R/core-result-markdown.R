@@ -89,12 +89,13 @@ as_knit_output <- function(lines) {
 
 #' @exportS3Method knitr::knit_print
 knit_print.cuvette_model <- function(x, ...) {
-  check_model(x)
+  x <- open_model(x)
   as_knit_output(c(markdown_headline(headline(x)), markdown_table(glance(x))))
 }
 
 #' @exportS3Method knitr::knit_print
 knit_print.cuvette_result <- function(x, ...) {
+  x <- open_stored(x)
   table <- if (is.data.frame(x)) markdown_rows(x) else markdown_table(headline_table(x))
   as_knit_output(c(markdown_headline(headline(x)), table))
 }

@@ -13,12 +13,21 @@ new_summary <- function(object, ...) {
   structure(
     lapply(parts, `[[`, "table"),
     captions = vapply(parts, `[[`, "", "caption"),
-    headline = headline(object),
+    headline = headline(open_stored(object)),
     class = c(paste0(class(object)[1], "_summary"), "cuvette_summary")
   )
 }
 
+broom_names <- c(
+  "p.value", "std.error", "r.squared", "adj.r.squared", "pred.r.squared", "df.residual"
+)
+
 captioned <- function(caption, table) {
+  # The tables of tidy() and glance() have broom's names, which no other table has.
+  if (is.data.frame(table)) {
+    broom <- names(table) %in% broom_names
+    names(table)[broom] <- gsub(".", "_", names(table)[broom], fixed = TRUE)
+  }
   if (NROW(table) > 0) list(caption = caption, table = table)
 }
 
@@ -28,15 +37,17 @@ write_text <- function(lines) {
 
 #' @export
 print.cuvette_model <- function(x, ...) {
-  check_model(x)
-  write_text(headline(x))
+  check_print_dots(...)
+  write_text(headline(open_model(x)))
   invisible(x)
 }
 
 #' @export
 print.cuvette_result <- function(x, ...) {
-  write_text(headline(x))
-  table <- headline_table(x)
+  check_print_dots(...)
+  result <- open_stored(x)
+  write_text(headline(result))
+  table <- headline_table(result)
   if (!is.null(table)) {
     print_table(table)
   }
@@ -55,6 +66,7 @@ headline_table.default <- function(x) {
 
 #' @export
 print.cuvette_summary <- function(x, digits = 4, ...) {
+  check_print_dots(...)
   write_text(attr(x, "headline"))
   for (i in seq_along(x)) {
     write_text(c("", attr(x, "captions")[[i]]))

@@ -16,7 +16,8 @@
 #' @param file String: the path to write, ending in `.html`, `.docx` or `.pdf`.
 #' @param title String: the heading.
 #' @param validation For a predictive model: `TRUE` runs [cross_validate()], which
-#'   takes about ten fits; `FALSE` leaves it out; a result of [cross_validate()] is shown as it is.
+#'   takes about ten fits; `FALSE` leaves it out; a result of [cross_validate()] is shown as it is,
+#'   and must include this model.
 #' @param overwrite Logical: replace `file` if it exists?
 #' @returns `file`, invisibly.
 #' @examplesIf requireNamespace("rmarkdown", quietly = TRUE) && rmarkdown::pandoc_available()
@@ -30,6 +31,7 @@ write_report <- function(object, file, title = "Analysis report", validation = T
   if (!inherits(object, c("cuvette_model", "cuvette_result"))) {
     abort_argument(object, "a model or result of cuvette", "object", rlang::current_env())
   }
+  object <- open_stored(object)
   rlang::check_installed("rmarkdown", "to write a report.")
   format <- report_format(check_string(file), check_flag(overwrite))
   check_string(title)
@@ -66,11 +68,29 @@ report_format <- function(file, overwrite, call = rlang::caller_env()) {
 
 report_validation <- function(object, validation, call = rlang::caller_env()) {
   if (inherits(validation, "cuvette_validation")) {
+    validation <- open_stored(validation)
+    if (inherits(object, "cuvette_model") && !is_validation_of(validation, object)) {
+      abort_input(c(
+        "{.arg validation} is not of this model.",
+        i = "Give the result of {.fn cross_validate} for it, or {.code validation = TRUE}."
+      ), "argument", call)
+    }
     return(validation)
   }
   if (check_flag(validation, call = call) && can_be_validated(object)) {
     cross_validate(list(object), seed = object$seed)
   }
+}
+
+# Without its data, a model can be known only by its response and its size.
+is_validation_of <- function(validation, model) {
+  names <- validation$responses %||% levels(validation$predictions$observed)
+  alike <- identical(names, model$outcome$names)
+  mark <- model_mark(model)
+  if (is.null(mark) || is.null(validation[["marks"]])) {
+    return(alike && (is_of_series(model) || validation$samples == model$samples))
+  }
+  alike && any(vapply(validation$marks, function(other) isTRUE(all.equal(other, mark)), NA))
 }
 
 # A surface has its PRESS, and may have no run to spare.
@@ -125,13 +145,13 @@ report_data <- function(object) {
   if (!is.matrix(data[["x"]]) || ncol(data$x) == 0) {
     return(NULL)
   }
-  axis <- if (!is.null(parse_axis(colnames(data$x)))) describe_axis(colnames(data$x))
+  axis <- if (is_spectrum(data)) describe_axis(data$axis)
   values <- cbind(if (is.matrix(data$y)) data$y, if (ncol(data$x) <= 40) data$x)
   c(
     markdown_paragraph(c(
       paste0(counted(nrow(data$x), "sample"), ", ", counted(ncol(data$x), "variable"), "."),
       if (!is.null(axis)) paste0("The axis has ", axis, "."),
-      if (!is.null(data$groups)) paste0(counted(max(data$groups), "group"), " of replicates."),
+      if (!is.null(data[["groups"]])) paste0(counted(max(data$groups), "group"), " of replicates."),
       if (anyNA(data$x)) paste0(counted(sum(is.na(data$x)), "cell"), " missing.")
     )),
     if (!is.null(values)) markdown_table(describe_columns(values)),
@@ -152,8 +172,9 @@ report_settings <- function(object) {
   if (!inherits(object, "cuvette_model")) {
     return(NULL)
   }
-  arguments <- names(formals(get(sub("cuvette", "fit", class(object)[1]), topenv())))
+  fitter <- get0(paste0("fit_", model_kind(object)), topenv(), "function")
   settings <- object$settings
+  arguments <- if (is.null(fitter)) setdiff(names(settings), "gaps") else names(formals(fitter))
   settings <- c(settings[names(settings) %in% arguments], settings[["arguments"]])
   values <- vapply(settings, describe_setting, "")
   chosen <- chosen_settings(object)
@@ -185,7 +206,7 @@ report_plots <- function(object, folder, prefix) {
 
 report_flags <- function(object, most = 100) {
   table <- if (inherits(object, "cuvette_model")) augment(object)
-  flags <- intersect(c(".outlier", ".extrapolation"), names(table))
+  flags <- intersect(flag_columns, names(table))
   if (length(flags) == 0) {
     return(NULL)
   }

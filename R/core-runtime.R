@@ -1,4 +1,4 @@
-# What is cached between calls, and whether a fold is being fitted.
+# What is cached between calls.
 package_state <- new.env(parent = emptyenv())
 
 simd_levels <- c("baseline", "avx2", "avx512")
@@ -9,8 +9,7 @@ runtime <- function(label = NULL, frame = parent.frame()) {
   force(frame)
   bar <- NULL
   progress <- function(done) {
-    # Inside a fold, the bar of the validation is the one to watch.
-    if (is.null(label) || is_in_fold()) {
+    if (is.null(label) || isFALSE(getOption("cuvette.progress"))) {
       return()
     }
     bar <<- bar %||% cli::cli_progress_bar(label, total = 1000, current = FALSE, .envir = frame)
@@ -66,12 +65,18 @@ new_seed <- function(n = 1) {
   sample.int(.Machine$integer.max, n, replace = TRUE)
 }
 
-# The generator is named because a future worker runs another by default.
+# The generator is named because a future worker runs another by default. The saved state holds
+# the user's own kind. withr::with_seed() would take as long as a small fit.
 with_seed <- function(seed, code) {
-  withr::with_seed(
-    seed, code,
-    .rng_kind = "Mersenne-Twister", .rng_normal_kind = "Inversion", .rng_sample_kind = "Rejection"
-  )
+  global <- globalenv()
+  if (is.null(global$.Random.seed)) {
+    stats::runif(1)
+  }
+  force(seed)
+  before <- global$.Random.seed
+  on.exit(assign(".Random.seed", before, global))
+  set.seed(seed, "Mersenne-Twister", "Inversion", "Rejection")
+  code
 }
 
 lapply_with_progress <- function(items, action, label) {

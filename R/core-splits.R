@@ -2,8 +2,7 @@
 # neither `test` nor `omit`.
 
 make_splits <- function(folds, data, call = NULL) {
-  # In a series, rows that look alike are different days.
-  group <- if (isTRUE(folds[["series"]])) seq_len(nrow(data$x)) else replicate_groups(data)
+  group <- replicate_groups(data)
   if (max(group) < 2) {
     abort_input(
       "Validation needs at least 2 {.arg groups}, but all rows are in one.", "folds", call
@@ -16,7 +15,7 @@ make_splits <- function(folds, data, call = NULL) {
     holdout = holdout_splits(folds, group, call),
     time = time_splits(folds, group, call),
     split = lapply(seq_len(folds$times), random_split, folds$test, group, data$y),
-    k_fold_splits(folds, group, data$y, call)
+    k_fold_splits(folds, group, data)
   )
   if (smallest_training_set(splits, length(group)) < 2) {
     abort_input("{.arg folds} leaves a split with fewer than 2 training rows.", "folds", call)
@@ -36,6 +35,12 @@ tested_rows <- function(splits) {
   unlist(lapply(splits, `[[`, "test"))
 }
 
+# As many splits as it takes to test that many rows, beyond which more would tell little.
+leading_splits <- function(splits, rows = 2000) {
+  sizes <- lengths(lapply(splits, `[[`, "test"))
+  splits[cumsum(sizes) - sizes < rows]
+}
+
 smallest_training_set <- function(splits, n) {
   n - max(vapply(splits, function(split) length(split$test) + length(split$omit), 1L))
 }
@@ -46,24 +51,29 @@ splits_by_fold <- function(fold, repetition = 1L) {
   lapply(unname(split(seq_along(fold), fold)), new_split, repetition = repetition)
 }
 
-k_fold_splits <- function(folds, group, y, call) {
+k_fold_splits <- function(folds, group, data) {
   count <- max(group)
-  # The training set of an outer split has fewer groups than the user reckoned with.
-  if (folds$k > count && !is_in_fold()) {
-    abort_input(c(
-      "{.arg folds} asks for {folds$k} folds, but there are only {count} groups of samples.",
-      i = if (count < length(group)) "Replicates and exact copies stay together."
-    ), "folds", call)
-  }
   k <- min(folds$k, count)
   dealt <- rep_len(seq_len(k), count)
   switch(folds$scheme,
     venetian = splits_by_fold(dealt[group]),
+    stratified = splits_by_fold(dealt[order(sorted_groups(group, data))][group]),
     blocks = splits_by_fold(sort(dealt)[group]),
     random = unlist(lapply(seq_len(folds$repeats), function(repetition) {
-      splits_by_fold(dealt[order(shuffled_groups(group, y))][group], repetition)
+      splits_by_fold(dealt[order(shuffled_groups(group, data$y))][group], repetition)
     }), recursive = FALSE)
   )
+}
+
+# By the first response; or by class, and then by a distance that depends on neither the order nor
+# the units of the columns.
+sorted_groups <- function(group, data) {
+  first <- match(seq_len(max(group)), group)
+  if (is.matrix(data$y)) {
+    return(order(data$y[first, 1]))
+  }
+  distance <- signif(row_squares(standardized(column_scaling(data$x), data$x))[first], 8)
+  if (is.factor(data$y)) order(data$y[first], distance) else order(distance)
 }
 
 # In random order within each class, so that dealing them out spreads the classes evenly.

@@ -1,122 +1,131 @@
-#' Preprocess spectra or a table
-#'
-#' Runs a chain of preprocessing steps and returns the result, to look at or to use elsewhere.
-#' To model the result, give the steps to the model's `prep` argument instead: the model then
-#' repeats them on new samples, and validation learns them again in each fold.
-#'
-#' The axis of the spectra is read from the column names (`900`, `"900 nm"` or `X900`). Without
-#' such names it is 1, 2, 3 and so on.
-#'
-#' @param x A numeric matrix or data frame, one row a sample; or a vector, for one spectrum. Of a
-#'   data frame with a matrix column `spectra`, that column is used.
-#' @param prep A step such as [prep_snv()], or a list of steps to run in order.
-#' @param newdata Optional samples to process with what the steps learned from `x`.
-#' @returns The processed numeric matrix: of `newdata` if it is given, else of `x`.
-#' @family preprocessing
-#' @examples
-#' steps <- list(prep_window(880, 1020), prep_savgol(15, derivative = 1), prep_snv())
-#' processed <- preprocess(meat, steps)
-#' processed[1:3, 1:4]
-#' @export
-preprocess <- function(x, prep, newdata = NULL) {
-  steps <- as_steps(prep)
-  if (is.numeric(x) && is.null(dim(x))) {
-    x <- matrix(x, nrow = 1, dimnames = list(NULL, names(x)))
-  }
-  input <- matrix_input(x, NULL, NULL, NULL, rlang::current_env())
-  check_steps_fit(steps, list(mixed = input$mixed, columns = colnames(input$x)))
-  check_cells(input$x, gaps = TRUE)
-  learned <- learn_prep(steps, input$x)
-  result <- learned$x
-  if (!is.null(newdata)) {
-    blueprint <- list(
-      columns = colnames(input$x), width = ncol(input$x), resampled = starts_with_resample(steps)
-    )
-    input <- new_input(blueprint, newdata)
-    result <- apply_prep(learned$steps, input$x)
-  }
-  if (!identical(rownames(result), input$samples)) {
-    rownames(result) <- input$samples
-  }
-  result
-}
+# Preprocessing steps, and chains of them. A step is its settings; learn_step() adds what
+# apply_step() needs from the training rows. ?cuvette_steps describes the fields.
 
-# A step is its settings. learn_step() adds what apply_step() needs from the training rows.
-#   learns    whether that depends on the rows; if not, validation runs the step only once.
-#   spectral  whether the step treats a row as one spectrum.
-new_step <- function(kind, ..., learns = FALSE, spectral = TRUE) {
-  structure(
-    list(settings = list(...), learns = learns, spectral = spectral),
-    class = c(paste0("cuvette_prep_", kind), "cuvette_prep")
+step_of <- function(kind, settings = list(), learns = "nothing", spectral = TRUE,
+                    shared = learns != "y", tune = NULL) {
+  step <- list(
+    settings = settings, learns = learns, spectral = spectral, shared = shared,
+    tune = if (!is.null(tune)) tune[vapply(settings[names(tune)], is.null, NA)]
   )
+  `class<-`(step, c(paste0("cuvette_prep_", kind), "cuvette_prep"))
 }
 
-learn_step <- function(step, x, call) {
+#' @rdname cuvette_steps
+#' @export
+learn_step <- function(step, data) {
   UseMethod("learn_step")
 }
 
 #' @export
-learn_step.cuvette_prep <- function(step, x, call) {
+learn_step.cuvette_prep <- function(step, data) {
   step
 }
 
-# Takes and returns a double matrix. A row that cannot be processed comes back as NA, after a
-# call of reject_rows().
-apply_step <- function(step, x) {
+#' @rdname cuvette_steps
+#' @export
+apply_step <- function(step, data) {
   UseMethod("apply_step")
 }
 
-# An error in training, and a warning at prediction, where the other rows are still wanted.
+# For apply_step(): the data with other values, and on another `axis` if that is given.
+with_values <- function(data, x, axis = data$axis) {
+  data$x <- x
+  data$axis <- axis
+  data
+}
+
+# An error in training, and a warning at prediction, where the other rows are still wanted. The
+# step gives such rows as NA.
 reject_rows <- function(step, rows, reason) {
   if (length(rows) > 0) {
-    message <- "{format(step)} cannot process {listing('row', rows)}: {reason}."
-    cli::cli_warn(message, class = c("cuvette_warning_rows", "cuvette_warning"))
+    warn_fit("{format(step)} cannot process {listing('row', rows)}: {reason}.", "rows")
   }
 }
 
 as_steps <- function(prep, call = rlang::caller_env()) {
-  steps <- if (inherits(prep, "cuvette_prep")) list(prep) else prep %||% list()
-  if (!is.list(steps) || !all(vapply(steps, inherits, NA, "cuvette_prep"))) {
+  if (inherits(prep, "cuvette_prep")) {
+    return(list(prep))
+  }
+  if (!is.null(prep) && (!is.list(prep) || !all(vapply(prep, inherits, NA, "cuvette_prep")))) {
     abort_argument(prep, "a step such as prep_snv(), or a list of steps", "prep", call)
   }
-  unname(steps)
+  unname(as.list(prep))
 }
 
-check_steps_fit <- function(steps, blueprint, call = rlang::caller_env()) {
-  spectral <- Filter(function(step) step$spectral, steps)
-  stray <- if (length(spectral) > 0) off_axis(blueprint$columns)
-  if (length(spectral) > 0 && (isTRUE(blueprint$mixed) || length(stray) > 0)) {
+check_spectrum <- function(step, data) {
+  if (anyNA(data$axis)) {
     abort_input(c(
-      "{format(spectral[[1]])} would treat the spectra and the other predictors as one spectrum.",
-      x = if (length(stray) > 0) "Not on the axis: {listing('column', stray)}.",
+      "{format(step)} would treat the spectra and the other predictors as one spectrum.",
+      x = "Not on the axis: {listing('column', variable_names(data$x)[is.na(data$axis)])}.",
       i = "Use the spectra alone, or process them first with {.fn preprocess}."
-    ), "prep", call)
+    ), "prep")
+  }
+  if (identical(data$units[["x"]], "component")) {
+    abort_input(c(
+      "{format(step)} needs spectra, but the columns are scores.",
+      i = "Put it before the step that makes the components."
+    ), "prep")
   }
 }
 
-# Returns the learned `steps` and the processed `x`.
-learn_prep <- function(steps, x, call = rlang::caller_env()) {
-  force(call)
+# Returns the learned `steps` and the processed `data`. Only a step that says so is shown y.
+learn_prep <- function(steps, data, call = NULL) {
+  if (length(steps) == 0) {
+    return(list(steps = steps, data = data))
+  }
+  y <- data[["y"]]
+  data$y <- NULL
   withCallingHandlers(
     for (i in seq_along(steps)) {
-      steps[[i]] <- learn_step(steps[[i]], x, call)
-      x <- apply_step(steps[[i]], x)
+      step <- steps[[i]]
+      if (step$spectral) {
+        check_spectrum(step, data)
+      }
+      steps[[i]] <- learn_step(step, if (step$learns == "y") c(data, list(y = y)) else data)
+      data <- run_step(steps[[i]], data)
     },
-    cuvette_warning_rows = function(w) abort_input("{conditionMessage(w)}", "prep", call)
+    cuvette_warning_rows = function(w) abort_input("{conditionMessage(w)}", "prep", call),
+    cuvette_error = function(e) if (!is.null(call)) signal_from(call, e)
   )
-  list(steps = steps, x = x)
+  data$y <- y
+  list(steps = steps, data = data)
 }
 
-apply_prep <- function(steps, x) {
+apply_prep <- function(steps, data) {
+  y <- data[["y"]]
+  data$y <- NULL
   for (step in steps) {
-    x <- apply_step(step, x)
+    data <- run_step(step, data)
   }
-  x
+  data$y <- y
+  data
 }
 
-# How many steps at the start of a chain treat each row by itself.
-count_fixed_steps <- function(steps) {
-  sum(cumsum(vapply(steps, `[[`, NA, "learns")) == 0)
+run_step <- function(step, data) {
+  result <- apply_step(step, data)
+  if (isTRUE(step$external)) checked_step_result(step, data, result) else result
+}
+
+# Which steps at the start of a chain pass the `test`.
+leading_steps <- function(steps, test) {
+  cumsum(!vapply(steps, test, NA)) == 0
+}
+
+# The model with its row-by-row steps already applied to its data, to spare each fold that work.
+with_fixed_steps_done <- function(model) {
+  steps <- model$settings$prep
+  fixed <- leading_steps(steps, function(step) step$learns == "nothing" && length(step$tune) == 0)
+  model$data <- learn_prep(steps[fixed], model$data)$data
+  model$settings$prep <- steps[!fixed]
+  model
+}
+
+# What the first of the learned steps allows new data: another axis, or to lack some columns.
+with_first_step <- function(blueprint, steps) {
+  first <- if (length(steps) > 0) steps[[1]]
+  blueprint$resampled <- inherits(first, "cuvette_prep_resample")
+  blueprint$needed <- if (inherits(first, "cuvette_prep_window")) first$keep
+  blueprint
 }
 
 #' @export
@@ -130,10 +139,11 @@ format.cuvette_prep <- function(x, ...) {
 
 #' @export
 print.cuvette_prep <- function(x, ...) {
+  check_print_dots(...)
   writeLines(format(x))
   invisible(x)
 }
 
-starts_with_resample <- function(steps) {
-  length(steps) > 0 && inherits(steps[[1]], "cuvette_prep_resample")
+format_chain <- function(steps) {
+  if (length(steps) == 0) "none" else paste(vapply(steps, format, ""), collapse = ", then ")
 }

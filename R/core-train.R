@@ -1,89 +1,102 @@
-#' What every model does
-#'
-#' All `fit_*()` models take their data, and give their results, in the same way.
-#'
-#' @section Input:
-#' Give a matrix or data frame `x` and a response `y`, or a formula and a data frame. A term may
-#' be a matrix column (`fat ~ spectra`), a transformation (`log(weight)`) or an interaction.
-#' It must depend on its own row only, so `scale(a)` and `poly(a, 2)` are refused.
-#' `.` stands for all other columns but the one that holds `groups`, and a text column `sample`,
-#' which names the rows. Text, infinite values and missing responses are errors: no row is ever
-#' dropped. A constant column that cannot be scaled is ignored, with a warning.
-#'
-#' @section Tuning and validation:
-#' A setting left `NULL` is chosen by cross-validation, and one that is given is kept. The error
-#' that guided the choice is too hopeful; [cross_validate()] repeats the preprocessing and the
-#' choice inside each fold, and gives the error to expect of new samples.
-#'
-#' @section Methods:
-#' `print()` gives the answer and `summary()` the tables. [predict()][predict.cuvette_model],
-#' [augment()][augment.cuvette_model], `tidy()` and `glance()` give values by sample, by variable
-#' and for the whole model. [autoplot()][autoplot.cuvette_model] returns a ggplot, and `plot()`
-#' draws it.
-#'
-#' @section Storage and reproducibility:
-#' A model is a plain list, which [saveRDS()] stores for later versions of the package.
-#' [strip_data()] removes the training data. [set.seed()] fixes every result, whatever the number
-#' of threads or the future plan.
-#'
-#' @param x A numeric matrix or data frame, one row a sample; or a formula. Of a data frame with a
-#'   matrix column `spectra`, that column is used.
-#' @param y The response, one value or row for each sample; after a formula, the data frame.
-#' @param data A data frame, if `x` is a formula.
-#' @param ... Only `formula`, another name for `x`; and `seed`, a whole number, to repeat a fit
-#'   whose `seed` field or report gives it. An unknown argument is an error.
-#' @param prep A step such as [prep_snv()], or a list of steps. They are learned on the training
-#'   rows and repeated on new ones.
-#' @param scale Logical: autoscale the variables after `prep`?
-#' @param groups A vector that marks replicates, or the name of a column that does. No split
-#'   separates a group. By default, rows with the same name in a text column `sample` are
-#'   replicates. Rows that are exact copies in `x` and `y` always are.
-#' @param folds The splits for tuning: a scheme such as [folds_loo()], or a vector of fold
-#'   numbers, which is taken as given. The default is 10 random folds, or as many as there are
-#'   groups if that is fewer.
-#' @name cuvette_model
-#' @aliases models
-NULL
+# The pipeline that every kind of model goes through:
+#
+#   input -> tune(steps, transform, settings) -> learn steps -> engine_fit() -> engine_describe()
+#
+# A fold stops after engine_fit(), with a model that can only predict.
 
-# `input` is from training_input(). `settings` holds everything needed to fit again on other
-# rows: prep, scale and folds where the kind has them, and its own arguments, NULL to tune.
-fit_model <- function(kind, input, settings, call = rlang::caller_env()) {
-  settings$prep <- as_steps(settings$prep, call)
-  settings$scale <- check_flag(settings$scale %||% FALSE, "scale", call)
-  settings["folds"] <- list(as_folds(settings$folds, input$data, call))
-  check_steps_fit(settings$prep, input$blueprint, call)
-  y <- input$data$y
-  blueprint <- c(input$blueprint, list(
-    responses = colnames(y), classes = levels(y), resampled = starts_with_resample(settings$prep)
-  ))
-  model <- structure(
-    list(format_version = format_version, settings = settings, blueprint = blueprint),
-    class = c(paste0("cuvette_", kind), "cuvette_model")
+#' @rdname cuvette_engines
+#' @export
+train_model <- function(kind, input, settings = list()) {
+  if (!is_input(input)) {
+    abort_argument(input, "the result of model_input()", "input", rlang::current_env())
+  }
+  common <- input$settings[setdiff(names(input$settings), names(settings))]
+  model <- list(
+    format_version = format_version, settings = c(settings, common), blueprint = input$blueprint,
+    outcome = new_outcome(input$data$y)
   )
-  refit(model, input$data, input[["seed"]] %||% new_seed(), call)
+  class(model) <- c(paste0("cuvette_", check_string(kind)), "cuvette_model")
+  refit(model, input$data, input[["seed"]] %||% new_seed(), input$call)
 }
 
+# The whole model, for the data and settings of another.
 refit <- function(model, data, seed, call = NULL) {
-  kept <- model[c("format_version", "settings", "blueprint")]
-  blank <- structure(kept, class = class(model))
-  fields <- with_seed(seed, train_model(blank, data, call))
-  structure(
-    c(fields, kept, list(samples = nrow(data$x), data = data, seed = seed)),
-    class = class(model)
+  blank <- unfitted(model)
+  with_user_call(call, with_seed(seed, {
+    found <- fit_pipeline(blank, data)
+    described <- engine_describe(found$model, found$data, found$tuning)
+    warn_edges(found$tuning)
+    new_model(found, described, data, seed)
+  }))
+}
+
+unfitted <- function(model) {
+  fields <- unclass(model)[c("format_version", "settings", "blueprint", "outcome")]
+  `class<-`(fields, c(class(model)[1], "cuvette_model"))
+}
+
+# Returns the `model` with the names of its `state`, the preprocessed `data`, and the `tuning`.
+fit_pipeline <- function(model, data) {
+  best <- tune_pipeline(model, data)
+  chosen <- best$tuning$chosen
+  engine <- best$model
+  engine$settings[names(chosen)] <- chosen
+  state <- engine_fit(engine, best$data)
+  model[names(state)] <- state
+  model$outcome <- best$tuning$outcome %||% learn_outcome(engine$outcome, engine, best$data$y)
+  model[c("prep", "chosen")] <- list(best$steps, chosen)
+  model$chain <- best$chain
+  list(model = model, state = setdiff(names(state), "work"), data = best$data, tuning = best$tuning)
+}
+
+# The steps learned on all rows. Tuning starts from the `shared` data, and learns the `rest` of the
+# steps again in each fold.
+prepare_pipeline <- function(model, data) {
+  settings <- model$settings
+  data$y <- outcome_targets(model$outcome, data$y)
+  scaling <- isTRUE(settings$scale) && !has_trait(model, "scales")
+  steps <- c(settings$prep, if (scaling) list(prep_scale()))
+  shared <- leading_steps(steps, function(step) isTRUE(step$shared))
+  early <- learn_prep(steps[shared], data)
+  late <- learn_prep(steps[!shared], early$data)
+  if (isTRUE(settings$gaps) && length(steps) > 0 && !all_finite_cpp(late$data$x)) {
+    check_observed(late$data$x, "x, after prep,")
+  }
+  list(
+    model = model, shared = early$data, rest = steps[!shared], data = late$data,
+    steps = c(early$steps, late$steps)
   )
 }
 
-# ---- What each kind of model supplies ----
-
-# The fitted fields, with the learned steps as `prep`. `model` has only settings and blueprint.
-train_model <- function(model, data, call) {
-  UseMethod("train_model")
+# The one constructor. `parts` names the fields that prediction needs, and those with values for
+# each training sample, which strip_data() removes.
+new_model <- function(found, described, data, seed) {
+  model <- found$model
+  data$extra <- NULL
+  by_sample <- c(described[["by_sample"]], list(held_out = found$tuning$held_out, data = data))
+  model$work <- described$by_sample <- NULL
+  model[names(described)] <- described
+  model[names(by_sample)] <- by_sample
+  model$blueprint <- with_first_step(model$blueprint, model$prep)
+  model[c("samples", "seed", "axis", "units", "replicates", "parts")] <- list(
+    model[["samples"]] %||% nrow(data$x), seed, found$data$axis, found$data$units,
+    if (!is.null(data[["groups"]])) list(count = max(data$groups), by = data$grouping),
+    list(state = found$state, by_sample = names(by_sample))
+  )
+  model$lambda <- if (!is.null(model$settings$transform)) model$outcome$power
+  model$choices <- found$tuning$choices
+  model$tuned <- tuning_record(found$tuning, model, data) %||% model[["tuned"]]
+  model
 }
 
-# A numeric matrix for preprocessed rows: a column for each response, for each class (the
-# highest wins), or, for a model without a response, whatever predict() should return.
-predict_rows <- function(model, x) {
-  UseMethod("predict_rows")
+# The model as it would be fitted with nothing left to choose.
+with_choices_made <- function(model) {
+  chosen <- chosen_settings(model)
+  chosen <- chosen[names(chosen) %in% names(model$settings)]
+  model$settings[names(chosen)] <- chosen
+  model$settings$prep <- model[["chain"]] %||% model$settings$prep
+  model$settings$transform <- model[["lambda"]]
+  model
 }
 
 # A named list of the values in use for the settings that can be tuned.
@@ -93,31 +106,29 @@ chosen_settings <- function(model) {
 
 #' @export
 chosen_settings.cuvette_model <- function(model) {
-  list()
+  if (has_trait(model, "linear")) list(ncomp = length(model$variance)) else as.list(model$chosen)
 }
 
-# ---- For train_model() ----
-
-# Learns `prep`, then the scaling: list(steps, x).
-learn_model_prep <- function(model, x, call) {
-  learn_prep(c(model$settings$prep, if (model$settings$scale) list(prep_scale())), x, call)
+# What sets a kind apart in the shared code:
+#   scales         it applies `scale` itself
+#   latent         it has scores and loadings, and engine_subspace() gives its T2 and Q
+#   linear         it is a regression on those scores (see core-regression.R)
+#   probabilities  for classes, its outputs are probabilities that follow the sizes of the classes
+#   balanced       likewise, but with equal priors
+#   exact          theory gives its intervals, and diagnose_rows() all its flags
+model_traits <- function(model) {
+  UseMethod("model_traits")
 }
 
-# The model with its row-by-row steps already applied to its data, to spare each fold that work.
-with_fixed_steps_done <- function(model, call = NULL) {
-  steps <- model$settings$prep
-  fixed <- seq_along(steps) <= count_fixed_steps(steps)
-  model$data$x <- learn_prep(steps[fixed], model$data$x, call)$x
-  model$settings$prep <- steps[!fixed]
-  model
+#' @export
+model_traits.cuvette_model <- function(model) {
+  character()
 }
 
-# ---- Kinds of response ----
-
-has_response <- function(model) {
-  !is.null(model$blueprint$responses) || has_classes(model)
+has_trait <- function(model, trait) {
+  any(trait %in% model_traits(model))
 }
 
-has_classes <- function(model) {
-  !is.null(model$blueprint$classes)
+model_kind <- function(model) {
+  sub("^cuvette_", "", class(model)[1])
 }

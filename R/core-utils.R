@@ -38,7 +38,7 @@ lowest_cells <- function(x) {
 }
 
 drop_null <- function(items) {
-  Filter(Negate(is.null), items)
+  items[!vapply(items, is.null, NA)]
 }
 
 # At most `count` positions from 1 to `n`, evenly spread.
@@ -54,4 +54,26 @@ first_copies <- function(x) {
 # The columns of a matrix as a named list.
 matrix_columns <- function(x, prefix = "") {
   stats::setNames(lapply(seq_len(ncol(x)), function(j) x[, j]), paste0(prefix, colnames(x)))
+}
+
+# Whether saveRDS() stores a value whole, and nothing besides.
+is_plain <- function(x) {
+  if (is.function(x) || typeof(x) %in% c("environment", "externalptr", "S4")) {
+    return(FALSE)
+  }
+  attributes <- attributes(x)[names(attributes(x)) != "names"]
+  all(vapply(c(if (is.list(x)) unclass(x), attributes), is_plain, NA))
+}
+
+with_dimnames <- function(x, rows, columns) {
+  `dimnames<-`(x, list(rows, columns))
+}
+
+# Each column of a matrix times, or plus, its own value.
+scale_columns <- function(x, factors) {
+  x * rep(factors, each = nrow(x))
+}
+
+shift_columns <- function(x, offsets) {
+  x + rep(offsets, each = nrow(x))
 }

@@ -1,11 +1,14 @@
 # Refitting one model on the training rows of each split.
 
-# For each split: `predicted` (the test rows), `training` (errors) and `settings` (as chosen).
+# For each split: the `outputs` of the test rows and their `values`, the `training` errors, the
+# `settings` as chosen, and the `warnings` of the fit.
 run_splits <- function(model, splits, seeds, label = NULL, call = NULL) {
-  model <- in_fold(with_fixed_steps_done(model, call))
+  model <- quietly(with_fixed_steps_done(model))
+  model$settings$curve <- NULL
   if (predicts_splits_together(model)) {
     return(run_together(model, splits))
   }
+  model <- replace(unfitted(model), "data", list(model$data))
   tasks <- Map(list, split = splits, seed = seeds, number = seq_along(splits))
   workers <- future_workers()
   if (workers > 0 && length(tasks) > 1) {
@@ -37,8 +40,11 @@ run_split <- function(task, model, call = NULL) {
   n <- nrow(data$x)
   rows <- training_rows(task$split, n)
   model$settings["folds"] <- list(subset_folds(model$settings$folds, rows, n))
-  fit <- withCallingHandlers(
-    in_fold(refit(model, lapply(data, take_rows, rows), task$seed)),
+  run <- withCallingHandlers(
+    collect_conditions({
+      found <- with_seed(task$seed, fit_pipeline(unfitted(model), data_rows(data, rows)))
+      c(found, list(outputs = predict_outputs(found$model, data)))
+    }),
     error = function(e) {
       cli::cli_abort(
         "The model could not be fitted to the training rows of split {task$number}.",
@@ -46,20 +52,34 @@ run_split <- function(task, model, call = NULL) {
       )
     }
   )
-  split_result(predict_matrix(fit, data$x), task$split, data$y, chosen_settings(fit))
-}
-
-split_result <- function(predicted, split, y, settings) {
-  rows <- training_rows(split, nrow(predicted))
-  list(
-    predicted = take_rows(predicted, split$test),
-    training = error_measures(take_rows(y, rows), take_rows(predicted, rows)),
-    settings = settings
+  edges <- names(run$value$tuning$edges)
+  edges <- if (length(edges) > 0) c(edge = paste("At the edge of the search:", toString(edges)))
+  c(
+    split_result(run$value$model, run$value$outputs, task$split, data$y),
+    list(warnings = c(run$warnings, edges))
   )
 }
 
+split_result <- function(model, outputs, split, y, settings = split_settings(model)) {
+  rows <- training_rows(split, nrow(outputs))
+  values <- outcome_values(model$outcome, outputs)
+  list(
+    outputs = take_rows(outputs, split$test), values = take_rows(values, split$test),
+    training = error_measures(take_rows(y, rows), take_rows(values, rows)), settings = settings
+  )
+}
+
+split_settings <- function(model) {
+  c(chosen_settings(model), drop_null(list(
+    lambda = if (is.character(model$settings$transform)) model$outcome$power,
+    prep = if (any(vapply(model$settings$prep, function(step) length(step$tune) > 0, NA))) {
+      format_chain(model$chain)
+    }
+  )))
+}
+
 # A model with nothing to tune may have a quicker way than refitting: predict_splits() then
-# gives the predictions of all rows by each split, one split under another.
+# gives the outputs of all rows by each split, one split under another.
 predicts_splits_together <- function(model) {
   UseMethod("predicts_splits_together")
 }
@@ -82,7 +102,7 @@ run_together <- function(model, splits) {
     predicted <- predict_splits(model, chunk)
     lapply(seq_along(chunk), function(s) {
       own <- predicted[(s - 1) * n + seq_len(n), , drop = FALSE]
-      split_result(own, chunk[[s]], model$data$y, settings)
+      split_result(model, own, chunk[[s]], model$data$y, settings)
     })
   })
   unlist(results, recursive = FALSE, use.names = FALSE)

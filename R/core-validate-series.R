@@ -21,7 +21,9 @@ shared_series_rows <- function(models, call) {
 on_series_rows <- function(model, rows) {
   own <- series_rows(model)
   kept <- match(rows, own)
-  model$data <- lapply(model$data, take_rows, kept)
+  model$data <- data_rows(model$data, kept)
+  # In a series, rows that look alike are different days.
+  model$data[c("groups", "grouping")] <- list(NULL, "off")
   model$data$row <- rows
   model$settings["folds"] <- list(subset_folds(model$settings$folds, kept, length(own)))
   model
@@ -38,7 +40,7 @@ series_validation_folds <- function(models, folds, groups, call) {
 
 # `folds` counts the `n` rows of a series. Returns the scheme for the samples of these `rows`.
 as_series_folds <- function(folds, rows, n, call) {
-  folds <- as_folds(folds %||% folds_time(), list(x = matrix(0, n, 0)), call)
+  folds <- as_folds(folds %||% folds_time(), list(x = matrix(0, n, 0), grouping = "off"), call)
   if (folds$scheme == "given") {
     folds$fold <- folds$fold[rows]
   } else if (folds$scheme == "holdout") {

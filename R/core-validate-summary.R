@@ -5,7 +5,7 @@ is_classification <- function(validation) {
 }
 
 main_measure <- function(validation) {
-  if (is_classification(validation)) "accuracy" else "rmse"
+  if (is_classification(validation)) "balanced_accuracy" else "rmse"
 }
 
 # Applies `summarize` to the rows of each combination of those `by` columns that the table has,
@@ -17,17 +17,17 @@ summarize_by <- function(table, by, summarize) {
     match(key, key)
   }, table[by], 0)
   rows <- unname(split(seq_len(nrow(table)), key))
-  values <- lapply(rows, function(i) summarize(lapply(table, `[`, i)))
+  values <- lapply(rows, function(i) summarize(lapply(table, take_rows, i)))
   columns <- lapply(stats::setNames(nm = names(values[[1]])), function(name) {
     unlist(lapply(values, `[[`, name))
   })
   new_table(c(lapply(table[by], `[`, vapply(rows, `[`, 1L, 1)), columns))
 }
 
-pooled_errors <- function(validation) {
-  summarize_by(validation$predictions, c("model", "response", "repetition"), function(rows) {
+pooled_errors <- function(validation, by = "repetition") {
+  summarize_by(validation$predictions, c("model", "response", by), function(rows) {
     if (is.factor(rows$observed)) {
-      return(list(n = length(rows$row), accuracy = mean(rows$observed == rows$predicted)))
+      return(as.list(class_measures(rows$observed, rows$predicted, rows[["prob"]])))
     }
     as.list(numeric_errors(rows$observed, rows$predicted))
   })
@@ -38,7 +38,9 @@ average_errors <- function(errors, spread = errors) {
   by <- c("model", "response")
   measures <- setdiff(names(errors), c(by, "split", "repetition", "n"))
   main <- intersect(c("rmse", "mae", "accuracy"), measures)
-  means <- summarize_by(errors, by, function(rows) lapply(rows[measures], mean))
+  means <- summarize_by(errors, by, function(rows) {
+    replace(lapply(rows[measures], mean), measures == "max_error", max(0, rows[["max_error"]]))
+  })
   spreads <- summarize_by(spread, by, function(rows) lapply(rows[main], stats::sd))
   at <- match(row_keys(means), row_keys(spreads))
   means[paste0(main, "_sd")] <- lapply(spreads[main], `[`, at)
@@ -53,16 +55,23 @@ row_keys <- function(table) {
 test_errors <- function(validation) {
   pooled <- pooled_errors(validation)
   table <- average_errors(pooled, if (max(pooled$repetition) > 1) pooled else validation$errors)
+  if (max(pooled$repetition) > 1) {
+    # A small test set shows neither the spread of the response nor every class.
+    whole <- pooled_errors(validation, NULL)
+    shared <- intersect(c("sep", "rpd", "r2", "cor2", "balanced_accuracy", "auc"), names(whole))
+    table[shared] <- whole[shared]
+  }
   if (paired_measure(validation) == "mae") {
     table$rmse_sd <- NA_real_
   }
   table
 }
 
-# The RMSE of a split with one test sample is only its absolute error.
+# The RMSE of a split with one test sample is only its absolute error, and a small split lacks some
+# of the classes.
 paired_measure <- function(validation) {
-  measure <- main_measure(validation)
-  if (measure == "rmse" && all(validation$errors$n == 1)) "mae" else measure
+  single <- all(validation$errors$n == 1)
+  if (is_classification(validation)) "accuracy" else if (single) "mae" else "rmse"
 }
 
 # Every pair of a few models; of many, each against the best.
@@ -111,20 +120,28 @@ settings_ranges <- function(settings) {
 #' @export
 headline.cuvette_validation <- function(x) {
   tuned <- "Preprocessing and tuning were repeated inside each split."
+  tested <- length(unique(x$predictions$row))
+  warnings <- x[["warnings"]]
   c(
-    paste0("Test errors on ", counted(x$samples, "sample"), ", by ", format(x$folds)), tuned,
-    if (x$groups < x$samples) paste("Replicates stayed together, in", x$groups, "groups.")
+    paste0("Test errors on ", counted(tested, "sample"), ", by ", format(x$folds)), tuned,
+    if (x$groups < x$samples) paste("Replicates stayed together, in", x$groups, "groups."),
+    sprintf(
+      "%s, in %d of %d splits: %s", warnings$model, warnings$splits, max(x$errors$split),
+      warnings$warning
+    )
   )
 }
 
 #' @export
 headline_table.cuvette_validation <- function(x) {
   table <- test_errors(x)
-  table[setdiff(names(table), c("mae_sd", "max_error", "sep", "cor2"))]
+  without_empty_columns(table[setdiff(names(table), c("mae_sd", "max_error", "sep", "cor2"))])
 }
 
 #' @export
 summary.cuvette_validation <- function(object, ...) {
+  check_no_dots(...)
+  object <- open_stored(object)
   repeated <- max(object$errors$repetition) > 1
   measure <- measure_labels[[paired_measure(object)]]
   predictions <- object$predictions
@@ -141,10 +158,20 @@ summary.cuvette_validation <- function(object, ...) {
       paired_differences(object)
     ),
     settings = captioned("Settings used in the splits", settings_ranges(object$settings)),
+    classes = if (is_classification(object)) {
+      captioned("Test predictions of each class", rates_by_model(predictions))
+    },
     confusion = if (is_classification(object)) {
       captioned("Test predictions by observed class", confusion_table(predictions))
     }
   )
+}
+
+rates_by_model <- function(predictions) {
+  rows <- split(predictions, in_given_order(predictions$model))
+  do.call(rbind, unname(Map(function(own, model) {
+    cbind(model = model, class_rates(table(own$observed, own$predicted)))
+  }, rows, names(rows))))
 }
 
 # A row for each model and observed class, and a column for each predicted class.
@@ -161,18 +188,20 @@ confusion_table <- function(predictions) {
 
 #' @export
 tidy.cuvette_validation <- function(x, ...) {
-  test_errors(x)
+  check_no_dots(...)
+  test_errors(open_stored(x))
 }
 
 #' @export
 augment.cuvette_validation <- function(x, ...) {
+  check_no_dots(...)
   x$predictions
 }
 
 # The best model; for several responses, on the first.
 #' @export
 glance.cuvette_validation <- function(x, ...) {
-  table <- test_errors(x)
+  table <- tidy(x, ...)
   table <- table[(table[["response"]] %||% "") == (table[["response"]][1] %||% ""), ]
   best <- order(table[[main_measure(x)]], decreasing = is_classification(x))[1]
   new_table(as.list(table[best, ]))

@@ -4,9 +4,10 @@
 #' every split, with its preprocessing learned and its settings tuned on those rows alone, so
 #' nothing about a test row reaches the model that predicts it. Several models share the splits.
 #'
-#' Summaries pool the predictions of one repeat before computing an error, and average over
-#' repeats. The spread is the standard deviation between repeats or, with one repeat, between
-#' splits. Models are compared split by split. Training sets overlap, so the interval of a
+#' Summaries pool the predictions of one repeat before computing the RMSE, MAE or accuracy, and
+#' average over repeats. The other measures, such as R2 and the largest error, come from all
+#' predictions together. The spread is the standard deviation between repeats or, with one repeat,
+#' between splits. Models are compared split by split. Training sets overlap, so the interval of a
 #' difference uses the corrected variance of Nadeau and Bengio, and is approximate.
 #'
 #' If you pick the best of many models by this error, the winner's figure is itself a little too
@@ -16,25 +17,31 @@
 #' `folds` and `row` count the rows of the series, and folds that train on later days than they
 #' test give a warning.
 #'
+#' Warnings of the refits are counted, and a fit that did not converge is reported.
+#'
 #' Under a `future::plan()`, the splits run on its workers, with the same results. PLS with a
 #' given `ncomp` fits all splits at once, and stays in this process.
 #'
 #' @param ... Models fitted to the same samples and response, named or in a list.
-#' @param folds A scheme such as [folds_loo()], or a vector of fold numbers, taken as given. The
-#'   default is 10 random folds, or [folds_time()] for a forecast or a model tuned in time order.
-#' @param groups Optional vector that marks replicates, beside the groups of the models.
+#' @param folds A number of random folds, a scheme such as [folds_loo()], or the fold of each row,
+#'   as a vector or the name of a column of the training table. The default is 10 random folds,
+#'   unless a model was given its folds by row, in blocks or in time order; then it is those.
+#' @param groups Optional vector or name of a column that marks replicates, beside the groups of the
+#'   models.
 #' @param seed Optional whole number, to repeat a validation whose `seed` field or report gives it.
 #'   By default it is drawn from R's generator, so [set.seed()] fixes the result.
 #' @returns A list of class `cuvette_validation`:
 #' * `errors`: test errors, a row for each `model` and `split`, with the measures of
 #'   [prediction_errors()]. Several responses add a `response` column.
 #' * `training`: the training errors, likewise.
-#' * `predictions`: `model`, `split`, `repetition`, `row`, `observed` and `predicted`.
+#' * `predictions`: `model`, `split`, `repetition`, `row`, `observed` and `predicted`; `sample`, if
+#'   the rows have names; and for classes the matrix `prob` of their probabilities.
 #' * `settings`: `model`, `split`, and the settings used in that split.
+#' * `warnings`: each `model` and `warning`, with the number of `splits` that gave it.
 #'
 #' `summary()` gives the tables `test`, `training`, `differences`, `settings` and, for classes,
-#' `confusion`. `tidy()` returns the first, `glance()` the row of the best model, and `augment()`
-#' the predictions.
+#' `classes` (the sensitivity and specificity of each) and `confusion`. `tidy()` returns the first,
+#' `glance()` the row of the best model, and `augment()` the predictions.
 #'
 #' Plot types: `"errors"` by model; `"paired"`, one model against another split by split (choose
 #' them with `models`); `"predicted"` against measured; a histogram of `"relative"` errors. The
@@ -53,15 +60,16 @@ cross_validate <- function(..., folds = NULL, groups = NULL, seed = NULL) {
   call <- rlang::current_env()
   seed <- check_count(seed, min = 0, null = TRUE)
   models <- collect_models(rlang::enquos(...), call)
+  table <- named_columns(training_data(models[[1]], call))
+  folds <- evaluate_column(rlang::enquo(folds), table, "folds", call)$values
+  groups <- evaluate_column(rlang::enquo(groups), table, "groups", call)$values
+  marks <- lapply(models, model_mark)
   if (any(vapply(models, is_of_series, NA))) {
     folds <- series_validation_folds(models, folds, groups, call)
     models <- lapply(models, on_series_rows, shared_series_rows(models, call))
   }
   data <- shared_data(models, groups, call)
-  folds <- as_folds(folds, data) %||% shared_default_folds(models)
-  data$groups <- join_groups(
-    c(list(data$groups), lapply(models, function(model) replicate_groups(model$data))), nrow(data$x)
-  )
+  folds <- as_folds(folds, data) %||% Find(Negate(is.null), lapply(models, default_folds))
   seed <- seed %||% new_seed()
   seeds <- with_seed(seed, {
     splits <- make_splits(folds, data, call)
@@ -70,10 +78,21 @@ cross_validate <- function(..., folds = NULL, groups = NULL, seed = NULL) {
   warn_if_future_seen(splits, folds, nrow(data$x))
   runs <- Map(function(model, name) {
     # Tuning inside a split must keep the same replicates together.
-    model$data$groups <- data$groups
+    model$data[c("groups", "grouping")] <- data[c("groups", "grouping")]
     run_splits(model, splits, seeds, paste("Validating", name), call)
   }, models, names(models))
-  new_validation(runs, splits, data, folds %||% folds_random(length(splits)), seed)
+  folds <- folds %||% folds_random(length(splits))
+  validation <- new_validation(runs, splits, data, folds, seed, marks)
+  warn_of_splits(validation$warnings)
+  validation
+}
+
+# A few fitted values, by which a report knows its model's validation.
+model_mark <- function(model) {
+  if (has_response(model) && has_data(model)) {
+    rows <- as.integer(even_positions(nrow(model$data$x), 3))
+    as.vector(quietly(predict_outputs(model, data_rows(model$data, rows))))
+  }
 }
 
 collect_models <- function(quosures, call) {
@@ -93,10 +112,9 @@ collect_models <- function(quosures, call) {
   }
   unnamed <- names(models) == ""
   for (i in seq_along(models)) {
-    check_model(models[[i]], if (unnamed[i]) paste0("..", i) else names(models)[i], call)
+    models[[i]] <- open_model(models[[i]], if (unnamed[i]) paste0("..", i) else names(models)[i], call)
   }
-  kinds <- vapply(models, function(model) sub("cuvette_", "", class(model)[1]), "")
-  names(models)[unnamed] <- kinds[unnamed]
+  names(models)[unnamed] <- vapply(models[unnamed], model_kind, "")
   stats::setNames(models, make.unique(names(models), "_"))
 }
 
@@ -117,8 +135,10 @@ shared_data <- function(models, groups, call) {
   }
   data <- models[[1]]$data
   n <- nrow(data$x)
-  given <- c(list(check_groups(groups, n, call)), lapply(models, function(m) m$data$groups))
-  data$groups <- join_groups(given, n)
+  given <- if (!is.null(groups)) check_groups(groups, n, call)
+  own <- lapply(models, function(model) replicate_groups(model$data))
+  data$groups <- join_groups(c(list(given), own), n)
+  data$grouping <- if (max(data$groups) == n) "off" else "given"
   data
 }
 
@@ -129,14 +149,10 @@ default_folds <- function(model) {
 
 #' @export
 default_folds.cuvette_model <- function(model) {
-  if (identical(model$settings$folds$scheme, "time")) model$settings$folds
+  if (isTRUE(model$settings$folds$scheme %in% c("given", "blocks", "time"))) model$settings$folds
 }
 
-shared_default_folds <- function(models) {
-  Find(Negate(is.null), lapply(models, default_folds))
-}
-
-new_validation <- function(runs, splits, data, folds, seed) {
+new_validation <- function(runs, splits, data, folds, seed, marks) {
   tests <- lapply(splits, `[[`, "test")
   repetition <- vapply(splits, `[[`, 1L, "repetition")
   keys <- list(
@@ -145,11 +161,12 @@ new_validation <- function(runs, splits, data, folds, seed) {
     repetition = rep(repetition, length(runs))
   )
   results <- unlist(runs, recursive = FALSE, use.names = FALSE)
-  predicted <- lapply(results, `[[`, "predicted")
+  predicted <- lapply(results, `[[`, "values")
   tests <- rep(tests, length(runs))
   errors <- Map(function(test, p) error_measures(take_rows(data$y, test), p), tests, predicted)
   rows <- unlist(tests)
   by_row <- c(lapply(keys, rep, times = lengths(tests)), list(row = data[["row"]][rows] %||% rows))
+  by_row$sample <- data$samples[rows]
   responses <- colnames(data$y)
   structure(
     list(
@@ -157,8 +174,9 @@ new_validation <- function(runs, splits, data, folds, seed) {
       training = error_table(lapply(results, `[[`, "training"), responses, keys),
       predictions = prediction_table(take_rows(data$y, rows), do.call(rbind, predicted), by_row),
       settings = settings_table(lapply(results, `[[`, "settings"), keys[c("model", "split")]),
+      warnings = warnings_table(lapply(results, `[[`, "warnings"), keys$model),
       responses = responses, samples = nrow(data$x), groups = max(data$groups), folds = folds,
-      seed = seed
+      seed = seed, marks = marks, format_version = format_version
     ),
     class = c("cuvette_validation", "cuvette_result")
   )
@@ -170,4 +188,24 @@ settings_table <- function(settings, keys) {
     unlist(lapply(settings, function(chosen) setting_as_cell(chosen[[name]] %||% NA)))
   })
   new_table(c(keys, columns))
+}
+
+warnings_table <- function(warnings, models) {
+  found <- unlist(warnings)
+  if (length(found) > 0) {
+    table <- list(model = rep(models, lengths(warnings)), kind = names(found), text = found)
+    summarize_by(new_table(table), c("model", "kind"), function(rows) {
+      list(warning = rows$text[1], splits = length(rows$text))
+    })
+  }
+}
+
+# The others tell what a fold had to do without, which the whole fit has said or did not meet.
+warn_of_splits <- function(warnings) {
+  for (i in which(warnings$kind %in% c("convergence", "rows"))) {
+    warn_fit(
+      "In {warnings$splits[i]} split{?s} of {.val {warnings$model[i]}}: {warnings$warning[i]}",
+      warnings$kind[i]
+    )
+  }
 }

@@ -6,6 +6,7 @@
 #'   differ in rounding only, which an iterative search can carry into its last digits.
 #' * `cuvette.memory`: the bytes that one job may take. A larger job is refused before it
 #'   starts. The default is the machine's memory.
+#' * `cuvette.progress`: `FALSE` turns the progress bars off.
 #' @keywords internal
 #' @useDynLib cuvette, .registration = TRUE
 #' @importFrom Rcpp sourceCpp

@@ -171,6 +171,7 @@ headline_table.cuvette_aliases <- function(x) {
 
 #' @export
 summary.cuvette_aliases <- function(object, ...) {
+  check_no_dots(...)
   counts <- object$word_lengths[object$word_lengths > 0]
   new_summary(object,
     word_lengths = captioned(

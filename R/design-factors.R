@@ -175,19 +175,6 @@ as_settings <- function(data, factors, arg = "data", call = rlang::caller_env())
   matrix(as.double(x), ncol = length(factors), dimnames = list(NULL, names(factors)))
 }
 
-level_numbers <- function(column, levels, name, call) {
-  numbers <- match(as.character(column), levels)
-  unknown <- which(is.na(numbers) & !is.na(column))
-  if (length(unknown) > 0) {
-    abort_input(c(
-      "Factor {.val {name}} has no level {.val {as.character(column[unknown[1]])}}
-       ({listing('row', unknown)}).",
-      i = "It has the {listing('level', levels, 12)}."
-    ), "levels", call)
-  }
-  numbers
-}
-
 # The inverse of as_settings(): a list of columns.
 settings_columns <- function(x, factors) {
   Map(function(factor, j) {

@@ -227,6 +227,7 @@ describe_resolution <- function(design) {
 
 #' @export
 summary.cuvette_design <- function(object, ...) {
+  check_no_dots(...)
   factors <- design_factors(object)
   x <- as_settings(object, factors, "object")
   describe <- function(values, factor) toString(format_setting(values, factor, 7), width = 50)

@@ -3,11 +3,11 @@
 # Beyond this, sums of squares could overflow; below its reciprocal, they could vanish.
 largest_value <- 1e100
 
-# As training_input(), but `x` may be distances. They become `data$distances`, beside an `x`
+# As read_input(), but `x` may be distances. They become `data$distances`, beside an `x`
 # without columns.
-object_input <- function(x, data, ..., call = rlang::caller_env()) {
+object_input <- function(x, data, ..., .groups = NULL, call = rlang::caller_env()) {
   if (missing(x) || !inherits(x, "dist")) {
-    input <- training_input(x, NULL, data, ..., response = "none", call = call)
+    input <- read_input(x, NULL, ..., data = data, .groups = .groups, .call = call)
     if (!is_distance_matrix(input$data$x)) {
       warn_if_correlations(input$data$x)
       return(input)
@@ -17,12 +17,19 @@ object_input <- function(x, data, ..., call = rlang::caller_env()) {
     labels <- input$data$samples %||% colnames(square)
     x <- new_dist(square[lower.tri(square)], nrow(square), labels, NULL)
   } else {
-    check_no_dots(..., call = call)
-    check_no_data(data, call)
+    input <- input_source(x, NULL, data, NULL, drop_seed(...), call)
+    input$seed <- check_count(list(...)[["seed"]], 0, null = TRUE, arg = "seed", call = call)
   }
   x <- check_distances(x, call)
   data <- list(x = matrix(0, attr(x, "Size"), 0), distances = x, samples = attr(x, "Labels"))
-  list(data = data, blueprint = list(width = 0L))
+  if (!is.null(.groups)) {
+    data <- with_groups(data, evaluate_column(.groups, NULL, "groups", call)$values, call)
+  }
+  replace(as_input(data, list(width = 0L)), c("seed", "call"), list(input[["seed"]], call))
+}
+
+drop_seed <- function(..., seed = NULL) {
+  list(...)
 }
 
 is_distance_matrix <- function(x) {
@@ -84,7 +91,8 @@ pair_at <- function(x, position) {
 space_settings <- function(input, distance, of, prep, scale, arg = "distance",
                            call = rlang::caller_env()) {
   settings <- list(
-    of = check_choice(of, c("samples", "variables"), call = call), prep = as_steps(prep, call),
+    of = check_choice(of, c("samples", "variables"), call = call),
+    prep = untuned_steps(prep, call),
     scale = check_flag(scale, call = call)
   )
   if (!is.null(input$data$distances)) {
@@ -94,7 +102,6 @@ space_settings <- function(input, distance, of, prep, scale, arg = "distance",
     }
     return(settings)
   }
-  check_steps_fit(settings$prep, input$blueprint, call)
   distance <- distance %||% if (of == "samples") "euclidean" else "correlation"
   c(settings, list(distance = check_choice(distance, names(metric_codes), arg, call)))
 }
@@ -102,26 +109,29 @@ space_settings <- function(input, distance, of, prep, scale, arg = "distance",
 # Mahalanobis distances are Euclidean ones after distance_steps().
 metric_codes <- c(euclidean = 0L, manhattan = 1L, mahalanobis = 0L, correlation = 2L)
 
-# Returns the learned `steps`, to repeat on new samples, and the `pairs`.
-learn_space <- function(data, settings, call = rlang::caller_env()) {
-  steps <- c(
-    settings$prep, if (settings$scale) list(prep_scale()),
-    if (settings$of == "samples") distance_steps(settings$distance)
-  )
-  learned <- learn_prep(steps, data$x, call)
-  list(steps = learned$steps, pairs = new_pairs(data, learned$x, settings, call))
+# The pairs of data before their preprocessing.
+prepared_pairs <- function(data, settings, call = rlang::caller_env()) {
+  steps <- c(settings$prep, if (settings$scale) list(prep_scale()))
+  with_user_call(call, distance_space(learn_prep(steps, data)$data, settings)$pairs)
 }
 
-# What the bindings take. `values` is a `dist`, or a matrix with a row for each object. `x` is
-# `data$x` after the steps of learn_space().
-new_pairs <- function(data, x, settings, call) {
+# For preprocessed data: the learned `steps` of the distance, and the `pairs`.
+distance_space <- function(data, settings) {
+  learned <- learn_prep(if (settings$of == "samples") distance_steps(settings$distance), data)
+  list(steps = learned$steps, pairs = new_pairs(learned$data, settings))
+}
+
+# What the bindings take. `values` is a `dist`, or a matrix with a row for each object.
+new_pairs <- function(data, settings, call = NULL) {
+  x <- data$x
   if (!is.null(data$distances)) {
     labels <- if (!is.null(data$samples)) as.character(data$samples)
     return(list(values = data$distances, size = nrow(x), labels = labels))
   }
   labels <- data$samples
   if (settings$of == "variables") {
-    x <- learn_prep(distance_steps(settings$distance), variables_as_rows(x, settings, call), call)$x
+    rows <- list(x = variables_as_rows(x, settings, call))
+    x <- learn_prep(distance_steps(settings$distance), rows)$data$x
     labels <- rownames(x)
   }
   if (!all_between_cpp(x, -largest_value, largest_value)) {
@@ -153,7 +163,7 @@ variables_as_rows <- function(x, settings, call) {
 
 distance_steps <- function(distance) {
   if (isTRUE(distance %in% c("mahalanobis", "correlation"))) {
-    list(new_step(distance, learns = TRUE, spectral = FALSE))
+    list(step_of(distance, learns = "rows", spectral = FALSE))
   }
 }
 
@@ -163,15 +173,16 @@ format.cuvette_prep_correlation <- function(x, ...) {
 }
 
 #' @export
-apply_step.cuvette_prep_correlation <- function(step, x) {
-  result <- scatter_cpp(x, numeric(), runtime())
+apply_step.cuvette_prep_correlation <- function(step, data) {
+  result <- scatter_cpp(data$x, numeric(), 0, runtime())
   reject_rows(step, result$failed, "the values do not vary")
-  result$x
+  with_values(data, result$x)
 }
 
 #' @export
-learn_step.cuvette_prep_mahalanobis <- function(step, x, call) {
-  step$scaling <- learn_step(prep_scale(), x, call)
+learn_step.cuvette_prep_mahalanobis <- function(step, data) {
+  x <- data$x
+  step$scaling <- learn_step(prep_scale(), data)
   varying <- sum(step$scaling$factor > 0)
   remedy <- "Leave variables out, or reduce them with {.code prep = prep_pca(ncomp)}."
   # With just one row more than columns, all distances would be equal.
@@ -180,25 +191,24 @@ learn_step.cuvette_prep_mahalanobis <- function(step, x, call) {
       "Mahalanobis distances in {varying} dimension{?s} need at least {varying + 2} objects;
        there are {nrow(x)}.",
       i = remedy
-    ), "size", call)
+    ), "size")
   }
-  step$whitening <- whitening_cpp(apply_step(step$scaling, x), runtime())
+  step$whitening <- whitening_cpp(standardized(step$scaling, x), runtime())
   found <- ncol(step$whitening)
   if (found < max(varying, 1)) {
     abort_input(c(
       "Mahalanobis distances need variables that are not collinear, but the {ncol(x)} here span
        only {found} dimension{?s}.",
       i = remedy
-    ), "rank", call)
+    ), "rank")
   }
   step
 }
 
 #' @export
-apply_step.cuvette_prep_mahalanobis <- function(step, x) {
-  whitened <- multiply(apply_step(step$scaling, x), step$whitening)
-  rownames(whitened) <- rownames(x)
-  whitened
+apply_step.cuvette_prep_mahalanobis <- function(step, data) {
+  whitened <- multiply(standardized(step$scaling, data$x), step$whitening)
+  with_values(data, `rownames<-`(whitened, rownames(data$x)), NULL)
 }
 
 describe_space <- function(settings) {

@@ -25,15 +25,16 @@
 #' @export
 distances <- function(x, method = NULL, ..., data = NULL, of = "samples", prep = NULL,
                       scale = FALSE) {
-  if (is.null(data)) {
-    data <- positional_data()
+  again <- formula_call(x, "distances")
+  if (!is.null(again)) {
+    return(eval(again))
   }
   input <- object_input(x, data, ...)
   if (!is.null(input$data$distances)) {
     abort_input("{.arg x} already holds distances, and not data.", "type")
   }
   settings <- space_settings(input, method, of, prep, scale, "method")
-  pairs <- learn_space(input$data, settings)$pairs
+  pairs <- prepared_pairs(input$data, settings)
   check_memory(
     pair_bytes(pairs$size), paste("Storing the distances of", counted(pairs$size, "object")),
     streaming_hint

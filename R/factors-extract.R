@@ -1,16 +1,20 @@
 # From the correlation matrix to unrotated factors.
 
-extract_factors <- function(input, samples, settings, call) {
+extract_factors <- function(input, samples, settings) {
   variables <- rownames(input$correlation)
   values <- input$eigenvalues
   reference <- kaiser_reference(values, samples)
   suggested <- min(sum(cumprod(values > reference)), most_factors(length(variables)))
-  asked <- choose_nfactors(settings$nfactors, suggested, length(variables), call)
+  asked <- choose_nfactors(settings$nfactors, suggested, length(variables))
   fit <- factors_fit_cpp(
     input$correlation, asked, match(settings$method, factor_methods) - 1L,
     start_uniqueness(input$correlation, values, asked), settings$min_uniqueness, runtime()
   )
   loadings <- fit$loadings[, seq_len(max(1, sum(colSums(fit$loadings^2) > 1e-7))), drop = FALSE]
+  # In a Heywood case, principal axes can give a variable more than all its variance.
+  if (settings$method != "ml") {
+    loadings <- loadings * sqrt(pmin(1, (1 - settings$min_uniqueness) / communalities(loadings)))
+  }
   heywood <- variables[fit$uniqueness < 1.001 * settings$min_uniqueness]
   report_factor_fit(ncol(loadings), asked, fit$converged, heywood)
   dimnames(loadings) <- list(variables, paste0("F", seq_len(ncol(loadings))))
@@ -46,7 +50,7 @@ most_factors <- function(variables) {
   sum(factor_df(variables, seq_len(variables)) >= 0)
 }
 
-choose_nfactors <- function(nfactors, suggested, variables, call) {
+choose_nfactors <- function(nfactors, suggested, variables) {
   if (is.null(nfactors) && suggested == 0) {
     warn_fit("The correlations are no stronger than those of noise; fitting 1 factor.", "criterion")
   }
@@ -56,7 +60,7 @@ choose_nfactors <- function(nfactors, suggested, variables, call) {
       "{.arg nfactors} is {nfactors}, but {variables} variables determine at most
        {most_factors(variables)} factor{?s}.",
       i = "{.fn fit_pca} has no such limit."
-    ), "nfactors", call)
+    ), "nfactors")
   }
   nfactors
 }

@@ -41,13 +41,14 @@
 #' * `scores` (samples x k), which are the autoscaled data times `weights`.
 #' * `nfactors`, `suggested`, and the `eigenvalues` with their `reference` values.
 #' * `test`, for maximum likelihood: the `statistic`, `df` and `p_value` of the hypothesis that k
-#'   factors are enough, with Bartlett's correction.
+#'   factors are enough, with Bartlett's correction. It counts replicates once.
 #'
 #' `predict()` gives scores, and `tidy()` the values by variable. `augment()` gives the scores, and
-#' T2 and Q as [fit_pca()] does, with each variable weighted by its uniqueness.
+#' [T2 and Q][latent_models], with each variable weighted by its uniqueness. `coef()` gives
+#' `weights`.
 #'
-#' Plot types: `"loadings"`, `"scree"`, `"communality"`, `"scores"` (with the arguments that it has
-#' in [fit_pca()]) and `"influence"`.
+#' Plot types: `"loadings"`, `"scree"`, `"communality"`, and the others of all
+#' [models with scores][latent_models].
 #' @references Joreskog KG (1967). Some contributions to maximum likelihood factor analysis.
 #'   *Psychometrika* 32, 443-482.
 #'
@@ -64,18 +65,26 @@
 #' @export
 fit_factors <- function(x, nfactors = NULL, method = "ml", rotation = "varimax", ..., data = NULL,
                         scores = "regression", samples = NULL, min_uniqueness = 0.005, prep = NULL,
-                        scale = TRUE) {
-  if (is.null(data)) {
-    data <- positional_data()
+                        scale = TRUE, groups = NULL) {
+  again <- formula_call(x, "fit_factors")
+  if (!is.null(again)) {
+    return(eval(again))
   }
   given <- if (!missing(x)) as_covariance(x, check_count(samples, 2, null = TRUE))
-  input <- training_input(if (is.null(given)) x else given$cov, NULL, data, ..., response = "none")
+  if (!is.null(given)) {
+    check_unused(c(groups = !missing(groups)), "`x` holds correlations")
+    x <- given$cov
+  }
+  input <- model_input(
+    x, NULL, ...,
+    data = data, prep = prep, scale = scale, groups = {{ groups }}, .response = "none"
+  )
   settings <- list(
     nfactors = check_count(nfactors, null = TRUE), method = check_choice(method, factor_methods),
     rotation = check_choice(rotation, c("varimax", "promax", "none")),
     scores = check_choice(scores, c("regression", "bartlett")),
     min_uniqueness = check_number(min_uniqueness, 0, 1, open = TRUE),
-    covariance = !is.null(given), covariance_samples = given$samples, prep = prep, scale = scale
+    covariance = !is.null(given), covariance_samples = given$samples
   )
   if (!check_flag(scale)) {
     abort_input("Factors are of autoscaled variables, so {.arg scale} must be TRUE.", "argument")
@@ -83,9 +92,9 @@ fit_factors <- function(x, nfactors = NULL, method = "ml", rotation = "varimax",
   if (!is.null(if (is.null(given)) samples else prep)) {
     abort_input("{.arg prep} goes with data, and {.arg samples} with correlations.", "argument")
   }
-  model <- fit_model("factors", input, settings)
+  model <- train_model("factors", input, settings)
   if (!is.null(given)) {
-    model$data <- NULL
+    model[c("data", "replicates")] <- NULL
     model$samples <- given$samples
   }
   model
@@ -103,57 +112,64 @@ as_covariance <- function(x, samples) {
 }
 
 #' @export
-train_model.cuvette_factors <- function(model, data, call) {
+model_traits.cuvette_factors <- function(model) {
+  c("scales", if (!model$settings$covariance) "latent")
+}
+
+#' @export
+engine_fit.cuvette_factors <- function(model, data) {
   settings <- model$settings
-  prepared <- learn_prep(settings$prep, data$x, call)
-  x <- prepared$x
-  samples <- settings$covariance_samples %||% nrow(x)
-  input <- factor_input(x, samples, settings, call)
-  fit <- extract_factors(input, samples, settings, call)
+  input <- factor_input(data$x, settings$covariance_samples %||% nrow(data$x), settings)
+  samples <- effective_count(nrow(data$x), group_count(data), ncol(data$x) / 2)
+  fit <- extract_factors(input, settings$covariance_samples %||% samples, settings)
   fit <- c(fit, rotate_factors(fit$unrotated, settings$rotation))
   fit$weights <- factor_weights(fit, settings$scores)
-  if (!settings$covariance) {
-    fit <- c(fit, score_factors(fit, input, x, data$samples))
-  }
-  c(fit, list(prep = prepared$steps))
+  c(fit["loadings"], if (!settings$covariance) factor_scoring(fit, input), list(work = fit))
+}
+
+#' @export
+engine_describe.cuvette_factors <- function(model, data, tuning) {
+  scores <- if (has_trait(model, "latent")) engine_predict(model, data$x)
+  rownames(scores) <- if (!is.null(scores)) data$samples
+  c(model$work, list(variables = variable_names(data$x), by_sample = list(scores = scores)))
 }
 
 # As from correlation_of(), with its `eigenvalues`.
-factor_input <- function(x, samples, settings, call) {
+factor_input <- function(x, samples, settings) {
   remedy <- "Leave variables out, or use {.code method = \"principal_axes\"}."
   if (settings$covariance) {
-    input <- list(correlation = covariance_as_correlation(x, call))
+    input <- list(correlation = covariance_as_correlation(x))
   } else {
     if (settings$method == "ml") {
       varying <- sum(column_moments_cpp(x, runtime())$sd > 0)
-      check_more_samples(samples, varying, "Maximum likelihood needs", remedy, call)
+      check_more_samples(samples, varying, "Maximum likelihood needs", remedy, NULL)
     }
-    input <- correlation_of(x, call)
+    input <- correlation_of(x, NULL)
   }
   variables <- rownames(input$correlation)
   if (length(variables) < 3) {
-    abort_input("Factors need 3 variables that vary, not {length(variables)}.", "size", call)
+    abort_input("Factors need 3 variables that vary, not {length(variables)}.", "size")
   }
   input$eigenvalues <- eigenvalues_cpp(input$correlation, runtime())
   if (min(input$eigenvalues) < -1e-8) {
-    abort_input("{.arg x} has a negative eigenvalue, which no covariances give.", "singular", call)
+    abort_input("{.arg x} has a negative eigenvalue, which no covariances give.", "singular")
   }
   if (input$eigenvalues[1] < 1 + 1e-10) {
-    abort_input("There is no factor: the variables are uncorrelated.", "constant", call)
+    abort_input("There is no factor: the variables are uncorrelated.", "constant")
   }
   if (settings$method == "ml") {
-    check_more_samples(samples, length(variables), "Maximum likelihood needs", remedy, call)
-    check_invertible(input$correlation, input$eigenvalues, remedy, call)
+    check_more_samples(samples, length(variables), "Maximum likelihood needs", remedy, NULL)
+    check_invertible(input$correlation, input$eigenvalues, remedy, NULL)
   }
   input
 }
 
-covariance_as_correlation <- function(x, call) {
+covariance_as_correlation <- function(x) {
   variables <- variable_names(x)
   if (any(diag(x) <= 0)) {
     abort_input(
       "{.arg x} is symmetric, as covariances are, but has no positive variance in
-       {listing('column', variables[diag(x) <= 0])}.", "constant", call
+       {listing('column', variables[diag(x) <= 0])}.", "constant"
     )
   }
   `dimnames<-`(stats::cov2cor(x), list(variables, variables))

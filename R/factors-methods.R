@@ -1,6 +1,6 @@
 # The fields that need data. `subspace` has uncorrelated axes for T2 and Q, in the space where
 # each variable's unique part has variance 1.
-score_factors <- function(fit, input, x, samples) {
+factor_scoring <- function(fit, input) {
   used <- input$factor > 0
   with_constants <- function(values) {
     all <- matrix(0, length(used), NCOL(values))
@@ -10,19 +10,13 @@ score_factors <- function(fit, input, x, samples) {
   spread <- sqrt(fit$uniqueness)
   basis <- qr.Q(qr(fit$unrotated / spread))
   within <- crossprod(basis / spread, multiply(input$correlation, basis / spread))
+  eigen <- all_eigen(within)
   subspace <- list(
     center = input$center, factor = input$factor * with_constants(1 / spread)[, 1],
-    loadings = with_constants(basis %*% all_eigen(within)$vectors)
+    loadings = with_constants(basis %*% eigen$vectors), variance = eigen$values
   )
-  along <- latent_scores(subspace, x)
-  fields <- list(
-    center = input$center, factor = input$factor, projection = with_constants(fit$weights),
-    subspace = subspace,
-    spread = latent_spread(along, latent_q(subspace, x, along), nrow(x) * sum(1 / spread^2))
-  )
-  fields$scores <- latent_scores(fields, x, fields$projection)
-  dimnames(fields$scores) <- list(samples, colnames(fit$loadings))
-  fields
+  projection <- with_constants(fit$weights)
+  c(input[c("center", "factor")], list(projection = projection, subspace = subspace))
 }
 
 check_scorable <- function(model, call = rlang::caller_env()) {
@@ -44,17 +38,21 @@ augment.cuvette_factors <- function(x, ...) {
 }
 
 #' @export
-predict_rows.cuvette_factors <- function(model, x) {
-  `colnames<-`(latent_scores(model, x, model$projection), colnames(model$loadings))
+engine_predict.cuvette_factors <- function(model, x) {
+  with_dimnames(latent_scores(model, x, model$projection), NULL, colnames(model$loadings))
 }
 
 #' @export
-diagnose_rows.cuvette_factors <- function(model, x, training, level) {
-  along <- latent_scores(model$subspace, x)
-  c(
-    matrix_columns(predict_rows(model, x), "."),
-    latent_measures(along, latent_q(model$subspace, x, along), model$spread, training, level)
-  )
+component_scores.cuvette_factors <- engine_predict.cuvette_factors
+
+#' @export
+component_loadings.cuvette_factors <- function(model) {
+  list(loadings = model$loadings, shares = model$variance / model$total_variance)
+}
+
+#' @export
+engine_subspace.cuvette_factors <- function(model) {
+  model$subspace
 }
 
 #' @export
@@ -63,18 +61,15 @@ chosen_settings.cuvette_factors <- function(model) {
 }
 
 #' @export
-strip_model.cuvette_factors <- function(model) {
-  model["scores"] <- NULL
-  model
+model_coefficients.cuvette_factors <- function(model) {
+  model$weights
 }
 
 #' @export
-tidy.cuvette_factors <- function(x, ...) {
-  check_model(x)
-  new_table(c(
-    list(variable = rownames(x$loadings)), matrix_columns(x$loadings),
-    x[c("communality", "uniqueness")]
-  ))
+tidy_tables.cuvette_factors <- function(model) {
+  list(terms = function(model) {
+    new_table(c(loadings_table(model), model[c("communality", "uniqueness")]))
+  })
 }
 
 #' @export
@@ -106,20 +101,19 @@ headline.cuvette_factors <- function(x) {
 }
 
 #' @export
-summary.cuvette_factors <- function(object, ...) {
-  check_model(object)
-  share <- object$variance / object$total_variance
-  variables <- tidy(object)
+summary_tables.cuvette_factors <- function(model) {
+  share <- model$variance / model$total_variance
+  variables <- tidy(model)
   variables[-1] <- lapply(variables[-1], round, 3)
   new_summary(
-    object,
+    model,
     variables = captioned("Loadings, communalities and uniquenesses", variables),
     factors = captioned("Variance by factor", new_table(list(
-      factor = names(share), variance = object$variance, share = share, cumulative = cumsum(share)
+      factor = names(share), variance = model$variance, share = share, cumulative = cumsum(share)
     ))),
     correlations = captioned(
       "Correlations of the factors",
-      if (object$settings$rotation == "promax") object$factor_correlations
+      if (model$settings$rotation == "promax") model$factor_correlations
     )
   )
 }

@@ -1,21 +1,13 @@
 #' @export
 plot_types.cuvette_factors <- function(object) {
-  c(
-    list(
-      loadings = plot_factor_loadings, scree = plot_factor_scree,
-      communality = function(object) {
-        plot_by_variable(as.matrix(object$communality), "Communality", guide = 1)
-      }
-    ),
-    if (!object$settings$covariance) list(scores = plot_latent_scores, influence = plot_influence)
-  )
+  communality <- function(object) plot_by_variable(as.matrix(object$communality), "Communality", 1)
+  list(loadings = plot_factor_loadings, scree = plot_factor_scree, communality = communality)
 }
 
-plot_factor_loadings <- function(object) {
-  loadings <- object$loadings
-  colnames(loadings) <- component_labels(object, seq_len(object$nfactors))
+plot_factor_loadings <- function(object, components = NULL) {
+  loadings <- labeled_loadings(object, components %||% seq_len(object$nfactors))
   if (nrow(loadings) > 40) {
-    return(plot_by_variable(loadings, "Loading"))
+    return(plot_by_variable(loadings, "Loading", along = object))
   }
   # Variables of one factor stand together.
   main <- max.col(abs(loadings), "first")

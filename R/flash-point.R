@@ -126,6 +126,7 @@ print.cuvette_flash_points <- function(x, ..., n = 20) {
 
 #' @export
 summary.cuvette_flash_points <- function(object, ...) {
+  check_no_dots(...)
   table <- as.data.frame(object)
   celsius <- lapply(table[kelvin_columns], function(kelvin) round(kelvin - 273.15, 1))
   estimates <- new_table(c(list(molecule = molecule_labels(table)), celsius, table["in_domain"]))

@@ -31,7 +31,8 @@
 #'   `pm10 ~ so2 + temperature` or `pm10 ~ 1`, followed by the data frame.
 #' @param lags Whole number: the length of the window, or `NULL` to choose it.
 #' @param max_lags Whole number: the longest window to try, at most 1,000.
-#' @param ... Named arguments of [fit_mlp()], [fit_pls()] or [fit_svr()], such as `hidden`.
+#' @param ... Named arguments of [fit_mlp()], [fit_pls()] or [fit_svr()], such as `hidden` or
+#'   `transform`.
 #' @param data A data frame, if `x` is a formula.
 #' @param date String: the column of dates, date-times, text such as `"2024-01-31"` or
 #'   `"2024-01"`, or numbers (`20240131` is read as a date). The default is the column that holds
@@ -70,55 +71,33 @@
 fit_forecast <- function(x, lags = NULL, max_lags = 10, ..., data = NULL, date = NULL,
                          method = "mlp", scale = TRUE, folds = NULL, seed = NULL,
                          formula = NULL) {
-  call <- rlang::current_env()
-  if (!is.null(formula)) {
-    data <- data %||% if (!missing(x)) x
-    x <- formula
+  again <- formula_call(x, "fit_forecast")
+  if (!is.null(again)) {
+    return(eval(again))
   }
-  rlang::check_required(x)
-  named <- rlang::names2(match.call(function(...) NULL))[-1]
-  given <- with_data_in_place(x, data, lags, max_lags, list(...), named)
+  call <- rlang::current_env()
+  dots <- list(...)
+  unnamed <- rlang::names2(dots) == ""
+  given <- input_source(x, NULL, data, formula, dots[unnamed], call)
   settings <- list(
-    lags = check_count(given$lags, max = 1000, null = TRUE, arg = "lags"),
-    max_lags = check_count(given$max_lags, max = 1000, arg = "max_lags"),
-    method = check_choice(method, c("mlp", "pls", "svr")), given_folds = folds
+    lags = check_count(lags, max = 1000, null = TRUE), max_lags = check_count(max_lags, max = 1000),
+    method = check_choice(method, c("mlp", "pls", "svr")), given_folds = folds, scale = FALSE
   )
-  settings$arguments <- c(check_learner_arguments(given$dots, method), scale = check_flag(scale))
-  seed <- check_count(seed, min = 0, null = TRUE)
-  source <- series_source(x, given$data, date, call)
+  check_unused(c(max_lags = !is.null(lags) && !missing(max_lags)), "`lags` is given")
+  arguments <- check_learner_arguments(dots[!unnamed], method)
+  settings$arguments <- c(arguments, scale = check_flag(scale))
+  source <- series_source(given, date, call)
   series <- read_series(source$blueprint, source$data, source$env, call, source$arg)
   width <- window_width(series, settings, call)
   windows <- training_windows(series, width, settings$lags %||% 1L, call)
-  whole <- whole_windows(windows)
-  settings$folds <- forecast_folds(folds, whole$row, series$length, call)
-  blueprint <- list(series = series$blueprint, width = ncol(windows$x))
-  input <- list(data = windows, blueprint = blueprint, seed = seed)
-  fit <- fit_model("forecast", input, settings)
-  report_lost_windows(series, fit$lags, fit$model$samples)
-  fit$data <- whole
-  fit$samples <- fit$model$samples
+  data <- c(whole_windows(windows), list(table = source$data, extra = windows))
+  settings$folds <- forecast_folds(folds, data$row, series$length, call)
+  input <- as_input(data, list(series = series$blueprint, width = ncol(windows$x)))
+  input[c("seed", "call")] <- list(check_count(seed, min = 0, null = TRUE), call)
+  fit <- train_model("forecast", input, settings)
+  report_lost_windows(series, fit$lags, fit$samples)
   fit$series <- series[names(series) != "blueprint"]
   fit
-}
-
-# In fit_forecast(y ~ x, days, 7), the data frame takes the place of the first argument that was
-# not named, and the others belong one place earlier. `named` are the names in the call.
-with_data_in_place <- function(x, data, lags, max_lags, dots, named) {
-  given <- list(data = data, lags = lags, max_lags = max_lags, dots = dots)
-  at <- Position(is.data.frame, c(list(lags, max_lags), dots))
-  if (any(!inherits(x, "formula"), !is.null(data), is.na(at))) {
-    return(given)
-  }
-  if (at > 2) {
-    return(replace(given, c("data", "dots"), list(dots[[at - 2]], dots[-(at - 2)])))
-  }
-  if (at == 2) {
-    return(replace(given, c("data", "max_lags"), list(max_lags, 10)))
-  }
-  if (sum(named == "") > 2 && !"max_lags" %in% named) {
-    return(list(data = lags, lags = max_lags, max_lags = 10, dots = dots))
-  }
-  replace(given, c("data", "lags"), list(lags, NULL))
 }
 
 forecast_fitter <- function(method) {
@@ -130,6 +109,7 @@ forecast_fitter <- function(method) {
 }
 
 check_learner_arguments <- function(dots, method, call = rlang::caller_env()) {
+  check_unused(c(groups = "groups" %in% names(dots)), "the rows are those of a series", call)
   known <- setdiff(names(formals(forecast_fitter(method))), c("x", "y", "groups", "..."))
   rlang::exec(check_no_dots, !!!dots[!rlang::names2(dots) %in% known], call = call)
   dots
@@ -145,78 +125,18 @@ forecast_folds <- function(folds, rows, n, call) {
   as_series_folds(folds %||% folds_time(k = 5), rows, n, call)
 }
 
-# `data$x` holds the longest window, and is NA where a gap cuts that short.
 #' @export
-train_model.cuvette_forecast <- function(model, data, call) {
-  lags <- model$settings$lags
-  search <- NULL
-  if (is.null(lags)) {
-    search <- compare_windows(model, whole_windows(data), call)
-    lags <- which(search$rmse <= 1.001 * min(search$rmse))[1]
-    model$settings$folds <- folds_for_window(model, data, lags)
-    if (lags == model$settings$max_lags && lags > 1) {
-      warn_edge("lags", lags, "Raise {.arg max_lags}.")
-    }
-  }
-  data$x <- first_lags(model, data$x, lags)
-  list(lags = lags, validation = search, model = fit_learner(model, whole_windows(data), call))
+formula_sides.cuvette_forecast <- function(model) {
+  terms <- term_expressions(model$blueprint$series$terms)
+  list(left = terms[[1]], right = sum_of_terms(terms[-1]))
 }
 
-# `initial` counts whole windows of the longest length; a shorter window fits more often into the
-# same days.
-folds_for_window <- function(model, data, lags) {
-  folds <- model$settings$folds
-  if (!is.null(folds[["initial"]])) {
-    first_tested <- which(stats::complete.cases(data$x))[folds$initial + 1]
-    whole <- which(stats::complete.cases(first_lags(model, data$x, lags)))
-    folds$initial <- sum(whole < first_tested)
-  }
-  folds
-}
-
-first_lags <- function(model, x, lags) {
-  x[, seq_len(lags * length(model$blueprint$series$variables)), drop = FALSE]
-}
-
-fit_learner <- function(model, data, call) {
+#' @export
+fit_arguments.cuvette_forecast <- function(model, known) {
   settings <- model$settings
-  fitter <- forecast_fitter(settings$method)
-  withCallingHandlers(
-    rlang::inject(fitter(data$x, data$y, !!!settings$arguments, folds = settings$folds)),
-    cuvette_error = function(e) {
-      e$call <- rlang::error_call(call)
-      rlang::cnd_signal(e)
-    }
-  )
-}
-
-# Settings that suit a long window can be wrong for a short one, so they are tuned for both ends,
-# and each window is judged by the better of the two.
-compare_windows <- function(model, data, call) {
-  longest <- ncol(data$x) / length(model$blueprint$series$variables)
-  cut_to <- function(lags) replace(data, "x", list(first_lags(model, data$x, lags)))
-  pilots <- lapply(unique(c(longest, 1)), function(lags) {
-    in_fold(fit_learner(model, cut_to(lags), call))
-  })
-  pilots <- pilots[!duplicated(lapply(pilots, chosen_settings))]
-  errors <- lapply_with_progress(seq_len(longest), function(lags) {
-    errors <- vapply(pilots, function(pilot) {
-      pilot$data$x <- cut_to(lags)$x
-      errors <- in_fold(held_out_errors(pilot))
-      c(sqrt(mean(errors^2)), mean(abs(errors)))
-    }, numeric(2))
-    errors[, which.min(errors[1, ])]
-  }, "Comparing windows")
-  errors <- do.call(rbind, errors)
-  new_table(list(lags = seq_len(longest), rmse = errors[, 1], mae = errors[, 2]))
-}
-
-#' @export
-predict_rows.cuvette_forecast <- function(model, x) {
-  predict_matrix(model$model, first_lags(model, x, model$lags))
-}
-
-#' @export
-chosen_settings.cuvette_forecast <- function(model) {
-  c(list(lags = model$lags), chosen_settings(model$model))
+  c(drop_null(list(
+    lags = settings$lags, max_lags = settings$max_lags, method = settings$method,
+    folds = settings$given_folds, date = model$blueprint$series[["date"]] %||% FALSE,
+    seed = model$seed
+  )), settings$arguments)
 }

@@ -11,17 +11,24 @@ rolling_forecasts <- function(model) {
     linear <- drop(cbind(1, test) %*% autoregression(take_rows(x, rows), y[rows]))
     cbind(persistence = test[, 1], autoregression = linear, mean = mean(y[rows]))
   }))
-  tested <- tested_rows(splits)
+  held <- held_out_errors(learner)
+  simple <- take_rows(simple, match(held$rows, tested_rows(splits)))
   list(
-    tested = tested, observed = y[tested],
-    predicted = cbind(model = y[tested] + as.vector(held_out_errors(learner)), simple)
+    tested = held$rows, observed = y[held$rows],
+    predicted = cbind(model = outcome_values(learner$outcome, held$outputs)[, 1], simple)
+  )
+}
+
+#' @export
+find_part.cuvette_forecast <- function(model, part) {
+  switch(part,
+    skill = forecast_skill(model),
+    covariates = covariate_model(model),
+    shocks = forecast_shocks(model)
   )
 }
 
 forecast_skill <- function(model) {
-  if (!is.null(model[["skill"]])) {
-    return(model[["skill"]])
-  }
   rolling <- rolling_forecasts(model)
   errors <- t(apply(rolling$predicted, 2, numeric_errors, observed = rolling$observed))
   rmse <- errors[, "rmse"]
@@ -38,10 +45,11 @@ headline.cuvette_forecast <- function(x) {
   settings <- lapply(chosen_settings(learner), format_number)
   settings <- paste(names(settings), "=", vapply(settings, paste, "", collapse = "-"))
   c(
-    paste0(
-      "Forecast of ", blueprint$variables[1], " from the last ", counted(x$lags, "value"),
-      if (is.null(x$settings$lags)) ", a window chosen by rolling-origin validation"
-    ),
+    paste(c(
+      paste("Forecast of", blueprint$variables[1], "from the last", counted(x$lags, "value")),
+      describe_held_out(x)
+    ), collapse = ": "),
+    describe_tuning(x),
     if (length(blueprint$variables) > 1) {
       paste0("Covariates: ", toString(blueprint$variables[-1], width = 200), ".")
     },
@@ -51,51 +59,50 @@ headline.cuvette_forecast <- function(x) {
       "."
     ),
     paste0("Model: ", toupper(x$settings$method), " with ", toString(settings), "."),
+    describe_transform(learner),
     describe_training_error(learner)
   )
 }
 
 #' @export
-summary.cuvette_forecast <- function(object, ...) {
-  check_model(object)
+summary_tables.cuvette_forecast <- function(model) {
   new_summary(
-    object,
+    model,
     skill = captioned(
       paste(
         "One step ahead from a rolling origin, with the settings in use. Skill is the share of",
         "each simple forecast's RMSE that the model saves"
       ),
-      forecast_skill(object)
+      part_of(model, "skill")
     ),
-    training = captioned("Training errors", if (has_data(object)) {
-      training_errors(object$model)
+    training = captioned("Training errors", if (has_data(model)) {
+      error_table(list(training_measures(model$model)), model$outcome$names)
     }),
-    validation = captioned("Rolling-origin error by window length", object[["validation"]])
+    validation = captioned("Rolling-origin error by window length", model[["validation"]])
   )
 }
 
 #' @export
 tidy.cuvette_forecast <- function(x, ...) {
-  check_model(x)
-  tidy(x$model)
+  tidy(open_model(x)$model, ...)
 }
 
 #' @export
 coef.cuvette_forecast <- function(object, ...) {
-  check_model(object)
-  stats::coef(object$model, ...)
+  stats::coef(open_model(object)$model, ...)
 }
 
 #' @export
-glance.cuvette_forecast <- function(x, ...) {
-  check_model(x)
-  new_table(c(list(lags = x$lags), glance(x$model)))
+model_statistics.cuvette_forecast <- function(model) {
+  learner <- model$model
+  learner$tuned <- model[["tuned"]]
+  c(list(lags = model$lags), model_statistics(learner))
 }
 
 #' @export
 augment.cuvette_forecast <- function(x, newdata = NULL, level = 0.99, ...) {
   check_no_dots(...)
-  check_model(x)
+  x <- open_model(x)
   call <- rlang::current_env()
   series <- if (is.null(newdata)) training_series(x) else new_series(x, newdata, call)
   table <- if (is.null(newdata)) {
@@ -117,10 +124,8 @@ augment.cuvette_forecast <- function(x, newdata = NULL, level = 0.99, ...) {
 # Only the last window is kept, from which forecasts start.
 #' @export
 strip_model.cuvette_forecast <- function(model) {
-  model$skill <- forecast_skill(model)
-  if (length(model$blueprint$series$variables) > 1) {
-    model$covariates <- covariate_model(model)
-  }
+  parts <- c("skill", "shocks", if (length(model$blueprint$series$variables) > 1) "covariates")
+  model[parts] <- lapply(parts, part_of, model = model)
   model$model <- strip_data(model$model)
   last <- utils::tail(seq_along(model$series$tick), model$lags)
   model$series <- lapply(model$series[c("values", "tick")], take_rows, last)

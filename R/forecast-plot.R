@@ -1,12 +1,12 @@
 #' @export
 plot_types.cuvette_forecast <- function(object) {
-  of_learner <- function(plot) function(object, ...) plot(object$model, ...)
   list(
     series = plot_forecast_series,
     lags = if (!is.null(object[["validation"]])) plot_forecast_lags,
-    predicted = of_learner(plot_fitted),
+    predicted = function(object) plot_fitted(object$model),
     importance = function(object) plot_importance(object$model),
-    dependence = of_learner(plot_dependence)
+    dependence = function(object, variables = NULL) plot_dependence(object$model, variables),
+    validation = NULL, residuals = NULL, influence = NULL
   )
 }
 
@@ -39,7 +39,7 @@ plot_forecast_series <- function(object, horizon = NULL, level = 0.95, last = NU
     geom_ahead(ahead) +
     ggplot2::scale_color_manual(NULL, values = stats::setNames(colors, levels(table$line))) +
     ggplot2::labs(
-      x = axis, y = shorten(object$blueprint$responses, 50),
+      x = axis, y = shorten(object$outcome$names, 50),
       subtitle = paste0(
         "Forecasts one step ahead",
         if (!is.null(ahead)) paste0(", then ", horizon, " more with ", 100 * level, "% intervals")

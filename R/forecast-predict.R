@@ -29,9 +29,10 @@ predict.cuvette_forecast <- function(object, newdata = NULL, horizon = NULL, int
                                      level = 0.95, ...) {
   call <- rlang::current_env()
   check_no_dots(...)
-  check_model(object)
+  object <- open_model(object)
   horizon <- check_count(horizon, max = 1e4, null = TRUE) %||% if (is.null(newdata)) 1L
   interval <- check_choice(interval, c("none", "prediction"))
+  check_unused(c(level = !missing(level) && interval == "none"), "there is no `interval`")
   level <- check_number(level, 0, 1, open = TRUE)
   check_newdata_length(object, newdata, horizon, call)
   series <- if (is.null(newdata)) object$series else new_series(object, newdata, call)
@@ -59,18 +60,19 @@ check_newdata_length <- function(model, newdata, horizon, call) {
 #' @export
 fitted.cuvette_forecast <- function(object, ...) {
   check_no_dots(...)
+  object <- open_model(object)
   series <- training_series(object)
   forecast_rows(object, series, NULL)
 }
 
 #' @export
 residuals.cuvette_forecast <- function(object, ...) {
+  object <- open_model(object)
   series <- training_series(object)
   -fitted(object, ...) + in_given_rows(series, series$values[, 1])
 }
 
 training_series <- function(model, call = rlang::caller_env()) {
-  check_model(model, call = call)
   training_data(model, call)
   model$series
 }
@@ -114,8 +116,13 @@ given_windows <- function(model, series) {
 
 # `tails` are the probabilities of the two bounds, or NULL for no interval.
 forecast_rows <- function(model, series, tails) {
-  fit <- as.vector(predict_matrix(model$model, given_windows(model, series)))
-  bounds <- if (!is.null(tails)) outer(fit, error_bounds(model, tails), "+")
+  windows <- given_windows(model, series)
+  fit <- as.vector(predict_matrix(model$model, windows))
+  bounds <- if (!is.null(tails)) {
+    check_windows(model, windows)
+    shocks <- stats::quantile(widened_shocks(model, tails)[, 1], tails, type = 6, names = FALSE)
+    cbind(with_shock(model, fit, shocks[1]), with_shock(model, fit, shocks[2]))
+  }
   as_forecast(fit, bounds, time_labels(model, in_given_rows(series, series$tick)))
 }
 
@@ -123,17 +130,38 @@ as_forecast <- function(fit, bounds, labels) {
   if (is.null(bounds)) {
     return(stats::setNames(fit, labels))
   }
-  new_table(list(fit = fit, lwr = pmin(fit, bounds[, 1]), upr = pmax(fit, bounds[, 2])), labels)
+  low <- bounds[, 1]
+  high <- bounds[, 2]
+  new_table(list(fit = fit, lwr = pmin(fit, low, high), upr = pmax(fit, low, high)), labels)
 }
 
-# What must be added to a forecast to give the measured value, from the rolling origin. Few errors
-# show too narrow a spread, and are widened as Student's t widens a normal distribution.
-forecast_shocks <- function(model, tails, errors = held_out_errors(model$model)) {
-  -errors * stats::qt(tails[2], length(errors)) / stats::qnorm(tails[2])
+check_windows <- function(model, windows) {
+  learner <- model$model
+  check_domain(learner, apply_prep(learner$prep, list(x = windows, axis = learner$blueprint$axis)))
 }
 
-error_bounds <- function(model, tails) {
-  stats::quantile(forecast_shocks(model, tails), tails, type = 6, names = FALSE)
+# The part "shocks": for each day of the rolling origin, what must be added to the forecast of the
+# response, on the scale of the model inside, and to those of the covariates.
+forecast_shocks <- function(model) {
+  held <- held_out_errors(model$model)
+  if (length(model$blueprint$series$variables) == 1) {
+    return(-held$errors)
+  }
+  windows <- cbind(1, model$model$data$x)
+  residuals <- covariate_targets(model) - multiply(windows, part_of(model, "covariates"))
+  unname(cbind(-held$errors, take_rows(replace(residuals, is.na(residuals), 0), held$rows)))
+}
+
+# Few errors show too narrow a spread, and are widened as Student's t widens a normal distribution.
+widened_shocks <- function(model, tails) {
+  shocks <- part_of(model, "shocks")
+  shocks[, 1] <- shocks[, 1] * stats::qt(tails[2], nrow(shocks)) / stats::qnorm(tails[2])
+  shocks
+}
+
+with_shock <- function(model, forecast, shock) {
+  outcome <- model$model$outcome
+  outcome_values(outcome, outcome_targets(outcome, forecast) + shock)
 }
 
 forecast_ahead <- function(model, series, horizon, tails, call) {
@@ -143,8 +171,8 @@ forecast_ahead <- function(model, series, horizon, tails, call) {
     lag <- ceiling(which(is.na(window))[1] / ncol(series$values))
     abort_broken_window(model, ticks[1] - lag, call)
   }
-  covariates <- if (horizon > 1 && ncol(series$values) > 1) covariate_model(model)
-  fit <- roll_forward(model, window, horizon, covariates, function() 0, identity)
+  covariates <- if (horizon > 1 && ncol(series$values) > 1) part_of(model, "covariates")
+  fit <- roll_forward(model, window, horizon, covariates, NULL, identity)
   bounds <- if (!is.null(tails)) simulated_bounds(model, window, horizon, covariates, tails)
   as_forecast(as.vector(fit), bounds, time_labels(model, ticks))
 }
@@ -157,16 +185,19 @@ abort_broken_window <- function(model, tick, call) {
   ), "missing", call)
 }
 
-# Moves each row of `window` on by `horizon` steps. `shock()` is added to the variables of each new
-# step, and `keep()` turns its values of the response into a row of the result.
+# Moves each row of `window` on by `horizon` steps. `shock()`, if given, disturbs the variables of
+# each new step, and `keep()` turns its values of the response into a row of the result.
 roll_forward <- function(model, window, horizon, covariates, shock, keep) {
   steps <- vector("list", horizon)
   for (step in seq_len(horizon)) {
     latest <- predict_matrix(model$model, window)
     if (!is.null(covariates)) {
-      latest <- cbind(latest, multiply(cbind(1, window), covariates$coefficients))
+      latest <- cbind(latest, multiply(cbind(1, window), covariates))
     }
-    latest <- latest + shock()
+    if (!is.null(shock)) {
+      shocks <- shock()
+      latest <- cbind(with_shock(model, latest[, 1], shocks[, 1]), latest[, -1] + shocks[, -1])
+    }
     steps[[step]] <- keep(latest[, 1])
     window[] <- c(latest, window)[seq_along(window)]
   }
@@ -175,10 +206,8 @@ roll_forward <- function(model, window, horizon, covariates, shock, keep) {
 
 # The errors of all variables are drawn from the same day, which keeps their correlation.
 simulated_bounds <- function(model, window, horizon, covariates, tails) {
-  errors <- held_out_errors(model$model)
-  shocks <- cbind(forecast_shocks(model, tails, errors), if (!is.null(covariates)) {
-    utils::tail(covariates$residuals, length(errors))
-  })
+  check_windows(model, window)
+  shocks <- widened_shocks(model, tails)[, if (is.null(covariates)) 1 else TRUE, drop = FALSE]
   paths <- 2000
   # Each day comes up equally often, so that one step ahead the errors themselves set the bounds.
   days <- round(seq(0.501, nrow(shocks) + 0.499, length.out = paths))
@@ -190,24 +219,20 @@ simulated_bounds <- function(model, window, horizon, covariates, tails) {
   ))
 }
 
-# A linear autoregression of each covariate: `coefficients` for cbind(1, window), and `residuals`
-# for the training windows.
+# The part "covariates": a linear autoregression of each, as coefficients for cbind(1, window).
 covariate_model <- function(model) {
-  if (!is.null(model[["covariates"]])) {
-    return(model[["covariates"]])
-  }
-  series <- model$series
   x <- model$model$data$x
-  count <- ncol(series$values)
-  targets <- series$values[usable_history(series) >= model$lags, -1, drop = FALSE]
-  coefficients <- vapply(seq_len(count - 1), function(k) {
-    own <- seq(k + 1, ncol(x), by = count)
+  targets <- covariate_targets(model)
+  vapply(seq_len(ncol(targets)), function(k) {
+    own <- seq(k + 1, ncol(x), by = ncol(targets) + 1)
     known <- !is.na(targets[, k])
     fit <- autoregression(x[known, own, drop = FALSE], targets[known, k])
     replace(numeric(ncol(x) + 1), c(1, own + 1), fit)
   }, numeric(ncol(x) + 1))
-  residuals <- unname(targets) - multiply(cbind(1, x), coefficients)
-  list(coefficients = coefficients, residuals = replace(residuals, is.na(residuals), 0))
+}
+
+covariate_targets <- function(model) {
+  model$series$values[usable_history(model$series) >= model$lags, -1, drop = FALSE]
 }
 
 # The intercept and slopes by least squares; a lag that adds nothing gets 0.

@@ -5,12 +5,9 @@
 # `given` (its row in the input). `clock` turns times into ticks and back.
 
 # The table to read, and the blueprint by which it and new data are read.
-series_source <- function(x, data, date, call) {
-  formula <- if (inherits(x, "formula")) x
-  if (is.null(formula)) {
-    check_no_data(data, call)
-    data <- x
-  }
+series_source <- function(given, date, call) {
+  formula <- given$formula
+  data <- if (is.null(formula)) given$x else given$table
   tabular <- is.data.frame(data)
   tsp <- stats::tsp(data)
   data <- if (is.null(data)) list() else as_series_table(data, "y", "x", call)
@@ -18,8 +15,11 @@ series_source <- function(x, data, date, call) {
   if (tabular && is.null(date)) {
     inform_fit("There is no column of dates, so the rows are taken as consecutive.", "dates")
   }
-  skip <- c(if (is.character(date)) date, names(data)[vapply(data, looks_like_dates, NA)])
-  terms <- if (is.null(formula)) table_terms(data, skip) else lagged_terms(x, data, skip, call)
+  dated <- names(data)[vapply(data, looks_like_dates, NA)]
+  labels <- if (tabular && length(data) > 1) setdiff(name_column(data), all.vars(formula))
+  skip <- c(if (is.character(date)) date, dated, labels)
+  terms <- if (!is.null(formula)) lagged_terms(formula, data, skip, call)
+  terms <- terms %||% table_terms(data, skip)
   list(
     data = data, env = if (!is.null(formula)) environment(formula),
     arg = if (is.null(formula)) "x" else "data",
@@ -55,7 +55,7 @@ lagged_terms <- function(formula, data, skip, call) {
   covariates <- if (!identical(formula[[3]], 1)) formula_parts(formula, data, skip, call)$predictors
   list(
     labels = union(response$labels, setdiff(covariates$labels, skip)),
-    calls = c(response$calls, covariates$calls)
+    calls = c(response$calls, covariates$calls), products = covariates$products
   )
 }
 
@@ -64,7 +64,11 @@ read_series <- function(blueprint, data, env, call, arg) {
   if (length(columns) > 0 && NCOL(columns[[1]]) > 1) {
     abort_input("A forecast is of one series; fit each by itself.", "response", call)
   }
-  values <- bind_columns(columns, arg, call)
+  if (is.null(blueprint[["clock"]])) {
+    blueprint$terms <- freeze_terms(blueprint$terms, columns, data, env %||% emptyenv(), call)
+    blueprint$terms$levels <- if (!is.null(env)) operand_levels(columns[-1], call)
+  }
+  values <- bind_columns(term_values(blueprint$terms, columns, call), arg, call)
   colnames(values)[1] <- names(columns)[1]
   check_cells(values, gaps = TRUE, arg, call)
   time <- series_times(data, blueprint[["date"]], nrow(values), arg, call)
@@ -75,7 +79,6 @@ read_series <- function(blueprint, data, env, call, arg) {
   report_dates(time, blueprint[["date"]], call)
   if (is.null(blueprint[["clock"]])) {
     blueprint$clock <- find_clock(time[given])
-    blueprint$terms <- freeze_terms(blueprint$terms, columns, data, env %||% emptyenv(), call)
     blueprint$variables <- colnames(values)
   }
   list(
@@ -136,12 +139,12 @@ training_windows <- function(series, width, whole, call) {
   y <- series$values[kept, 1, drop = FALSE]
   list(
     x = lagged_values(series, width, series$tick[kept]),
-    y = as_numeric_response(y, colnames(y), call), row = series$row[kept]
+    y = as_numeric_response(y, colnames(y), call), row = series$row[kept], grouping = "off"
   )
 }
 
 whole_windows <- function(data) {
-  lapply(data, take_rows, which(stats::complete.cases(data$x)))
+  data_rows(data, which(stats::complete.cases(data$x)))
 }
 
 report_lost_windows <- function(series, lags, windows) {

@@ -1,12 +1,13 @@
-# `scaling` has the `center` and `factor` of the inputs.
-network_outputs <- function(scaling, x, weights, hidden, design) {
-  mlp_predict_cpp(x, scaling$center, scaling$factor, weights, hidden, design, runtime())
+# `network` has the `center` and `factor` of the inputs, and the `y_center` and `y_scale` of the
+# outputs.
+network_outputs <- function(network, x, weights, hidden, design) {
+  outputs <- mlp_predict_cpp(x, network$center, network$factor, weights, hidden, design, runtime())
+  shift_columns(scale_columns(outputs, network$y_scale), unname(network$y_center))
 }
 
 #' @export
-predict_rows.cuvette_mlp <- function(model, x) {
-  outputs <- network_outputs(model, x, model$weights, model$hidden, mlp_design(model))
-  outputs * rep(model$y_scale, each = nrow(x)) + rep(unname(model$y_center), each = nrow(x))
+engine_predict.cuvette_mlp <- function(model, x) {
+  network_outputs(model, x, model$weights, model$hidden, mlp_design(model))
 }
 
 #' @export
@@ -14,56 +15,54 @@ chosen_settings.cuvette_mlp <- function(model) {
   list(hidden = model$hidden, decay = model$decay)
 }
 
-# What the flags need to know of the training inputs.
-input_domain <- function(problem) {
-  extent <- mlp_extent_cpp(problem$x, problem$center, problem$factor)
-  list(
-    variables = variable_names(problem$x), low = extent$low, high = extent$high,
-    mean = mean(extent$squares), variance = stats::var(extent$squares)
-  )
+# The mean square of each row's standardized inputs.
+input_squares <- function(model, x) {
+  row_squares(standardized(model, x)) / ncol(x)
 }
 
 #' @export
-diagnose_rows.cuvette_mlp <- function(model, x, training, level) {
-  domain <- model$domain
-  z <- standardize_cpp(x, model$center, model$factor, runtime())
-  distance <- sqrt(rowSums(z^2) / ncol(z))
-  # In a two-level design all samples are equally far out, and the variance is zero.
-  df <- min(2 * domain$mean^2 / domain$variance, 1000)
-  limit <- sqrt(domain$mean * stats::qchisq(level, df) / df / ncol(z))
-  off_middle <- abs(t(z) - (domain$low + domain$high) / 2)
-  outside <- colSums(off_middle > domain$high - domain$low) > 0
+diagnose_rows.cuvette_mlp <- function(model, data, training, level) {
+  squares <- input_squares(model, data$x)
+  limit <- if (training) {
+    # In a two-level design all samples are equally far out, and the variance is zero.
+    sqrt(matched_quantile(mean(squares), max(stats::var(squares), mean(squares)^2 / 500), level))
+  } else {
+    at_level(part_of(model, "limits")$distance, level)
+  }
   list(
-    .distance = distance, .distance_limit = rep(limit, nrow(x)), .outlier = logical(nrow(x)),
-    .extrapolation = distance > limit | outside
+    .distance = sqrt(squares), .distance_limit = rep(limit, length(squares)),
+    .extrapolation = sqrt(squares) > limit
   )
 }
 
+# A new sample had no part in the means and standard deviations, and so lies further out.
+#' @export
+own_limits.cuvette_mlp <- function(model) {
+  groups <- replicate_groups(model$data)
+  n <- effective_count(length(groups), max(groups), 3)
+  squares <- input_squares(model, prepared_input(model, NULL)$x) * (n + 1) / max(1, n - 3)
+  list(distance = sqrt(distance_quantiles(squares, groups)))
+}
+
 mlp_sizes <- function(model) {
-  c(length(model$center), model$hidden, length(mlp_outputs(model)))
+  c(length(model$center), model$hidden, length(model$outcome$names))
 }
 
 #' @export
 coef.cuvette_mlp <- function(object, network = 1, ...) {
   check_no_dots(...)
-  check_model(object)
+  object <- open_model(object)
   weights <- object$weights[, check_count(network, max = ncol(object$weights))]
   hidden <- Map(function(layer, units) {
     paste0("H", layer, ".", seq_len(units))
   }, seq_along(object$hidden), object$hidden)
-  units <- c(list(object$domain$variables), hidden, list(mlp_outputs(object)))
+  units <- c(list(object$variables), hidden, list(object$outcome$names))
   from <- lapply(units[-length(units)], function(names) c("(Bias)", names))
   layer <- rep(seq_along(from), lengths(from) * lengths(units[-1]))
   layers <- Map(function(values, from, to) {
     matrix(values, length(from), dimnames = list(from, to))
   }, split(weights, layer), from, units[-1])
   stats::setNames(layers, c(paste0("hidden", seq_along(hidden)), "output"))
-}
-
-#' @export
-tidy.cuvette_mlp <- function(x, ...) {
-  check_model(x)
-  importance_table(x)
 }
 
 describe_network <- function(model) {
@@ -73,16 +72,11 @@ describe_network <- function(model) {
 #' @export
 headline.cuvette_mlp <- function(x) {
   settings <- x$settings
-  tuned <- c("size", "decay")[c(is.null(settings$hidden), is.null(settings$decay))]
-  c(
-    paste0(
-      "Neural network model of ", describe_response(x), ": a ", describe_network(x),
-      " with decay ", format_number(x$decay),
-      if (length(tuned) > 0) {
-        paste0(", ", paste(tuned, collapse = " and "), " chosen by cross-validation")
-      }
-    ),
-    describe_training(x),
+  title <- paste0(
+    "Neural network model of ", describe_response(x), " (a ", describe_network(x), " with decay ",
+    format_number(x$decay), ")"
+  )
+  model_headline(x, title, c(
     if (has_pareto_scores(settings)) "Minor components are damped by Pareto scaling.",
     paste0(
       "Trained by ", mlp_optimizers[[settings$optimizer]],
@@ -90,19 +84,16 @@ headline.cuvette_mlp <- function(x) {
       if (settings$restarts > 1) {
         paste("; predicts with the mean of", ncol(x$weights), "of", settings$restarts, "restarts")
       }, "."
-    ),
-    describe_training_error(x)
-  )
+    )
+  ))
 }
 
 #' @export
-summary.cuvette_mlp <- function(object, ...) {
-  check_model(object)
-  search <- object[["search"]]
-  new_summary(
-    object,
-    training = captioned_training_errors(object),
-    restarts = captioned("Restarts", object$restarts),
+summary_tables.cuvette_mlp <- function(model) {
+  search <- model[["search"]]
+  model_summary(
+    model,
+    restarts = captioned("Restarts", model$restarts),
     search = captioned(
       "Candidates that finished the search (scores rank them, and are too hopeful)",
       search[!is.na(search$score), ]

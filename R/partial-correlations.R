@@ -5,8 +5,8 @@
 #' links.
 #'
 #' With C the inverse of the correlation matrix, it is `-C[i, j] / sqrt(C[i, i] * C[j, j])`. The
-#' p-values are from t tests on n - p degrees of freedom, for independent samples, and are not
-#' adjusted for their number. A constant column is left out, with a warning.
+#' p-values are from t tests on n - p degrees of freedom, with replicates counted once, and are
+#' not adjusted for their number. A constant column is left out, with a warning.
 #'
 #' @inheritParams cuvette_model
 #' @param ridge Number, at least 0, to add to the diagonal of the correlation matrix. A value such
@@ -14,7 +14,7 @@
 #'   the p-values.
 #' @returns A symmetric matrix of class `cuvette_partial_correlations`, with ones on the diagonal.
 #'   `as.matrix()` gives the plain matrix. `tidy()` gives a row for each pair, the strongest first:
-#'   `variable`, `other`, `partial`, the ordinary `correlation` and `p_value`.
+#'   `term`, `other`, the partial correlation `estimate`, the ordinary `correlation` and `p.value`.
 #'
 #'   Plot types: `"heatmap"`, and `"comparison"`, which has the ordinary correlations above the
 #'   diagonal.
@@ -25,9 +25,14 @@
 #' links["Murder", "Rape"]
 #' plot(links, type = "comparison")
 #' @export
-partial_correlations <- function(x, data = NULL, ..., ridge = 0) {
+partial_correlations <- function(x, data = NULL, ..., ridge = 0, groups = NULL) {
   call <- rlang::current_env()
-  x <- training_input(x, NULL, data, ..., response = "none")$data$x
+  piped <- inherits(data, "formula")
+  input <- read_input(
+    x, if (piped) data, ...,
+    data = if (!piped) data, .groups = rlang::enquo(groups)
+  )
+  x <- input$data$x
   warn_if_correlations(x)
   ridge <- check_number(ridge, 0)
   remedy <- "Leave variables out, or set {.arg ridge}."
@@ -46,7 +51,8 @@ partial_correlations <- function(x, data = NULL, ..., ridge = 0) {
   diag(partial) <- 1
   structure(
     partial,
-    dimnames = dimnames(ordinary), ordinary = ordinary, samples = nrow(x), ridge = ridge,
+    dimnames = dimnames(ordinary), ordinary = ordinary, ridge = ridge,
+    samples = effective_count(nrow(x), group_count(input$data), ncol(x) / 2),
     class = c("cuvette_partial_correlations", "cuvette_result", "matrix", "array")
   )
 }
@@ -58,7 +64,9 @@ as.matrix.cuvette_partial_correlations <- function(x, ...) {
 
 #' @export
 tidy.cuvette_partial_correlations <- function(x, ...) {
-  strongest_pairs(x, Inf)
+  check_no_dots(...)
+  pairs <- strongest_pairs(x, Inf)
+  stats::setNames(pairs, c("term", "other", "estimate", "correlation", "p.value"))
 }
 
 strongest_pairs <- function(x, most) {
@@ -91,5 +99,6 @@ headline_table.cuvette_partial_correlations <- function(x) {
 
 #' @export
 summary.cuvette_partial_correlations <- function(object, ...) {
+  check_no_dots(...)
   new_summary(object, pairs = captioned("Strongest pairs", strongest_pairs(object, 30)))
 }

@@ -30,9 +30,6 @@
 #' RSS(a - 1) is above 0.95. The test needs about four variables for each component, and can err
 #' either way with fewer. The last component that the size of the data allows is never kept.
 #'
-#' # Limits
-#' T2 and Q have the limits described in [fit_pls()].
-#'
 #' @inheritParams cuvette_model
 #' @param ncomp Whole number of components. The default is 10, or as many as the data hold, unless
 #'   `variance` or `criterion` is given.
@@ -61,18 +58,12 @@
 #' * `trace`, on request: a row for each `component` and `step`, with its `loadings`, its `scores`
 #'   and their `change`, `sum((t - t_before)^2) / sum(t^2)`.
 #'
-#' `predict()` gives scores, and `tidy()` the loadings and communalities. `augment()` gives the
-#' scores, and `.t2` and `.q` with their limits; high T2 is an `.extrapolation` and high Q an
-#' `.outlier`. [variable_contributions()] splits both among the variables.
+#' `predict()` gives scores, which are the centered data times `coef()`. `tidy()` gives the loadings
+#' and communalities, and [augment()][augment.cuvette_model] the scores, T2 and Q.
 #'
-#' Plot types:
-#' * `"scores"` takes `components`, `color` (a value for each sample), `ellipse`, `level`,
-#'   `labels` (`TRUE`, `FALSE` or a text for each sample) and `newdata`. Ellipses cover `level` of
-#'   each group, or of all samples if there are no groups.
-#' * `"scree"`, and `"validation"` for Wold's criterion.
-#' * `"loadings"` takes `components`, and `"biplot"` also `color` and `labels`.
-#' * `"influence"` takes `newdata` and `level`.
-#' * `"contributions"` takes `sample` (a name or row number; by default the oddest) and `newdata`.
+#' Plot types: those of all [models with scores][latent_models], of which `"scores"` is the default;
+#' `"scree"`; `"validation"` for Wold's criterion; and `"biplot"`, which takes `components`, `color`
+#' and `labels`.
 #' @references Wold S, Esbensen K, Geladi P (1987). Principal component analysis. *Chemometrics
 #'   and Intelligent Laboratory Systems* 2, 37-52.
 #'
@@ -90,17 +81,20 @@
 #' @export
 fit_pca <- function(x, ncomp = NULL, method = "auto", variance = NULL, criterion = NULL, ...,
                     data = NULL, prep = NULL, center = TRUE, scale = FALSE, trace = FALSE,
-                    max_iterations = 5000) {
-  if (is.null(data)) {
-    data <- positional_data()
+                    max_iterations = 5000, groups = NULL) {
+  again <- formula_call(x, "fit_pca")
+  if (!is.null(again)) {
+    return(eval(again))
   }
-  input <- training_input(x, NULL, data, ..., response = "none", gaps = TRUE)
+  input <- model_input(
+    x, NULL, ...,
+    data = data, prep = prep, scale = scale, groups = {{ groups }}, .response = "none", .gaps = TRUE
+  )
   settings <- list(
     ncomp = check_count(ncomp, null = TRUE), variance = check_share(variance),
     criterion = if (!is.null(criterion)) check_choice(criterion, "wold"),
     method = check_choice(method, c("auto", "svd", "nipals")), center = check_flag(center),
-    trace = check_flag(trace), max_iterations = check_count(max_iterations), gaps = TRUE,
-    prep = prep, scale = scale
+    trace = check_flag(trace), max_iterations = check_count(max_iterations), gaps = TRUE
   )
   if (length(c(ncomp, variance, criterion)) > 1) {
     abort_input("Give only one of {.arg ncomp}, {.arg variance} and {.arg criterion}.", "argument")
@@ -109,65 +103,51 @@ fit_pca <- function(x, ncomp = NULL, method = "auto", variance = NULL, criterion
     abort_input("Only NIPALS has a {.arg trace}, but {.arg method} is \"svd\".", "argument")
   }
   warn_if_correlations(input$data$x)
-  fit_model("pca", input, settings)
+  train_model("pca", input, settings)
 }
 
 #' @export
-train_model.cuvette_pca <- function(model, data, call) {
-  settings <- model$settings
-  prepared <- learn_prep(settings$prep, data$x, call)
-  x <- prepared$x
-  if (settings$method == "svd" && !all_finite_cpp(x)) {
-    abort_input(c(
-      "The SVD needs every cell, but values are missing in {describe_cells(is.na(x))}.",
-      i = "Use {.code method = \"nipals\"}."
-    ), "missing", call)
-  }
-  if (length(settings$prep) > 0 && !all_finite_cpp(x)) {
-    check_observed(x, "prep", call)
-  }
-  fit <- choose_components(x, data$samples, settings, call)
-  if (settings$scale) {
-    warn_constant(x, fit$factor == 0)
-  }
-  report_pca_fit(fit, settings$ncomp)
-  c(describe_pca(fit, x), list(prep = prepared$steps))
+model_traits.cuvette_pca <- function(model) {
+  c("scales", "latent")
 }
 
-describe_pca <- function(fit, x) {
+#' @export
+engine_fit.cuvette_pca <- function(model, data) {
+  if (model$settings$method == "svd" && !all_finite_cpp(data$x)) {
+    abort_input(c(
+      "The SVD needs every cell, but values are missing in {describe_cells(is.na(data$x))}.",
+      i = "Use {.code method = \"nipals\"}."
+    ), "missing")
+  }
+  fit <- choose_components(data$x, data$samples, model$settings)
+  c(fit[pca_state], list(work = fit))
+}
+
+#' @export
+engine_describe.cuvette_pca <- function(model, data, tuning) {
+  fit <- model$work
+  if (model$settings$scale) {
+    warn_constant(data$x, fit$factor == 0)
+  }
+  report_pca_fit(fit, model$settings$ncomp)
   ncomp <- length(fit$variance)
   variables <- rownames(fit$loadings)
   total <- sum(fit$column_variance)
   explained <- row_squares(fit$loadings, fit$variance)
   communality <- replace(pmin(1, explained / fit$column_variance), fit$column_variance == 0, NA)
-  c(fit[c("scores", "loadings", "variance", "center", "factor", "column_variance")], list(
+  list(
     method = if (length(fit$runs) > 0) "nipals" else "svd", validation = fit[["validation"]],
     ncomp = ncomp, total_variance = total, communality = stats::setNames(communality, variables),
     eigenvalues = new_table(list(
       component = component_names(ncomp), eigenvalue = fit$variance, share = fit$variance / total,
       cumulative = pmin(1, cumsum(fit$variance) / total)
     )),
-    spread = pca_spread(fit, x, total),
-    imputed = if (anyNA(fit$row_squares)) imputed_cells(fit, x),
     iterations = unlist(lapply(fit$runs, `[[`, "iterations")),
-    trace = trace_table(fit$runs, variables, rownames(fit$scores))
-  ))
-}
-
-# Q is what the scores leave of a row's sum of squares, unless that difference has too few digits.
-pca_spread <- function(fit, x, total) {
-  n <- nrow(x)
-  if (anyNA(fit$row_squares)) {
-    return(latent_spread(fit$scores, latent_q(fit, x, fit$scores), total * (n - 1)))
-  }
-  q <- if (sum(fit$variance) < (1 - 1e-6) * total) {
-    fit$row_squares - row_squares(fit$scores)
-  } else if (length(fit$variance) == min(dim(x))) {
-    numeric(n)
-  } else {
-    latent_q(fit, x, fit$scores)
-  }
-  latent_spread(fit$scores, q, total * (n - 1), fit$variance)
+    by_sample = list(
+      scores = fit$scores, imputed = if (anyNA(fit$row_squares)) imputed_cells(fit, data$x),
+      trace = trace_table(fit$runs, variables, data$samples)
+    )
+  )
 }
 
 imputed_cells <- function(fit, x) {

@@ -4,10 +4,7 @@ plot_types.cuvette_pca <- function(object) {
     scores = plot_latent_scores,
     scree = plot_scree,
     validation = if (!is.null(object[["validation"]])) plot_wold,
-    loadings = plot_loadings,
-    biplot = if (object$ncomp > 1) plot_biplot,
-    influence = plot_influence,
-    contributions = plot_contributions
+    biplot = if (object$ncomp > 1) plot_biplot
   )
 }
 
@@ -38,25 +35,14 @@ plot_wold <- function(object) {
     )
 }
 
-plot_loadings <- function(object, components = NULL) {
-  components <- components %||% seq_len(min(4, object$ncomp))
-  if (!is.numeric(components) || length(components) == 0 || !all(components %in% 1:object$ncomp)) {
-    abort_argument(components, paste("numbers from 1 to", object$ncomp), "components", NULL)
-  }
-  loadings <- object$loadings[, components, drop = FALSE]
-  colnames(loadings) <- component_labels(object, components)
-  label <- if (length(components) == 1) paste("Loading on", colnames(loadings)) else "Loading"
-  plot_by_variable(loadings, label)
-}
-
 plot_biplot <- function(object, components = NULL, color = NULL, labels = FALSE) {
   components <- check_components(components, object$ncomp)
   if (length(components) != 2) {
     abort_argument(components, "two numbers", "components", NULL)
   }
-  plot <- plot_latent_scores(object, components, color, ellipse = FALSE, labels = labels)
+  plot <- plot_latent_scores(object, components, {{ color }}, FALSE, labels = {{ labels }})
   loadings <- object$loadings[, components, drop = FALSE]
-  shown <- biplot_variables(loadings)
+  shown <- biplot_variables(loadings, object$axis)
   # One stretch for both axes keeps the directions of the arrows.
   reach <- apply(abs(object$scores[, components]), 2, max) / apply(abs(loadings), 2, max)
   tips <- 0.9 * min(reach) * loadings[shown, , drop = FALSE]
@@ -78,32 +64,10 @@ plot_biplot <- function(object, components = NULL, color = NULL, labels = FALSE)
 }
 
 # The longest arrows. Neighbors in a spectrum would coincide, so each tenth of it gives one.
-biplot_variables <- function(loadings) {
+biplot_variables <- function(loadings, axis) {
   longest <- order(-rowSums(loadings^2))
-  if (length(longest) <= 40 || is.null(parse_axis(rownames(loadings)))) {
+  if (length(longest) <= 40 || is.null(axis)) {
     return(utils::head(longest, 15))
   }
   longest[!duplicated(ceiling(10 * longest / length(longest)))]
-}
-
-plot_contributions <- function(object, sample = NULL, newdata = NULL) {
-  table <- augment(object, newdata)
-  row <- if (is.null(sample)) {
-    order(-limit_excess(table), -table$.t2)[1]
-  } else if (length(sample) == 1) {
-    match(sample, if (is.numeric(sample)) seq_len(nrow(table)) else table$sample)
-  }
-  if (length(row) == 0 || is.na(row)) {
-    abort_argument(sample, "the name or row number of one sample", "sample", NULL)
-  }
-  x <- prepared_input(object, newdata, NULL)$x[row, , drop = FALSE]
-  values <- t(rbind(pca_contributions(object, x, "t2"), pca_contributions(object, x, "q")))
-  totals <- paste(c("T2 =", "Q ="), format_number(zapsmall(colSums(values), 12), 3))
-  dimnames(values) <- list(rownames(object$loadings), totals)
-  # With all components kept, Q is rounding.
-  shown <- c(TRUE, isTRUE(table$.q[row] > object$spread$q_rounding))
-  plot_by_variable(values[, shown, drop = FALSE], "Contribution") +
-    ggplot2::labs(subtitle = paste0(
-      "Sample ", shorten(table$sample[row], 50), if (!all(shown)) paste(":", totals[1])
-    ))
 }

@@ -2,14 +2,15 @@
 
 wold_limit <- 0.95
 
-choose_components <- function(x, samples, settings, call) {
+choose_components <- function(x, samples, settings) {
   decompose <- function(ncomp) {
     pca_components(
       x, ncomp, settings$scale, settings$center, settings$method == "nipals" || settings$trace,
-      settings$max_iterations, settings$trace, call, samples
+      settings$max_iterations, settings$trace,
+      samples = samples
     )
   }
-  if (is.null(settings$variance) && is.null(settings$criterion)) {
+  if (!is.null(settings$ncomp) || is.null(c(settings$variance, settings$criterion))) {
     return(decompose(settings$ncomp %||% 10))
   }
   fit <- enough_components(decompose, x, settings)
@@ -48,11 +49,6 @@ apply_component_rule <- function(fit, x, share) {
     fit$wanted <- components_for_share(fit$variance / sum(fit$column_variance), share)
   }
   fit
-}
-
-# NA if the shares do not add up to the one wanted.
-components_for_share <- function(shares, wanted) {
-  if (wanted < 1) match(TRUE, cumsum(shares) >= wanted - 1e-12) else NA
 }
 
 wold_validation <- function(fit, x) {

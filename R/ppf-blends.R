@@ -44,7 +44,7 @@
 #' fit_ppf(blends, ncomp = 4)
 #' @export
 suggest_blends <- function(fit, modules = NULL, quantities = NULL, max_gap = NULL) {
-  check_kind(fit, "ppf")
+  fit <- open_kind(fit, "ppf")
   classes <- fit$classes
   modules <- check_count(modules, max = nrow(classes), null = TRUE)
   max_gap <- check_number(max_gap, min = 0, null = TRUE)
@@ -172,16 +172,11 @@ new_blends <- function(fit, line, widest) {
   )
 }
 
-# The training data of the model, with modules for classes. `others` must be empty.
-modules_input <- function(blends, others, ..., seed = NULL, call = rlang::caller_env()) {
-  check_no_dots(..., call = call)
-  if (length(others) > 0) {
-    abort_input("Blends bring their own {.arg y}, {.arg data} and {.arg groups}.", "argument", call)
-  }
-  data <- training_data(blends$fit, call)
-  data$y <- as_classes(blends$module, "x", "classes", call)
-  blueprint <- blends$fit$blueprint[c("terms", "columns", "width", "mixed")]
-  list(data = data, blueprint = blueprint, seed = check_count(seed, null = TRUE, call = call))
+# The training data of the model, with modules for classes.
+modules_input <- function(fit, modules, call = rlang::caller_env()) {
+  data <- training_data(fit, call)
+  data$y <- as_classes(modules, "x", "classes", call)
+  as_input(data, replace(fit$blueprint, "response", list(NULL)))
 }
 
 #' @export
@@ -205,6 +200,7 @@ headline_table.cuvette_blends <- function(x) {
 
 #' @export
 summary.cuvette_blends <- function(object, ...) {
+  check_no_dots(...)
   new_summary(
     object,
     modules = captioned("Modules", object$modules),
@@ -214,5 +210,6 @@ summary.cuvette_blends <- function(object, ...) {
 
 #' @export
 tidy.cuvette_blends <- function(x, ...) {
+  check_no_dots(...)
   x$classes
 }

@@ -30,11 +30,11 @@
 #' `method` sets only the projection. `predict()`, and the choice of `ncomp`, always use Fisher's
 #' rule on all `ncomp` scores: a sample belongs to the class whose mean is nearest in the
 #' Mahalanobis distance of the pooled scatter, whatever the sizes of the classes.
-#' `type = "scores"` gives the probability of each class under that model.
+#' `type = "prob"` gives the probability of each class under that model.
 #'
-#' `ncomp` is the number with the lowest cross-validated error rate; ties go to the fewest whose
-#' Brier score is within 0.001 of their best. The PCA is learned again in each fold. Give `groups`
-#' if samples were measured more than once; the limits for new samples then count each sample once.
+#' `ncomp` is the number with the lowest cross-validated error rate, averaged over the classes; ties
+#' go to the fewest whose Brier score is within 0.001 of their best. The PCA is learned again in
+#' each fold. Give `groups` if samples were measured more than once.
 #' More scores than samples less classes would separate any classes perfectly, and are refused.
 #'
 #' @inheritParams fit_pls
@@ -48,7 +48,8 @@
 #'   best is above 15, as far as the data allow.
 #' @returns A [model][cuvette_model] of class `cuvette_ppf`, with K axes: one fewer than the
 #'   classes, or `ncomp` if that is less.
-#' * `ncomp`, and `validation` if it was chosen: `ncomp`, `error_rate`, its `se`, and `brier`.
+#' * `ncomp`, and `validation` if it was chosen, or `folds` or `max_ncomp` given:
+#'   `ncomp`, `error_rate`, its `se`, and `brier`.
 #' * `contribution` (shares of 1), `between_spread` and `fisher_ratio`, each of length K.
 #' * `classes`: `class`, `samples`, and the `center` and `radius` on the first axis; `tidy()` gives
 #'   the same. `distances` (classes x classes) are those between these centers.
@@ -58,8 +59,11 @@
 #' `.t2` and `.q` of the PCA, each with its limit. A sample beyond the limit of `.distance` or `.q`
 #' fits no class, and is an `.outlier`. High T2 is an `.extrapolation`.
 #'
+#' The [scores and loadings][latent_models] of this model are those on the axes, and `coef()` gives
+#' the weights that turn the centered variables into these scores.
+#'
 #' Plot types: `"circles"` on the first axis, `"axes"` (takes `components`), `"distances"`,
-#' `"validation"`, `"predicted"` and `"influence"` (takes `newdata` and `level`).
+#' `"validation"`, `"predicted"`, and those of all [models with scores][latent_models].
 #' @references Fisher RA (1936). The use of multiple measurements in taxonomic problems. *Annals of
 #'   Eugenics* 7, 179-188.
 #' @family exploratory methods
@@ -73,87 +77,85 @@
 #' @export
 fit_ppf <- function(x, y = NULL, ncomp = NULL, method = "pca", ..., data = NULL, max_ncomp = NULL,
                     prep = NULL, scale = FALSE, groups = NULL, folds = NULL) {
-  settings <- list(
-    ncomp = check_count(ncomp, null = TRUE), max_ncomp = check_count(max_ncomp, null = TRUE),
-    method = check_choice(method, c("pca", "eigen")), prep = prep, scale = scale, folds = folds
-  )
   if (!missing(x) && inherits(x, "cuvette_blends")) {
+    if (!is.null(y) || !is.null(data) || !missing(groups)) {
+      abort_input("Blends bring their own {.arg y}, {.arg data} and {.arg groups}.", "argument")
+    }
+    earlier <- open_model(x$fit)
     kept <- setdiff(c("method", "prep", "scale", "folds"), names(match.call()))
-    settings[kept] <- x$fit$settings[kept]
-    input <- modules_input(x, c(y, data, rlang::enexpr(groups)), ...)
-  } else {
-    input <- training_input(x, y, data, ..., groups = rlang::enquo(groups), response = "classes")
+    list2env(earlier$settings[kept], environment())
+    x <- modules_input(earlier, x$module)
   }
-  fit_model("ppf", input, settings)
+  input <- model_input(
+    x, y, ...,
+    data = data, prep = prep, scale = scale, groups = {{ groups }}, folds = {{ folds }},
+    .response = "classes"
+  )
+  settings <- ncomp_settings(ncomp, max_ncomp, "min", input)
+  train_model("ppf", input, c(settings, list(method = check_choice(method, c("pca", "eigen")))))
 }
 
 #' @export
-train_model.cuvette_ppf <- function(model, data, call) {
-  settings <- model$settings
-  # Scaling is left to the PCA, which needs no copy of the data for it.
-  learned <- learn_prep(settings$prep, data$x, call)
-  choice <- if (is.null(settings$ncomp)) choose_ppf_ncomp(model, data, ncol(learned$x), call)
-  pca <- pca_components(learned$x, settings$ncomp %||% choice$ncomp, settings$scale, call = call)
-  fit <- list(pca = pca, rule = fisher_rule(pca$scores, data$y, call))
-  report_ppf_fit(fit, learned$x, data$y, settings, call)
-  c(
-    list(ncomp = ncol(fit$rule$means), validation = choice$curve, rule = fit$rule),
-    list(prep = learned$steps),
-    describe_ppf(fit, learned$x, data, settings$method)
-  )
+model_traits.cuvette_ppf <- function(model) {
+  c("scales", "latent", "balanced")
+}
+
+# A fold has fewer samples than the user reckoned with, and makes do with fewer scores.
+#' @export
+engine_fit.cuvette_ppf <- function(model, data) {
+  pca <- pca_components(data$x, model$settings$ncomp, model$settings$scale)
+  rule <- fisher_rule(pca$scores, data$y)
+  ncomp <- ncol(rule$means)
+  used <- take_components(pca, seq_len(ncomp))
+  list(ncomp = ncomp, rule = rule, pca = used[pca_state], work = pca)
 }
 
 # The rule leaves out the last scores if their scatter is singular.
-fisher_rule <- function(scores, y, call) {
+fisher_rule <- function(scores, y) {
   rule <- fisher_rule_cpp(scores, as.integer(y), nlevels(y), runtime())
   if (ncol(rule$means) == 0) {
     abort_input(c(
       "The samples do not vary within their classes.",
       i = "Fisher's criterion needs several different samples of at least one class."
-    ), "singular", call)
+    ), "singular")
   }
   rule
 }
 
-report_ppf_fit <- function(fit, x, y, settings, call) {
-  usable <- ncol(fit$rule$means)
-  # A fold has fewer samples than the user reckoned with, and makes do with fewer scores.
-  if (usable < ncol(fit$pca$scores) && !is.null(settings$ncomp) && !is_in_fold()) {
+report_ppf_fit <- function(model, data) {
+  pca <- model$work
+  y <- data$y
+  if (model$ncomp < ncol(pca$scores) && !is.null(model$settings$ncomp)) {
     abort_input(c(
-      "With {ncol(fit$pca$scores)} PCA scores, the scatter within classes is singular, and any
-       classes would seem to be perfectly separated.",
-      i = "These {length(y)} samples in {nlevels(y)} classes allow an {.arg ncomp} of {usable}."
-    ), "singular", call)
+      "With {ncol(pca$scores)} PCA scores, the scatter within classes is singular, and any classes
+       would seem to be perfectly separated.",
+      i = "These {length(y)} samples in {nlevels(y)} classes allow an {.arg ncomp} of
+           {model$ncomp}."
+    ), "singular")
   }
-  report_pca_fit(fit$pca, settings$ncomp)
-  if (settings$scale) {
-    warn_constant(x, fit$pca$factor == 0)
+  report_pca_fit(pca, model$settings$ncomp)
+  if (model$settings$scale) {
+    warn_constant(data$x, pca$factor == 0)
   }
 }
 
-describe_ppf <- function(fit, x, data, method) {
-  pca <- take_components(fit$pca, seq_len(ncol(fit$rule$means)))
-  kept <- list(pca = pca[c("center", "factor", "column_variance", "loadings", "variance")])
-  # A fold only predicts.
-  if (is_in_fold()) {
-    return(kept)
-  }
-  found <- fisher_axes_cpp(fit$rule, method == "pca", runtime())
+#' @export
+engine_describe.cuvette_ppf <- function(model, data, tuning) {
+  report_ppf_fit(model, data)
+  found <- fisher_axes_cpp(model$rule, model$settings$method == "pca", runtime())
   names <- paste0("axis", seq_along(found$share))
-  axes <- `dimnames<-`(found$axes, list(component_names(nrow(found$axes)), names))
-  scores <- `dimnames<-`(multiply(pca$scores, axes), list(data$samples, names))
-  centers <- `dimnames<-`(multiply(fit$rule$means, axes), list(levels(data$y), names))
-  counts <- as.integer(fit$rule$counts)
-  total <- sum(pca$column_variance) * (nrow(x) - 1)
-  c(kept, list(
-    contribution = found$share, fisher_ratio = found$ratio,
-    between_spread = unname(colMeans(abs(sweep(centers, 2, colMeans(centers))))),
+  axes <- with_dimnames(found$axes, component_names(model$ncomp), names)
+  scores <- multiply(model$work$scores[, seq_len(model$ncomp), drop = FALSE], axes)
+  centers <- with_dimnames(multiply(model$rule$means, axes), levels(data$y), names)
+  counts <- as.integer(model$rule$counts)
+  list(
+    validation = tuning$candidates, contribution = found$share, fisher_ratio = found$ratio,
+    between_spread = unname(colMeans(abs(shift_columns(centers, -colMeans(centers))))),
     classes = new_table(list(
       class = in_given_order(levels(data$y)), samples = counts, center = centers[, 1],
       radius = as.vector(rowsum(abs(scores[, 1] - centers[data$y, 1]), data$y)) / counts
     )),
-    distances = abs(outer(centers[, 1], centers[, 1], "-")),
-    axes = axes, scores = scores, centers = centers,
-    spread = latent_spread(pca$scores, latent_q(pca, x, pca$scores), total, groups = data$groups)
-  ))
+    distances = abs(outer(centers[, 1], centers[, 1], "-")), axes = axes, centers = centers,
+    by_sample = list(scores = with_dimnames(scores, data$samples, names))
+  )
 }

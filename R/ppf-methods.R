@@ -1,8 +1,6 @@
 #' @export
-predict_rows.cuvette_ppf <- function(model, x) {
-  squares <- class_distances_cpp(model$rule, pca_scores(model$pca, x), runtime())
-  weights <- exp((squares[lowest_cells(squares)] - squares) / 2)
-  weights / rowSums(weights)
+engine_predict.cuvette_ppf <- function(model, x) {
+  softmax(class_distances_cpp(model$rule, subspace_scores(model$pca, x), runtime()) / -2)
 }
 
 #' @export
@@ -11,18 +9,35 @@ chosen_settings.cuvette_ppf <- function(model) {
 }
 
 #' @export
-diagnose_rows.cuvette_ppf <- function(model, x, training, level) {
-  scores <- pca_scores(model$pca, x)
+engine_subspace.cuvette_ppf <- function(model) {
+  model$pca
+}
+
+#' @export
+component_scores.cuvette_ppf <- function(model, x) {
+  with_dimnames(multiply(subspace_scores(model$pca, x), model$axes), NULL, colnames(model$axes))
+}
+
+#' @export
+component_loadings.cuvette_ppf <- function(model) {
+  list(loadings = model$pca$loadings %*% model$axes, shares = model$contribution)
+}
+
+#' @export
+model_coefficients.cuvette_ppf <- function(model) {
+  model$pca$factor * component_loadings(model)$loadings
+}
+
+#' @export
+diagnose_rows.cuvette_ppf <- function(model, data, training, level) {
+  scores <- subspace_scores(model$pca, data$x)
   squares <- class_distances_cpp(model$rule, scores, runtime())
   nearest <- lowest_cells(squares)
   distance <- sqrt(squares[nearest])
   limit <- class_limits(model, training, level)[nearest[, 2]]
-  axes <- model$axes[, seq_len(min(2, ncol(model$axes))), drop = FALSE]
-  measures <- latent_measures(scores, latent_q(model$pca, x, scores), model$spread, training, level)
-  measures$.outlier <- distance > limit | (measures$.q > measures$.q_limit) %in% TRUE
   c(
-    matrix_columns(`colnames<-`(multiply(scores, axes), colnames(axes)), "."),
-    list(.distance = distance, .distance_limit = limit), measures
+    matrix_columns(scores %*% model$axes[, seq_len(min(2, ncol(model$axes))), drop = FALSE], "."),
+    list(.distance = distance, .distance_limit = limit, .outlier = distance > limit)
   )
 }
 
@@ -36,8 +51,8 @@ class_limits <- function(model, training, level) {
   squares <- if (training) {
     (1 - 1 / counts) * freedom * stats::qbeta(level, a / 2, (freedom - a) / 2)
   } else {
-    # Replicates count once, as in q_limit().
-    share <- min(1, max(model$spread$groups, length(counts) + 2 * (a + 1)) / sum(counts))
+    groups <- model$replicates$count %||% sum(counts)
+    share <- effective_count(sum(counts), groups, a + length(counts) / 2) / sum(counts)
     left <- share * sum(counts) - length(counts) - a + 1
     (share + 1 / counts) * a * freedom / left * stats::qf(level, a, left)
   }
@@ -45,15 +60,8 @@ class_limits <- function(model, training, level) {
 }
 
 #' @export
-strip_model.cuvette_ppf <- function(model) {
-  model$scores <- NULL
-  model
-}
-
-#' @export
-tidy.cuvette_ppf <- function(x, ...) {
-  check_model(x)
-  x$classes
+tidy_tables.cuvette_ppf <- function(model) {
+  list(classes = function(model) model$classes)
 }
 
 ppf_name <- function(model) {
@@ -65,34 +73,28 @@ headline.cuvette_ppf <- function(x) {
   order <- shorten(x$classes$class[order(x$classes$center)])
   shown <- cumsum(nchar(order) + 2) <= 240 | seq_along(order) == length(order)
   order <- append(order[shown], if (!all(shown)) paste0("(", sum(!shown), " more)"), sum(shown) - 1)
-  c(
-    paste0(
-      ppf_name(x), " projection of ", describe_response(x), " from ", counted(x$ncomp, "PCA score"),
-      if (is.null(x$settings$ncomp)) ", chosen by cross-validation"
-    ),
+  title <- paste(ppf_name(x), "projection of", describe_response(x), "from")
+  model_headline(x, paste(title, counted(x$ncomp, "PCA score")), c(
     paste0("Along the first axis: ", toString(order), "."),
     paste0(
       "It contributes ", format_percent(x$contribution[1]), ", with a between-class spread of ",
       format_number(x$between_spread[1]), " and a Fisher ratio of ",
       format_number(x$fisher_ratio[1]), "."
-    ),
-    describe_training(x),
-    describe_training_error(x)
-  )
+    )
+  ))
 }
 
 #' @export
-summary.cuvette_ppf <- function(object, ...) {
-  check_model(object)
+summary_tables.cuvette_ppf <- function(model) {
   axes <- c(
-    list(axis = seq_along(object$contribution)),
-    object[c("contribution", "between_spread", "fisher_ratio")]
+    list(axis = seq_along(model$contribution)),
+    model[c("contribution", "between_spread", "fisher_ratio")]
   )
-  new_summary(
-    object,
-    classes = captioned("Classes on the first axis", object$classes),
+  model_summary(
+    model,
+    classes = captioned("Classes on the first axis", model$classes),
     axes = captioned("Axes", new_table(axes)),
-    distances = captioned("Distances between classes on the first axis", object$distances),
-    validation = captioned("Cross-validation by number of scores", object[["validation"]])
+    distances = captioned("Distances between classes on the first axis", model$distances),
+    validation = captioned("Cross-validation by number of scores", model[["validation"]])
   )
 }

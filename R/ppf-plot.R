@@ -3,10 +3,7 @@ plot_types.cuvette_ppf <- function(object) {
   list(
     circles = function(object) plot_circles(object$classes, object$classes$class, object),
     axes = plot_ppf_axes,
-    distances = plot_class_distances,
-    validation = if (!is.null(object[["validation"]])) plot_ncomp_curve,
-    predicted = plot_fitted,
-    influence = plot_influence
+    distances = plot_class_distances
   )
 }
 

@@ -15,7 +15,7 @@
 #' preprocess(c(100, 10, 1), prep_absorbance())
 #' @export
 prep_absorbance <- function(percent = NULL) {
-  new_step("absorbance", percent = if (!is.null(percent)) check_flag(percent))
+  step_of("absorbance", list(percent = if (!is.null(percent)) check_flag(percent)))
 }
 
 looks_like_percent <- function(x) {
@@ -23,14 +23,15 @@ looks_like_percent <- function(x) {
 }
 
 #' @export
-learn_step.cuvette_prep_absorbance <- function(step, x, call) {
+learn_step.cuvette_prep_absorbance <- function(step, data) {
   step$percent <- step$settings$percent %||%
-    isTRUE(mean(looks_like_percent(x), na.rm = TRUE) >= 0.5)
+    isTRUE(mean(looks_like_percent(data$x), na.rm = TRUE) >= 0.5)
   step
 }
 
 #' @export
-apply_step.cuvette_prep_absorbance <- function(step, x) {
+apply_step.cuvette_prep_absorbance <- function(step, data) {
+  x <- data$x
   opaque <- if (min(x, 1, na.rm = TRUE) <= 0) unname(which(rowSums(x <= 0, na.rm = TRUE) > 0))
   reject_rows(step, opaque, "a value is zero or negative")
   unlike <- if (is.null(step$settings$percent)) unname(which(looks_like_percent(x) != step$percent))
@@ -41,5 +42,5 @@ apply_step.cuvette_prep_absorbance <- function(step, x) {
   if (length(c(opaque, unlike)) > 0) {
     x[c(opaque, unlike), ] <- NA
   }
-  2 * step$percent - log(x) / log(10)
+  with_values(data, 2 * step$percent - log(x) / log(10))
 }

@@ -46,23 +46,24 @@ prep_baseline <- function(method = "als", degree = 2, lambda = 1e5, asymmetry = 
   if (length(unused) > 0) {
     abort_input("{.arg {unused}} {?does/do} not apply to the method {.val {method}}.", "argument")
   }
-  rlang::exec(new_step, "baseline", method = method, !!!settings)
+  step_of("baseline", c(list(method = method), settings))
 }
 
 #' @export
-learn_step.cuvette_prep_baseline <- function(step, x, call) {
+learn_step.cuvette_prep_baseline <- function(step, data) {
   step$fewest <- max(3, step$settings$degree + 2)
-  if (ncol(x) < step$fewest) {
+  if (ncol(data$x) < step$fewest) {
     abort_input(
-      "{format(step)} needs {step$fewest} points, but the spectra have {ncol(x)}.", "prep", call
+      "{format(step)} needs {step$fewest} points, but the spectra have {ncol(data$x)}.", "prep"
     )
   }
-  step$axis <- ordered_axis(x, call)
+  step$axis <- ordered_axis(data)
   step
 }
 
 #' @export
-apply_step.cuvette_prep_baseline <- function(step, x) {
+apply_step.cuvette_prep_baseline <- function(step, data) {
+  x <- data$x
   result <- baseline_cpp(x, step$axis, step$settings, runtime("Subtracting baselines"))
   gapped <- incomplete_rows(x)
   short <- gapped[rowSums(!is.na(x[gapped, , drop = FALSE])) < step$fewest]
@@ -75,5 +76,5 @@ apply_step.cuvette_prep_baseline <- function(step, x) {
     }
   }
   reject_rows(step, short, "too few points are left")
-  result
+  with_values(data, result)
 }

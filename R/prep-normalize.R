@@ -17,15 +17,15 @@
 #' @export
 prep_normalize <- function(method = "sum") {
   method <- check_choice(method, row_sizes)
-  new_step("normalize", method = method)
+  step_of("normalize", list(method = method))
 }
 
 row_sizes <- c("sum", "max", "length")
 
 #' @export
-apply_step.cuvette_prep_normalize <- function(step, x) {
+apply_step.cuvette_prep_normalize <- function(step, data) {
   method <- step$settings$method
-  result <- normalize_cpp(x, match(method, row_sizes) - 1L, runtime())
+  result <- normalize_cpp(data$x, match(method, row_sizes) - 1L, runtime())
   reject_rows(step, result$failed, paste("a value is missing, or the", method, "is zero"))
-  result$x
+  with_values(data, result$x)
 }

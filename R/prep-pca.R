@@ -17,22 +17,27 @@
 prep_pca <- function(ncomp) {
   rlang::check_required(ncomp)
   ncomp <- check_count(ncomp)
-  new_step("pca", ncomp = ncomp, learns = TRUE, spectral = FALSE)
+  # In few samples, rows that helped to find the components have larger scores than new ones.
+  step_of("pca", list(ncomp = ncomp), "rows", spectral = FALSE, shared = FALSE)
 }
 
 #' @export
-learn_step.cuvette_prep_pca <- function(step, x, call) {
-  fit <- pca_components(x, step$settings$ncomp, call = call)
+learn_step.cuvette_prep_pca <- function(step, data) {
+  fit <- pca_components(data$x, step$settings$ncomp)
   report_pca_fit(fit, step$settings$ncomp)
-  step$pca <- fit[c("center", "factor", "column_variance", "loadings", "variance")]
+  step$pca <- fit[pca_state]
   step
 }
 
 #' @export
-apply_step.cuvette_prep_pca <- function(step, x) {
-  scores <- pca_scores(step$pca, x)
+apply_step.cuvette_prep_pca <- function(step, data) {
+  x <- data$x
+  scores <- subspace_scores(step$pca, x)
   gaps <- incomplete_rows(x)
   scores[gaps[rowSums(!is.na(x[gaps, , drop = FALSE])) == 0], ] <- NA
   colnames(scores) <- component_names(ncol(scores))
-  scores
+  # What makes a sample foreign may lie outside the components, so the flags need the rest too.
+  data$unreduced <- data[["unreduced"]] %||% x
+  data$units <- list(x = "component")
+  with_values(data, scores, NULL)
 }

@@ -21,13 +21,13 @@
 #' preprocess(meat[1:2, ], prep_bin(5))
 #' @export
 prep_resample <- function(axis) {
-  new_step("resample", axis = check_axis(axis))
+  step_of("resample", list(axis = check_axis(axis)))
 }
 
 #' @rdname prep_resample
 #' @export
 prep_bin <- function(bins) {
-  new_step("bin", bins = check_count(bins))
+  step_of("bin", list(bins = check_count(bins)))
 }
 
 # Terms for combine_columns_cpp(). A position that is on the old axis takes that column alone, so
@@ -46,8 +46,8 @@ interpolation_terms <- function(from, to) {
   )
 }
 
-resample_terms <- function(step, x, call) {
-  from <- axis_of(x)
+resample_terms <- function(step, data, call = NULL) {
+  from <- axis_of(data)
   to <- step$settings$axis
   if (!covers_axis(from, to)) {
     abort_input(c(
@@ -60,22 +60,22 @@ resample_terms <- function(step, x, call) {
 }
 
 #' @export
-learn_step.cuvette_prep_resample <- function(step, x, call) {
-  step$terms <- resample_terms(step, x, call)
-  step$columns <- colnames(x)
+learn_step.cuvette_prep_resample <- function(step, data) {
+  step$terms <- resample_terms(step, data)
+  step$from <- axis_of(data)
   step
 }
 
 #' @export
-apply_step.cuvette_prep_resample <- function(step, x) {
-  same <- is.null(step$columns) || is.null(colnames(x)) || identical(colnames(x), step$columns)
-  combine_columns_cpp(x, if (same) step$terms else resample_terms(step, x, NULL), runtime())
+apply_step.cuvette_prep_resample <- function(step, data) {
+  terms <- if (identical(axis_of(data), step$from)) step$terms else resample_terms(step, data)
+  with_values(data, combine_columns_cpp(data$x, terms, runtime()), step$settings$axis)
 }
 
 #' @export
-learn_step.cuvette_prep_bin <- function(step, x, call) {
+learn_step.cuvette_prep_bin <- function(step, data) {
   bins <- step$settings$bins
-  axis <- ordered_axis(x, call)
+  axis <- ordered_axis(data, repeats = TRUE)
   # Without the allowance, rounding would move a point that lies on an edge.
   place <- (axis - min(axis)) / max(diff(range(axis)), .Machine$double.xmin) + 1e-9
   bin <- pmin(floor(place * bins), bins - 1)
@@ -83,18 +83,18 @@ learn_step.cuvette_prep_bin <- function(step, x, call) {
   if (max(bin) < bins) {
     abort_input(c(
       "{bins - max(bin)} of the {bins} {.arg bins} would be empty.",
-      i = "The spectra have {ncol(x)} point{?s}: use fewer bins, or {.fn prep_resample}."
-    ), "prep", call)
+      i = "The spectra have {length(axis)} point{?s}: use fewer bins, or {.fn prep_resample}."
+    ), "prep")
   }
   size <- tabulate(bin)
+  step$axis <- as.vector(rowsum(axis, bin)) / size
   step$terms <- list(
-    from = seq_along(bin), to = bin, weight = 1 / size[bin],
-    names = axis_names_cpp(rowsum(axis, bin) / size)
+    from = seq_along(bin), to = bin, weight = 1 / size[bin], names = axis_names_cpp(step$axis)
   )
   step
 }
 
 #' @export
-apply_step.cuvette_prep_bin <- function(step, x) {
-  combine_columns_cpp(x, step$terms, runtime())
+apply_step.cuvette_prep_bin <- function(step, data) {
+  with_values(data, combine_columns_cpp(data$x, step$terms, runtime()), step$axis)
 }

@@ -7,9 +7,11 @@
 #' right whether it rises, falls or is uneven. No point is lost: near the ends, values are read
 #' from the polynomial of the first or last window. A missing cell makes every point whose window
 #' holds it missing. Ranges with a gap between them are filtered one by one, and an even axis
-#' whose labels were rounded is taken as even.
+#' whose labels were rounded is taken as even. Where a position repeats, as it does where two
+#' detectors meet, each side is filtered by itself.
 #'
-#' @param window Odd whole number: the points in the window.
+#' @param window Odd whole number: the points in the window. `NULL` lets a model with a response
+#'   choose among 5, 9, 15, 25 and 41 by cross-validation.
 #' @param degree Whole number below `window`, at most 12: the degree of the polynomial. The
 #'   default of 2 keeps the height of peaks, which a moving average lowers.
 #' @param derivative Whole number from 0 (smoothing) to `degree`.
@@ -21,9 +23,9 @@
 #' slopes <- preprocess(meat, prep_savgol(window = 17, derivative = 1))
 #' slopes[1:3, 1:4]
 #' @export
-prep_savgol <- function(window, degree = 2, derivative = 0) {
-  window <- check_count(window, min = 3)
-  if (window %% 2 == 0) {
+prep_savgol <- function(window = NULL, degree = 2, derivative = 0) {
+  window <- check_count(window, min = 3, null = TRUE)
+  if (isTRUE(window %% 2 == 0)) {
     abort_argument(window, "odd", "window", rlang::current_env())
   }
   degree <- check_count(degree, min = 0, max = min(window - 1, 12))
@@ -33,44 +35,49 @@ prep_savgol <- function(window, degree = 2, derivative = 0) {
       class = "argument"
     )
   }
-  new_step("savgol", window = window, degree = degree, derivative = derivative)
+  windows <- c(5L, 9L, 15L, 25L, 41L)
+  step_of(
+    "savgol", list(window = window, degree = degree, derivative = derivative),
+    tune = if (is.null(window)) list(window = windows[windows > degree])
+  )
 }
 
 #' @export
-learn_step.cuvette_prep_savgol <- function(step, x, call) {
-  if (step$settings$window > ncol(x)) {
-    abort_input(
-      "{.arg window} is {step$settings$window} points, but the spectra have {ncol(x)}.",
-      "prep", call
-    )
+learn_step.cuvette_prep_savgol <- function(step, data) {
+  window <- step$settings$window
+  axis <- ordered_axis(data, repeats = TRUE)
+  step$pieces <- axis_pieces(axis, window)
+  shortest <- min(lengths(step$pieces))
+  if (window > shortest) {
+    abort_input(c(
+      "{.arg window} is {window} points, but the spectra have {shortest}.",
+      i = if (anyDuplicated(axis)) "They are parted at the repeated {axis[anyDuplicated(axis)]}."
+    ), "prep")
   }
-  axis <- ordered_axis(x, call)
-  step$pieces <- axis_pieces(axis, step$settings$window)
   step$axis <- unlist(lapply(step$pieces, function(piece) unrounded_axis(axis[piece])))
   step
 }
 
-# The columns between gaps, such as prep_window() leaves: a step five times as long as both of its
-# neighbors, with room for a window on either side.
+# The columns between repeated positions, and between gaps with room for a window on either side.
 axis_pieces <- function(axis, window) {
-  steps <- abs(diff(axis))
-  starts <- 1
-  for (gap in which(steps > 5 * pmax(c(Inf, steps[-length(steps)]), c(steps[-1], Inf)))) {
-    if (gap - max(starts) + 1 >= window && length(axis) - gap >= window) {
-      starts <- c(starts, gap + 1)
+  ends <- c(0, which(diff(axis) == 0), length(axis))
+  for (gap in axis_gaps(axis)) {
+    if (min(abs(ends - gap)) >= window) {
+      ends <- sort(c(ends, gap))
     }
   }
-  Map(seq, starts, c(starts[-1] - 1, length(axis)))
+  Map(`:`, ends[-length(ends)] + 1, ends[-1])
 }
 
 #' @export
-apply_step.cuvette_prep_savgol <- function(step, x) {
+apply_step.cuvette_prep_savgol <- function(step, data) {
   settings <- step$settings
   filter <- function(x, axis) {
     savgol_cpp(x, axis, settings$window, settings$degree, settings$derivative, runtime())
   }
   if (length(step$pieces) == 1) {
-    return(filter(x, step$axis))
+    return(with_values(data, filter(data$x, step$axis)))
   }
-  do.call(cbind, lapply(step$pieces, function(at) filter(x[, at, drop = FALSE], step$axis[at])))
+  pieces <- lapply(step$pieces, function(at) filter(data$x[, at, drop = FALSE], step$axis[at]))
+  with_values(data, do.call(cbind, pieces))
 }

@@ -20,24 +20,17 @@
 #' @export
 prep_scale <- function(method = "auto") {
   method <- check_choice(method, c("auto", "pareto", "range"))
-  new_step("scale", method = method, learns = TRUE, spectral = FALSE)
+  step_of("scale", list(method = method), "rows", spectral = FALSE)
 }
 
 #' @export
-learn_step.cuvette_prep_scale <- function(step, x, call) {
-  columns <- column_moments_cpp(x, runtime())
-  spread <- switch(step$settings$method,
-    auto = columns$sd,
-    pareto = sqrt(columns$sd),
-    range = columns$range
-  )
-  step$center <- columns$mean
-  step$factor <- ifelse(spread > 0, 1 / spread, 0)
-  warn_constant(x, step$factor == 0)
+learn_step.cuvette_prep_scale <- function(step, data) {
+  step[c("center", "factor")] <- column_scaling(data$x, step$settings$method)[1:2]
+  warn_constant(data$x, step$factor == 0)
   step
 }
 
 #' @export
-apply_step.cuvette_prep_scale <- function(step, x) {
-  standardize_cpp(x, step$center, step$factor, runtime())
+apply_step.cuvette_prep_scale <- function(step, data) {
+  with_values(data, standardized(step, data$x))
 }

@@ -1,7 +1,7 @@
 #' Keep part of the axis
 #'
 #' Drops noisy ends or regions without information. Both ends are included, and the two may be
-#' given in either order.
+#' given in either order. If this is a model's first step, new spectra may lack the other points.
 #'
 #' @param from,to Numbers in the units of the axis. Vectors of equal length keep several ranges.
 #' @returns A step for the `prep` argument of a model, or for [preprocess()].
@@ -14,12 +14,12 @@ prep_window <- function(from = -Inf, to = Inf) {
     anyNA(c(from, to))) {
     abort_input("{.arg from} and {.arg to} must be numbers, as many of each.", "argument")
   }
-  new_step("window", from = from, to = to)
+  step_of("window", list(from = from, to = to))
 }
 
 #' @export
-learn_step.cuvette_prep_window <- function(step, x, call) {
-  axis <- axis_of(x)
+learn_step.cuvette_prep_window <- function(step, data) {
+  axis <- axis_of(data)
   low <- do.call(pmin, step$settings)
   high <- do.call(pmax, step$settings)
   slack <- axis_slack(axis)
@@ -29,16 +29,16 @@ learn_step.cuvette_prep_window <- function(step, x, call) {
     abort_input(c(
       "{.fn prep_window} finds no point from {low[empty]} to {high[empty]}.",
       i = "The axis runs from {min(axis)} to {max(axis)}; it is read from the column names."
-    ), "prep", call)
+    ), "prep")
   }
   step$keep <- which(rowSums(inside) > 0)
-  step$names <- colnames(x)[step$keep] %||% as.character(step$keep)
+  step$names <- colnames(data$x)[step$keep] %||% as.character(step$keep)
   step
 }
 
 #' @export
-apply_step.cuvette_prep_window <- function(step, x) {
-  x <- x[, step$keep, drop = FALSE]
+apply_step.cuvette_prep_window <- function(step, data) {
+  x <- data$x[, step$keep, drop = FALSE]
   colnames(x) <- step$names
-  x
+  with_values(data, x, axis_of(data)[step$keep])
 }

@@ -5,7 +5,7 @@ plot_types.cuvette_sample_selection <- function(object) {
 }
 
 plot_selected_scores <- function(object) {
-  scores <- in_fold(fit_pca(object$points, 2, seed = 1))$scores
+  scores <- pca_components(object$points, 2)$scores
   # Drawn last, the selected samples are not hidden by the others.
   rows <- c(object$remaining, object$selected)
   role <- rep(c("Remaining", "Selected"), c(length(object$remaining), length(object$selected)))

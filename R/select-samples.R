@@ -12,6 +12,9 @@
 #' centroid or, from a `dist`, the one with the least mean distance to the others. These samples
 #' are typical, not extreme. For another linkage, give a model from [fit_clusters()] as `x`.
 #'
+#' Replicates are chosen or left together, so that the rest can serve as a test set. `n` then counts
+#' samples and not rows, and each sample stands where its most central replicate does.
+#'
 #' @inheritParams fit_clusters
 #' @param x A numeric matrix or data frame, one row a sample; a formula; a `dist`; or a model from
 #'   [fit_clusters()], which brings its own distance and preprocessing.
@@ -40,9 +43,10 @@
 #' select_samples(fit_clusters(olive_oils[-1], "average", k = 4, scale = TRUE))
 #' @export
 select_samples <- function(x, n = NULL, method = NULL, ..., data = NULL, distance = NULL,
-                           prep = NULL, scale = FALSE) {
-  if (is.null(data)) {
-    data <- positional_data()
+                           prep = NULL, scale = FALSE, groups = NULL) {
+  again <- formula_call(x, "select_samples")
+  if (!is.null(again)) {
+    return(eval(again))
   }
   call <- rlang::current_env()
   fitted <- !missing(x) && inherits(x, "cuvette_clusters")
@@ -50,36 +54,74 @@ select_samples <- function(x, n = NULL, method = NULL, ..., data = NULL, distanc
   method <- check_choice(method %||% methods[1 + fitted], methods, "method")
   if (fitted) {
     check_no_dots(...)
-    check_bare_clusters(x, list(data, distance, prep, if (!isFALSE(scale)) scale))
+    x <- open_model(x)
+    others <- list(data, distance, prep, if (!isFALSE(scale)) scale, rlang::enexpr(groups))
+    check_bare_clusters(x, others)
+    input <- x
     settings <- x$settings
     pairs <- clustered_pairs(x)
   } else {
-    input <- object_input(x, data, ...)
+    input <- object_input(x, data, ..., .groups = rlang::enquo(groups))
     settings <- space_settings(input, distance, "samples", prep, scale)
-    pairs <- learn_space(input$data, settings)$pairs
+    pairs <- prepared_pairs(input$data, settings)
   }
-  n <- check_count(n, max = pairs$size, null = method == "clusters")
+  groups <- input$data[["groups"]] %||% seq_len(pairs$size)
+  leaders <- if (anyDuplicated(groups)) central_members(pairs, groups) else groups
+  among <- some_pairs(pairs, leaders)
+  n <- check_count(n, max = among$size, null = method == "clusters")
   if (method == "kennard_stone") {
-    start <- farthest_pair_cpp(pairs, runtime("Finding the farthest pair"))$objects
-    start <- utils::head(start, n)
+    start <- utils::head(farthest_pair_cpp(among, runtime("Finding the farthest pair"))$objects, n)
   } else {
-    tree <- if (fitted) x$tree else link_objects(pairs, "ward.D2", call)
-    n <- n %||% if (fitted) x$k else cut_at_jump(tree$height)
-    start <- central_objects(pairs, tree, n)
+    known <- fitted && among$size == pairs$size
+    tree <- if (known) x$tree else link_objects(among, settings$linkage %||% "ward.D2", call)
+    n <- n %||% if (fitted) min(x$k, among$size) else cut_at_jump(tree$height)
+    start <- central_objects(among, tree, n)
   }
-  coverage <- spread_out_cpp(pairs, start, n, runtime("Selecting"))
-  new_sample_selection(coverage, pairs, method, settings)
+  coverage <- spread_out_cpp(among, start, n, runtime("Selecting"))
+  new_sample_selection(coverage_by_row(coverage, groups, leaders), pairs, method, settings)
+}
+
+# One row for each group, in the order of their numbers.
+central_members <- function(pairs, groups) {
+  points <- if (is.matrix(pairs$values)) pairs$values else matrix(0, pairs$size)
+  least_by_group(squares_to_centroid(points, cluster_means(points, groups), groups), groups)
+}
+
+# The two members of a pair tie, and rounding should not decide between them.
+least_by_group <- function(values, groups) {
+  sorted <- order(groups, signif(values, 8))
+  sorted[!duplicated(groups[sorted])]
+}
+
+some_pairs <- function(pairs, rows) {
+  if (length(rows) < pairs$size) {
+    pairs$values <- if (is.matrix(pairs$values)) {
+      take_rows(pairs$values, rows)
+    } else {
+      stats::as.dist(as.matrix(pairs$values)[rows, rows])
+    }
+    pairs[c("size", "labels")] <- list(length(rows), pairs$labels[rows])
+  }
+  pairs
+}
+
+# From the groups back to their rows.
+coverage_by_row <- function(coverage, groups, leaders) {
+  rows <- which(groups %in% coverage$selected)
+  list(
+    selected = rows[order(match(groups[rows], coverage$selected))], gap = coverage$gap,
+    nearest = leaders[coverage$nearest][groups], distance = coverage$distance[groups]
+  )
 }
 
 check_bare_clusters <- function(model, others, call = rlang::caller_env()) {
-  check_model(model, call = call)
   if (model$settings$of != "samples") {
     abort_input("{.arg x} has clusters of variables, not of samples.", "type", call)
   }
   if (!all(vapply(others, is.null, NA))) {
     abort_input(
-      "With a model as {.arg x}, give {.arg data}, {.arg distance}, {.arg prep} and {.arg scale} to
-       {.fn fit_clusters}.", "argument", call
+      "With a model as {.arg x}, give {.arg data}, {.arg distance}, {.arg prep}, {.arg scale} and
+       {.arg groups} to {.fn fit_clusters}.", "argument", call
     )
   }
 }
@@ -91,9 +133,7 @@ central_objects <- function(pairs, tree, k) {
   } else {
     assess_tree_cpp(pairs, tree, k, runtime("Finding medoids"))$within
   }
-  # The two members of a pair tie, and rounding should not decide between them.
-  sorted <- order(cluster, signif(remoteness, 8))
-  sorted[!duplicated(cluster[sorted])]
+  least_by_group(remoteness, cluster)
 }
 
 new_sample_selection <- function(coverage, pairs, method, settings) {
@@ -113,15 +153,18 @@ selection_names <- function(x) {
 
 #' @export
 tidy.cuvette_sample_selection <- function(x, ...) {
-  distances <- split(x$distance, factor(x$nearest, x$selected))
+  check_no_dots(...)
+  rows <- intersect(x$selected, x$nearest)
+  distances <- split(x$distance, factor(x$nearest, rows))
   new_table(list(
-    sample = selection_names(x)[x$selected], row = x$selected, stands_for = lengths(distances),
+    sample = selection_names(x)[rows], row = rows, stands_for = lengths(distances),
     max_distance = vapply(distances, max, 1)
   ))
 }
 
 #' @export
 augment.cuvette_sample_selection <- function(x, ...) {
+  check_no_dots(...)
   names <- selection_names(x)
   new_table(list(
     sample = names, .selected = seq_along(names) %in% x$selected, .nearest = names[x$nearest],
@@ -136,12 +179,13 @@ headline.cuvette_sample_selection <- function(x) {
     paste0(
       length(x$selected), " of ", counted(length(x$nearest), "sample"), ", ", how, ", on ", x$space
     ),
-    paste0("Selected: ", toString(selection_names(x)[x$selected], width = 400), "."),
+    paste0("Selected: ", toString(unique(selection_names(x)[x$selected]), width = 400), "."),
     paste0("No sample is farther than ", format_number(max(x$distance)), " from a selected one.")
   )
 }
 
 #' @export
 summary.cuvette_sample_selection <- function(object, ...) {
+  check_no_dots(...)
   new_summary(object, selected = captioned("Selected samples", tidy(object)))
 }

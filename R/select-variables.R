@@ -23,7 +23,7 @@
 #'   `cv_r2` and `cv_rmse` (in its own units) from leaving out one sample at a time.
 #' * `exact`: whether it is certain that no smaller subset would do.
 #'
-#' `tidy()` gives a row for each variable. Plot types: `"dropped"` and `"path"`.
+#' `tidy()` gives a row for each variable (`term`). Plot types: `"dropped"` and `"path"`.
 #' @references McCabe GP (1984). Principal variables. *Technometrics* 26, 137-144.
 #' @family exploratory methods
 #' @examples
@@ -32,10 +32,11 @@
 #' plot(fewer)
 #' @export
 select_variables <- function(x, variance = 0.9, keep = NULL, ..., data = NULL, scale = TRUE) {
-  if (is.null(data)) {
-    data <- positional_data()
+  again <- formula_call(x, "select_variables")
+  if (!is.null(again)) {
+    return(eval(again))
   }
-  x <- training_input(x, NULL, data, ..., response = "none")$data$x
+  x <- read_input(x, NULL, ..., data = data)$data$x
   warn_if_correlations(x)
   variance <- check_share(variance %||% NA, "variance")
   variables <- variable_names(x)
@@ -86,10 +87,11 @@ predict_dropped <- function(x, chosen, dropped) {
 
 #' @export
 tidy.cuvette_variable_selection <- function(x, ...) {
+  check_no_dots(...)
   kept <- rep(NA, length(x$selected))
   new_table(c(
     list(
-      variable = c(x$selected, x$dropped$variable),
+      term = c(x$selected, x$dropped$variable),
       selected = rep(c(TRUE, FALSE), c(length(kept), nrow(x$dropped)))
     ),
     lapply(x$dropped[-1], function(values) c(kept, values))
@@ -117,6 +119,7 @@ headline_table.cuvette_variable_selection <- function(x) {
 
 #' @export
 summary.cuvette_variable_selection <- function(object, ...) {
+  check_no_dots(...)
   new_summary(
     object,
     dropped = captioned("Dropped variables", utils::head(object$dropped, 40)),

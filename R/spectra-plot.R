@@ -23,22 +23,27 @@
 #' @export
 plot_spectra <- function(data, color = NULL, prep = NULL, max_spectra = 250) {
   max_spectra <- check_count(max_spectra)
-  x <- spectra_to_plot(data, prep)
-  color <- evaluate_color(rlang::enquo(color), data, nrow(x))
-  axis <- parse_axis(colnames(x)) %||% read_axis(as.character(seq_len(ncol(x))))
-  units <- if (is.data.frame(data)) lapply(data[names(data) %in% known_columns], shared_value)
-  axis$unit <- units$x_unit %||% axis$unit
+  table <- if (is.data.frame(data)) data
+  spectra <- spectra_to_plot(data, prep)
+  x <- spectra$x
+  axis <- if (anyNA(spectra$axis)) seq_len(ncol(x)) else axis_of(spectra)
+  units <- lapply(table[names(table) %in% c("x_unit", "y_unit")], shared_value)
+  spectra$units$x <- units$x_unit %||% spectra$units$x
+  quosure <- rlang::enquo(color)
+  color <- evaluate_color(quosure, table, nrow(x))
+  color$label <- if (!is.null(color)) shorten(color$label %||% rlang::as_label(quosure))
   shown <- spread_rows(color$values %||% numeric(nrow(x)), max_spectra)
-  lines <- outline(x[shown, , drop = FALSE], axis$values)
+  lines <- outline(x[shown, , drop = FALSE], axis)
+  lines$piece <- paste(lines$row, axis_piece(lines$position, axis))
   lines$color <- color$values[shown][lines$row]
   style <- list(linewidth = 0.35, alpha = if (length(shown) > 40) 0.6 else 1, na.rm = TRUE)
   style$mapping <- if (!is.null(color)) ggplot2::aes(color = .data$color)
   style$color <- if (is.null(color)) main_color
-  ggplot2::ggplot(lines, ggplot2::aes(.data$position, .data$value, group = .data$row)) +
-    (if (length(shown) < nrow(x)) range_band(x, axis$values, length(shown))) +
+  ggplot2::ggplot(lines, ggplot2::aes(.data$position, .data$value, group = .data$piece)) +
+    (if (length(shown) < nrow(x)) range_band(x, axis, length(shown))) +
     do.call(ggplot2::geom_path, style) +
     (if (!is.null(color)) color_legend(color)) +
-    scale_x_axis(axis) +
+    scale_x_axis(axis, spectra$units) +
     ggplot2::labs(y = if (length(prep) > 0) "Preprocessed value" else value_label(units$y_unit)) +
     theme_cuvette()
 }
@@ -55,23 +60,7 @@ spectra_to_plot <- function(data, prep, call = rlang::caller_env()) {
     data <- t(data)
   }
   x <- as_numeric_matrix(data, "data", call)
-  if (length(prep) > 0) preprocess(x, prep) else x
-}
-
-# list(values, label), or NULL.
-evaluate_color <- function(color, data, rows, call = rlang::caller_env()) {
-  values <- rlang::eval_tidy(color, if (is.data.frame(data)) data)
-  label <- rlang::as_label(color)
-  if (rlang::is_string(values) && (rows > 1 || values %in% names(data))) {
-    if (!values %in% names(data)) {
-      abort_input("{.arg color} names {.val {values}}, which is not a column.", "columns", call)
-    }
-    label <- values
-    values <- data[[values]]
-  }
-  if (!is.null(check_color(values, rows))) {
-    list(values = if (is.numeric(values)) values else as.factor(values), label = shorten(label))
-  }
+  learn_prep(untuned_steps(prep, call), c(list(x = x), column_axis(colnames(x))), call)$data
 }
 
 # At most `most` rows: as many of each group as of any other, or evenly along a numeric value.
@@ -113,9 +102,11 @@ range_band <- function(x, positions, shown) {
     c(mean(positions[stretch]), min(values, Inf, na.rm = TRUE), max(values, -Inf, na.rm = TRUE))
   }, numeric(3))
   band <- new_table(list(position = band[1, ], low = band[2, ], high = band[3, ]))
+  band$piece <- axis_piece(band$position, positions)
   list(
     ggplot2::geom_ribbon(
-      ggplot2::aes(.data$position, ymin = .data$low, ymax = .data$high), band[band$low < Inf, ],
+      ggplot2::aes(.data$position, ymin = .data$low, ymax = .data$high, group = .data$piece),
+      band[band$low < Inf, ],
       fill = "gray88", inherit.aes = FALSE
     ),
     ggplot2::labs(subtitle = paste0(

@@ -8,16 +8,16 @@
 #' fit are tested against pure error (see [fit_surface()]), and all else against the error of the
 #' model.
 #'
-#' New data need the factors by name, in natural units. Predictions are for the block that `newdata`
-#' names if the model knows it, and otherwise for the average block. A confidence interval holds the
-#' mean response, and a prediction interval the result of one new run.
+#' [predict()][predict.cuvette_model] and [augment()][augment.cuvette_model] take a data frame,
+#' matrix, list or named vector with the factors by name, in natural units. Predictions are for the
+#' block that `newdata` names if the model knows it, and otherwise for the average block. The
+#' intervals are those of least squares: a `"confidence"` interval holds the mean response, and a
+#' `"prediction"` interval the result of one new run.
 #'
 #' @param object,x A model from [fit_surface()].
 #' @param by String: a row for each `"group"` of terms, or for each `"term"`.
 #' @param units String: `"coded"` or `"natural"`. A model that lacks some parts of its interactions
 #'   or squares gains those terms in natural units.
-#' @param newdata A data frame, matrix, list or named vector. The default is the runs of the fit.
-#' @param interval String: `"none"`, `"confidence"` or `"prediction"`.
 #' @param parm Names or positions of coefficients. The default is all.
 #' @param level Number between 0 and 1: the level of the intervals.
 #' @param ... Not used.
@@ -28,12 +28,13 @@
 #' * `tidy()`: a data frame of `term`, `estimate`, `std.error`, `statistic` (t), `p.value`,
 #'   `conf.low` and `conf.high`; in coded units also `effect`, and `aliases` if terms were left out.
 #' * `confint()`, `vcov()` and `sigma()`: as for [lm()], from the error that tests the terms.
-#' * `glance()`: one row of `samples`, `sigma` (S), `r.squared`, `adj.r.squared`, `pred.r.squared`,
+#' * `glance()`: one row of `nobs`, `sigma` (S), `r.squared`, `adj.r.squared`, `pred.r.squared`,
 #'   `press`, `df.residual`, and the `statistic` (F) and `p.value` of the model.
 #' * `predict()`: a vector, or with an interval a data frame of `fit`, `lwr` and `upr`.
 #' * `augment()`: a data frame of `sample` (the run), `.observed`, `.fitted`, `.resid`, `.se_fit`,
 #'   `.leverage`, `.std_resid` (the residual over its standard deviation), `.outlier` (that is
-#'   beyond 2) and `.extrapolation` (outside the studied region).
+#'   beyond 2) and `.extrapolation` (outside the studied region). With a `transform`, `.se_fit` and
+#'   `.std_resid` are on the scale of the fit.
 #' @examples
 #' fit <- fit_surface(sulfur ~ ., sulfur, model = "quadratic")
 #' anova(fit)
@@ -44,9 +45,9 @@
 #' @export
 anova.cuvette_surface <- function(object, by = "group", ...) {
   check_no_dots(...)
-  check_model(object)
+  object <- open_model(object)
   by <- check_choice(by, c("group", "term"))
-  y <- training_data(object)$y
+  y <- fitted_response(object)
   rows <- c(
     regression_sources(object, by), list(Residual = residual_source(object)),
     misfit_sources(object), list(Total = source_row(length(y) - 1, sum((y - mean(y))^2)))
@@ -102,7 +103,7 @@ residual_source <- function(fit) {
 # The parts of the residual: curvature, lack of fit and pure error, as far as there are any.
 misfit_sources <- function(fit) {
   point <- match(fit$data$point, unique(fit$data$point))
-  y <- as.vector(fit$data$y)
+  y <- fitted_response(fit)
   # From each point's first result, so that equal results differ by exactly 0.
   y <- y - y[match(point, point)]
   means <- rowsum(y, point, reorder = FALSE) / tabulate(point)

@@ -26,12 +26,18 @@ canonical_analysis <- function(fit, factors, scale) {
   near_ridge <- min(abs(form$values)) <= ridge_share * max(abs(form$values))
   names <- names(factors)[active]
   list(
-    kind = surface_kind(form$values, near_ridge && !inside),
+    kind = surface_kind(response_direction(fit) * form$values, near_ridge && !inside),
     stationary = decode_settings(z, factors)[1, ][active],
-    coded = stats::setNames(z[active], names), predicted = surface_at(fit, z, factors),
+    coded = stats::setNames(z[active], names),
+    predicted = outcome_values(fit$outcome, surface_at(fit, z, factors)),
     inside = inside, near_ridge = near_ridge, eigenvalues = form$values,
     eigenvectors = structure(form$vectors, dimnames = list(names, NULL))
   )
+}
+
+# -1 if the response falls as the polynomial rises.
+response_direction <- function(fit) {
+  if (isTRUE(fit$outcome[["power"]] < 0)) -1 else 1
 }
 
 surface_kind <- function(eigenvalues, rising_ridge) {

@@ -27,7 +27,7 @@ fitted_curvature <- function(fit) {
   factors <- fit$settings$factors
   solution <- fit$solution
   solution$x <- model_columns(code_settings(fit$data$x, factors), solution$powers, factors)
-  with_curvature(solution, planned_squares(fit$data, factors), as.vector(fit$data$y), factors)
+  with_curvature(solution, planned_squares(fit$data, factors), fitted_response(fit), factors)
 }
 
 # The p-values of the terms with curvature set aside; NULL unless that is significant.

@@ -47,6 +47,11 @@
 #' @param model String, or `NULL`. `"linear"` has the main effects of the factors in the formula,
 #'   `"interactions"` adds their two-factor interactions, `"full"` has all interactions, and
 #'   `"quadratic"` has squares and two-factor interactions.
+#' @param transform `"log"`, `"sqrt"`, `"inverse"`, a power, or `"box-cox"` for the power from -2 to
+#'   2 with the highest likelihood. Coefficients and tests then belong to that scale. Predictions,
+#'   optima and plots of the response are in the original units; see [cuvette_model].
+#' @param groups A vector, or the name of a column, that marks runs which [cross_validate()] must
+#'   keep together. It does not change the fit.
 #' @returns A [model][cuvette_model] of class `cuvette_surface`, with
 #'   [its own methods][anova.cuvette_surface] and the fields:
 #' * `coefficients`: in coded units, the intercept first.
@@ -78,8 +83,11 @@
 #'
 #' plot(fit_surface(activity ~ ., enzyme, model = "interactions"), type = "half_normal")
 #' @export
-fit_surface <- function(formula, data, model = NULL) {
+fit_surface <- function(formula, data, model = NULL, transform = NULL, groups = NULL) {
   call <- rlang::current_env()
+  if (!missing(data) && inherits(data, "formula")) {
+    return(fit_surface(data, formula, model, transform, {{ groups }}))
+  }
   if (!rlang::is_formula(formula, lhs = TRUE)) {
     abort_argument(formula, "a formula such as yield ~ ph + time", "formula", call)
   }
@@ -91,19 +99,20 @@ fit_surface <- function(formula, data, model = NULL) {
   if (!is.null(model)) {
     check_choice(model, surface_models)
   }
-  settings <- surface_settings(formula, data, model, call)
-  input <- surface_input(formula, data, settings, call)
-  settings$factors <- input$factors
-  settings$failed <- input$failed
-  fit <- fit_model("surface", input, settings)
+  groups <- evaluate_column(rlang::enquo(groups), data, "groups", call)
+  settings <- surface_settings(formula, data, model, groups$column, call)
+  input <- surface_input(formula, data, settings, groups, call)
+  settings[c("factors", "failed", "scale")] <- list(input$factors, input$failed, FALSE)
+  settings$transform <- check_transform(transform, input$data$y, call)
+  fit <- train_model("surface", input, settings)
   warn_aliases(fit)
   fit
 }
 
-surface_settings <- function(formula, data, model, call) {
+surface_settings <- function(formula, data, model, skip, call) {
   known <- if (is_design(data)) design_factors(data) else list()
   dot <- if (is_design(data)) names(known)[!is_dummy(known)] else names(data)
-  records <- c("run", "std_order", "sample", plan_column, planned_names(data))
+  records <- c("run", "std_order", name_column(data), skip, plan_column, planned_names(data))
   dot <- setdiff(dot, c(all.vars(formula[[2]]), records))
   terms <- formula_terms(formula, dot, call)
   blocks <- colnames(terms) == "block"
@@ -127,7 +136,7 @@ surface_settings <- function(formula, data, model, call) {
 }
 
 # The runs that have a result. Blocks join `factors`, and the columns of `x`, as the last.
-surface_input <- function(formula, data, settings, call) {
+surface_input <- function(formula, data, settings, groups, call) {
   response <- single_term(formula[[2]])
   y <- evaluate_terms(response, data, environment(formula) %||% globalenv(), call = call)[[1]]
   run <- if (is.numeric(data[["run"]])) data[["run"]] else seq_len(nrow(data))
@@ -144,13 +153,25 @@ surface_input <- function(formula, data, settings, call) {
   # Runs that differ in a factor outside the model are no replicates.
   every <- if (is_design(data)) cbind(x, as_settings(data, design_factors(data))) else x
   runs <- list(
-    x = x, y = y, samples = sample_names(data), run = run, planned = planned,
+    x = x, y = y, samples = run_names(data, names(factors)), run = run, planned = planned,
     point = first_copies(every)
   )
   runs <- if (all(done)) runs else lapply(runs, take_rows, done)
   runs$y <- as_response(runs$y, response$labels, sum(done), "numeric", call)
+  given <- groups$values %||% FALSE
+  given <- if (isFALSE(given)) given else check_groups(given, nrow(data), call)[done]
+  runs <- with_groups(c(runs, list(table = data)), given, call)
   blueprint <- list(response = response, columns = colnames(x), width = length(settings$factors))
-  list(data = runs, blueprint = blueprint, factors = factors, failed = run[!done])
+  blueprint$by_column$groups <- groups$column
+  input <- as_input(runs, blueprint)
+  replace(input, c("factors", "failed", "call"), list(factors, run[!done], call))
+}
+
+# A run's own number says more than its place in some earlier table.
+run_names <- function(data, factors) {
+  label <- setdiff(name_column(data), factors)
+  numbered <- length(label) == 0 && "run" %in% names(data) && !is.character(attr(data, "row.names"))
+  if (!numbered) sample_names(data, if (length(label) > 0) label)
 }
 
 finished_runs <- function(y, label, run, call) {
@@ -175,55 +196,23 @@ finished_runs <- function(y, label, run, call) {
 }
 
 #' @export
-train_model.cuvette_surface <- function(model, data, call) {
-  settings <- model$settings
-  z <- code_settings(data$x, settings$factors)
-  y <- as.vector(data$y)
-  found <- list(terms = settings$terms)
-  if (!is.null(data$planned)) {
-    # A missed set-point must not seem to separate what the design leaves aliased.
-    planned <- code_settings(data$planned, settings$factors)
-    found <- solve_estimable(found, planned, y, settings, call)
+formula_sides.cuvette_surface <- function(model) {
+  terms <- model$terms
+  powers <- function(row) {
+    used <- which(row > 0)
+    parts <- Map(function(name, power) {
+      if (power == 1) as.name(name) else call("I", call("^", as.name(name), as.double(power)))
+    }, colnames(terms)[used], row[used])
+    Reduce(function(a, b) call(":", a, b), parts)
   }
-  found <- solve_estimable(found, z, y, settings, call)
-  if (!is.null(settings$reduce)) {
-    squares <- planned_squares(data, settings$factors)
-    found <- eliminate_terms(found, z, squares, y, settings)
-  }
-  solution <- found$solution
-  region <- studied_region(z, settings$factors)
-  fields <- list(
-    coefficients = solution$estimates[solution$term >= 0], model = settings$model,
-    terms = found$terms, error = solution$error, lenth = lenth_margins(solution),
-    aliases = found$aliases, removed = found$removed, failed = settings$failed, region = region,
-    solution = solution[c("powers", "term", "estimates", "root", "projections", "rss")],
-    statistics = fit_statistics(solution, y), inflation = variance_inflation(solution)
-  )
-  c(fields, list(canonical = canonical_analysis(fields, settings$factors, max(abs(y)))))
+  blocks <- if (!is.null(model$settings$factors[["block"]])) list(quote(block))
+  right <- c(blocks, lapply(seq_len(nrow(terms)), function(i) powers(terms[i, ])))
+  list(left = term_expressions(model$blueprint$response)[[1]], right = sum_of_terms(right))
 }
 
+# The formula has the terms written out, so it needs no `model`.
 #' @export
-predict_rows.cuvette_surface <- function(model, x) {
-  as.matrix(surface_at(model, code_settings(x, model$settings$factors)))
-}
-
-#' @export
-default_folds.cuvette_surface <- function(model) {
-  folds_loo()
-}
-
-#' @export
-strip_model.cuvette_surface <- function(model) {
-  model
-}
-
-# The factors of a fit, without its blocks.
-surface_factors <- function(fit) {
-  fit$settings$factors[colnames(fit$terms)]
-}
-
-# The response at coded settings, averaged over blocks if those have no column.
-surface_at <- function(fit, z, factors = fit$settings$factors) {
-  z <- if (ncol(z) < length(factors)) cbind(z, 0) else z
-  evaluate_polynomial_cpp(z, fit$solution$powers, is_categorical(factors), fit$solution$estimates)
+fit_arguments.cuvette_surface <- function(model, known) {
+  arguments <- NextMethod()
+  arguments[names(arguments) != "model"]
 }

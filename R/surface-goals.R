@@ -10,8 +10,8 @@
 #' With one response, `goal_max()` and `goal_min()` need no limits; the range of the fitted surface
 #' stands in for any that is left out.
 #'
-#' @param low,target,high Numbers, in the units of the response as it was fitted: logarithms, for
-#'   `log(yield)`.
+#' @param low,target,high Numbers, in the units of the response as the formula writes it:
+#'   logarithms for `log(yield) ~`, but the yield itself for `transform = "log"`.
 #' @param weight Positive number: the exponent of the desirability. Above 1, only values close to
 #'   the ideal count for much. `goal_target()` also takes two, for below and above the target.
 #' @param importance Positive number: how much this response counts against the others.

@@ -2,13 +2,12 @@
 #' @export
 coef.cuvette_surface <- function(object, units = "coded", ...) {
   check_no_dots(...)
-  coefficients_in(object, units)$estimates
+  coefficients_in(open_model(object), units)$estimates
 }
 
 # list(estimates, root) of the intercept and the terms, where the cross product of the rows of root
 # is their covariance at unit error variance.
 coefficients_in <- function(fit, units, call = rlang::caller_env()) {
-  check_model(fit, call = call)
   own <- fit$solution$term >= 0
   root <- fit$solution$root[own, , drop = FALSE]
   if (check_choice(units, c("coded", "natural"), call = call) == "coded") {
@@ -30,7 +29,7 @@ t_quantile <- function(fit, level) {
 #' @rdname anova.cuvette_surface
 #' @export
 tidy.cuvette_surface <- function(x, units = "coded", level = 0.95, ...) {
-  check_model(x)
+  x <- open_model(x)
   check_no_dots(...)
   found <- coefficients_in(x, units)
   estimates <- found$estimates
@@ -75,6 +74,7 @@ confint.cuvette_surface <- function(object, parm = NULL, level = 0.95, units = "
 #' @export
 vcov.cuvette_surface <- function(object, units = "coded", ...) {
   check_no_dots(...)
+  object <- open_model(object)
   found <- coefficients_in(object, units)
   covariance <- object$error$sigma^2 * multiply(found$root, found$root, "ab'")
   structure(covariance, dimnames = rep(list(names(found$estimates)), 2))
@@ -84,19 +84,17 @@ vcov.cuvette_surface <- function(object, units = "coded", ...) {
 #' @importFrom stats sigma
 #' @export
 sigma.cuvette_surface <- function(object, ...) {
-  check_model(object)
-  object$error$sigma
+  check_no_dots(...)
+  open_model(object)$error$sigma
 }
 
-#' @rdname anova.cuvette_surface
 #' @export
-glance.cuvette_surface <- function(x, ...) {
-  check_model(x)
-  columns <- which(x$solution$term > 0)
-  test <- if (length(columns) > 0) columns_source(columns, x) else c(f = NA_real_, p = NA_real_)
-  new_table(c(
-    list(samples = x$samples), x$statistics, list(statistic = test[["f"]], p.value = test[["p"]])
-  ))
+model_statistics.cuvette_surface <- function(model) {
+  columns <- which(model$solution$term > 0)
+  test <- if (length(columns) > 0) columns_source(columns, model) else c(f = NA_real_, p = NA_real_)
+  c(model$statistics, drop_null(list(
+    statistic = test[["f"]], p.value = test[["p"]], lambda = model[["lambda"]]
+  )))
 }
 
 #' @export
@@ -109,6 +107,7 @@ headline.cuvette_surface <- function(x) {
       counted(nrow(x$terms), "term"), ", from ", counted(x$samples, "run"),
       if (blocks > 0) paste(" in", blocks, "blocks"), "."
     ),
+    describe_transform(x),
     describe_canonical(x), describe_significant(x), describe_statistics(x$statistics),
     if (has_data(x)) c(describe_misfit(x), describe_hidden(x)),
     if (!is.null(x$aliases)) paste0("Left out as aliased: ", toString(x$aliases$term, 70), "."),
@@ -154,15 +153,15 @@ describe_misfit <- function(fit) {
 }
 
 #' @export
-summary.cuvette_surface <- function(object, ...) {
-  coded <- tidy(object)
+summary_tables.cuvette_surface <- function(model) {
+  coded <- tidy(model)
   coded <- without_empty_columns(coded[!startsWith(names(coded), "conf.")])
-  natural <- coef(object, units = "natural")
-  factors <- surface_factors(object)
+  natural <- coef(model, units = "natural")
+  factors <- surface_factors(model)
   scales <- lapply(factor_scales(factors), `[`, !is_categorical(factors))
   # As text with more digits, since these cancel each other when the equation is used.
   digits <- function(values) sprintf("%.10g", values)
-  new_summary(object,
+  new_summary(model,
     coefficients = captioned("Coefficients in coded units", coded),
     natural = captioned("Coefficients in natural units", new_table(list(
       term = names(natural), estimate = digits(natural)
@@ -171,12 +170,12 @@ summary.cuvette_surface <- function(object, ...) {
       factor = names(scales$center), center = digits(scales$center),
       half_range = digits(scales$half)
     ))),
-    anova = captioned("Analysis of variance", if (has_data(object)) anova(object)),
-    statistics = captioned("Fit", without_empty_columns(new_table(object$statistics))),
-    lenth = captioned("Lenth's method, for effects", as.data.frame(object$lenth)),
-    canonical = captioned("Canonical axes, in coded units", canonical_table(object)),
-    unusual = captioned("Unusual runs", if (has_data(object)) unusual_runs(object)),
-    removed = captioned("Terms removed", object$removed)
+    anova = captioned("Analysis of variance", if (has_data(model)) anova(model)),
+    statistics = captioned("Fit", without_empty_columns(new_table(model$statistics))),
+    lenth = captioned("Lenth's method, for effects", as.data.frame(model$lenth)),
+    canonical = captioned("Canonical axes, in coded units", canonical_table(model)),
+    unusual = captioned("Unusual runs", if (has_data(model)) unusual_runs(model)),
+    removed = captioned("Terms removed", model$removed)
   )
 }
 

@@ -69,6 +69,7 @@ headline_table.cuvette_optimum <- function(x) {
 
 #' @export
 summary.cuvette_optimum <- function(object, ...) {
+  check_no_dots(...)
   as_text <- function(x) unlist(Map(format_setting, x, object$factors))
   new_summary(object,
     settings = captioned("Settings, and the range searched", new_table(list(
@@ -85,5 +86,6 @@ summary.cuvette_optimum <- function(object, ...) {
 
 #' @export
 tidy.cuvette_optimum <- function(x, ...) {
+  check_no_dots(...)
   x$responses
 }

@@ -63,7 +63,8 @@ find_optimum <- function(fits, goals, bounds = NULL, hold = NULL, region = "stud
   rounded <- check_choice(region, c("studied", "box")) == "studied" && !box$widened
   problem <- search_problem(fits, factors, box, rounded)
   extremes <- lapply(seq_along(fits), function(i) {
-    rbind(find_extreme_cpp(problem, i, -1, runtime()), find_extreme_cpp(problem, i, 1, runtime()))
+    up <- response_direction(fits[[i]])
+    rbind(find_extreme_cpp(problem, i, -up, runtime()), find_extreme_cpp(problem, i, up, runtime()))
   })
   reach <- Map(responses_at, fits, extremes, list(factors))
   shapes <- Map(goal_shape, goals, reach)
@@ -81,11 +82,9 @@ find_optimum <- function(fits, goals, bounds = NULL, hold = NULL, region = "stud
 
 as_surfaces <- function(fits, call) {
   fits <- if (rlang::is_bare_list(fits) && length(fits) > 0) fits else list(fits)
-  for (fit in fits) {
-    check_kind(fit, "surface", "fits", call)
-  }
+  fits <- lapply(fits, open_kind, "surface", "fits", call)
   unnamed <- rlang::names2(fits) == ""
-  names(fits)[unnamed] <- vapply(fits[unnamed], function(fit) fit$blueprint$responses, "")
+  names(fits)[unnamed] <- vapply(fits[unnamed], function(fit) fit$outcome$names, "")
   repeated <- names(fits)[duplicated(names(fits))]
   if (length(repeated) > 0) {
     abort_input("{.arg fits} has {.val {repeated}} twice: give each a name.", "argument", call)
@@ -178,7 +177,7 @@ search_problem <- function(fits, factors, box, rounded) {
     powers[, at] <- fit$solution$powers[own, seq_along(at)]
     scales <- factor_scales(surface_factors(fit))
     list(
-      powers = powers, coefficients = fit$coefficients,
+      powers = powers, coefficients = fit$coefficients, power = fit$outcome[["power"]] %||% 1,
       center = replace(numeric(length(factors)), at, scales$center),
       scale = replace(numeric(length(factors)), at, 1 / scales$half)
     )
@@ -210,12 +209,25 @@ coded_for <- function(fit, x, factors) {
 }
 
 responses_at <- function(fit, x, factors) {
-  surface_at(fit, coded_for(fit, x, factors))
+  pmin(outcome_values(fit$outcome, surface_at(fit, coded_for(fit, x, factors))), 1e150)
 }
 
 overall_desirability <- function(desirabilities, goals) {
   importance <- vapply(goals, `[[`, 1, "importance")
   Reduce(`*`, Map(`^`, desirabilities, importance / sum(importance)))
+}
+
+# The name that the user gave a fit must not hide that it is of 1/time, say.
+response_labels <- function(fits) {
+  own <- vapply(fits, function(fit) fit$outcome$names, "")
+  written <- vapply(fits, function(fit) length(fit$blueprint$response$calls) > 0, NA)
+  unname(ifelse(written & own != names(fits), paste0(names(fits), " (", own, ")"), names(fits)))
+}
+
+goal_labels <- function(goals, fits) {
+  own <- vapply(fits, function(fit) fit$outcome$names, "")
+  labels <- vapply(goals, format, "")
+  ifelse(response_labels(fits) == names(fits), labels, paste0(own, ": ", labels))
 }
 
 new_optimum <- function(x, fits, goals, shapes, reach, factors, box) {
@@ -234,7 +246,7 @@ new_optimum <- function(x, fits, goals, shapes, reach, factors, box) {
       settings = if (any(is_categorical(factors))) settings else unlist(settings),
       predicted = predicted, desirability = unname(overall_desirability(desirabilities, goals)),
       responses = new_table(list(
-        response = names(fits), goal = vapply(goals, format, ""), predicted = predicted,
+        response = names(fits), goal = goal_labels(goals, fits), predicted = predicted,
         lwr = intervals[, "lwr"], upr = intervals[, "upr"], desirability = desirabilities,
         lowest = vapply(reach, min, 1), highest = vapply(reach, max, 1), reachable = reachable
       )),

@@ -17,7 +17,7 @@ optimum_responses <- function(optimum, x) {
 plot_optimum_profile <- function(object, factors = NULL) {
   all <- object$factors
   chosen <- choose_factors(factors, names(all), 1, 8)
-  rows <- make.unique(c(names(object$fits), "Desirability"))
+  rows <- make.unique(c(response_labels(object$fits), "Desirability"))
   profile <- function(x, name) {
     values <- optimum_responses(object, x)
     if (has_limits(object$goals[[1]])) {
@@ -51,6 +51,7 @@ plot_overlay <- function(object, factors = NULL, hold = NULL) {
   base <- base_settings(all, hold, object$position)
   x <- map_grid(base, plotted_ends(object)[, pair], 151)
   values <- optimum_responses(object, x)
+  names(values) <- response_labels(object$fits)
   grid <- new_table(list(x = x[, pair[1]], y = x[, pair[2]]))
   acceptable <- do.call(pmin, unname(Map(desirability_cpp, values, object$shapes))) > 0
   grid$fill <- ifelse(acceptable, "#D9F0E3", "white")

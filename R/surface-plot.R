@@ -13,7 +13,7 @@ plot_types.cuvette_surface <- function(object) {
   )
   types <- if (any(object$terms > 1)) c(maps, lines, effects) else c(effects, lines, maps)
   # The general plots would take categories and blocks for numbers, and the effects say it better.
-  c(types, runs, list(importance = NULL, dependence = NULL))
+  c(types, runs, list(importance = NULL, dependence = NULL, residuals = NULL, influence = NULL))
 }
 
 # ---- Effects ----
@@ -38,11 +38,11 @@ standardized_effects <- function(fit, alpha) {
   ))
   table <- table[order(-size), ]
   if (!tested) {
-    return(list(table = table, label = paste("Coded coefficient for", describe_response(fit))))
+    return(list(table = table, label = paste("Coded coefficient for", fitted_scale(fit))))
   }
   list(
     table = table, limit = t_quantile(fit, 1 - alpha),
-    label = paste("Standardized effect (t) on", describe_response(fit)),
+    label = paste("Standardized effect (t) on", fitted_scale(fit)),
     subtitle = paste0("Dashed: significant at ", 100 * alpha, "% by ", describe_error(fit))
   )
 }
@@ -218,13 +218,13 @@ plot_interactions <- function(object, factors = NULL, hold = NULL) {
 # ---- Residuals ----
 
 plot_residual_panels <- function(object) {
-  runs <- augment(object)
-  residuals <- runs$.resid
+  fitted <- engine_predict(object, training_data(object, NULL)$x)
+  residuals <- fitted_response(object) - fitted
   titles <- c("Normal score", "Fitted value", "Number of runs", "Run order")
   panel <- function(i, x, y) data.frame(panel = factor(titles[i], titles), x = x, y = y)
   scores <- stats::qnorm(plotting_positions(length(residuals)))
   in_order <- panel(4, object$data$run, residuals)
-  points <- rbind(panel(1, scores, sort(residuals)), panel(2, runs$.fitted, residuals), in_order)
+  points <- rbind(panel(1, scores, sort(residuals)), panel(2, fitted, residuals), in_order)
   breaks <- pretty(residuals, grDevices::nclass.Sturges(residuals))
   counts <- tabulate(findInterval(residuals, breaks, all.inside = TRUE), length(breaks) - 1)
   bars <- cbind(panel(3, counts, breaks[-1]), from = breaks[-length(breaks)])
@@ -236,9 +236,9 @@ plot_residual_panels <- function(object) {
     ) +
     geom_guide(ggplot2::geom_line, data = normal) +
     geom_guide(ggplot2::geom_hline, ggplot2::aes(yintercept = .data$y), panel(c(2, 4), 0, 0)) +
-    (if (nrow(runs) <= 200) ggplot2::geom_line(data = in_order, color = "gray75")) +
-    geom_samples(nrow(runs)) +
+    (if (length(fitted) <= 200) ggplot2::geom_line(data = in_order, color = "gray75")) +
+    geom_samples(length(fitted)) +
     ggplot2::facet_wrap("panel", scales = "free_x", strip.position = "bottom") +
     theme_factor_strips() +
-    ggplot2::labs(x = NULL, y = paste("Residual of", shorten(describe_response(object), 40)))
+    ggplot2::labs(x = NULL, y = paste("Residual of", shorten(fitted_scale(object), 40)))
 }

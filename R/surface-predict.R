@@ -1,25 +1,24 @@
 # A response surface at given settings: predictions, intervals and flags.
 
-# list(z, samples): coded settings, with a column for blocks if the model has them.
-surface_rows <- function(fit, newdata, call = rlang::caller_env()) {
-  check_model(fit, call = call)
-  factors <- fit$settings$factors
-  if (is.null(newdata)) {
-    data <- training_data(fit, call)
-    return(list(z = code_settings(data$x, factors), samples = data$samples))
-  }
-  newdata <- as_named_columns(newdata, colnames(fit$terms), call)
+# Natural settings, with a column for blocks if the model has them. What is not given stays at its
+# center, or at 0 for the average of all categories.
+#' @export
+new_rows.cuvette_surface <- function(model, newdata, call) {
+  factors <- model$settings$factors
+  names <- colnames(model$terms)
+  newdata <- as_named_columns(newdata, names, call)
   # A factor that is in no term may be left out.
-  needed <- colnames(fit$terms)[colSums(fit$terms) > 0 | colnames(fit$terms) %in% names(newdata)]
-  given <- code_settings(as_settings(newdata, factors[needed], "newdata", call), factors[needed])
+  needed <- names[colSums(model$terms) > 0 | names %in% names(newdata)]
+  given <- as_settings(newdata, factors[needed], "newdata", call)
   check_cells(given, gaps = TRUE, "newdata", call)
   rows <- if (length(needed) > 0) nrow(given) else NROW(newdata[[1]])
-  z <- matrix(0, rows, length(factors), dimnames = list(NULL, names(factors)))
-  z[, needed] <- given
+  x <- matrix(rep(factor_scales(factors)$center, each = rows), rows, length(factors))
+  colnames(x) <- names(factors)
+  x[, needed] <- given
   if (!is.null(factors[["block"]]) && !is.null(newdata[["block"]])) {
-    z[, "block"] <- match(as.character(newdata[["block"]]), factors$block$levels, nomatch = 0)
+    x[, "block"] <- match(as.character(newdata[["block"]]), factors$block$levels, nomatch = 0)
   }
-  list(z = z, samples = sample_names(newdata))
+  list(x = x, samples = if (is.data.frame(newdata)) run_names(newdata, names))
 }
 
 # A vector is one run, unless there is one factor. Columns without names are matched by position.
@@ -38,48 +37,36 @@ as_named_columns <- function(newdata, names, call) {
   as.data.frame(x)
 }
 
-# The variance of the fitted response at coded settings, for sigma = 1.
-surface_leverage <- function(fit, z) {
-  x <- model_columns(z, fit$solution$powers, fit$settings$factors)
-  if (nrow(x) == 0) numeric() else rowSums(multiply(x, fit$solution$root)^2)
+#' @export
+engine_predict.cuvette_surface <- function(model, x) {
+  surface_at(model, code_settings(x, model$settings$factors))
 }
 
-#' @rdname anova.cuvette_surface
-#' @export
-predict.cuvette_surface <- function(object, newdata = NULL, interval = "none", level = 0.95, ...) {
-  check_no_dots(...)
-  interval <- check_choice(interval, c("none", "confidence", "prediction"))
-  level <- check_number(level, 0, 1, open = TRUE)
-  rows <- surface_rows(object, newdata)
-  values <- surface_at(object, rows$z)
-  values[is.na(values)] <- NA
-  if (interval == "none") {
-    return(stats::setNames(values, rows$samples))
-  }
-  variance <- surface_leverage(object, rows$z) + (interval == "prediction")
-  half <- t_quantile(object, level) * object$error$sigma * sqrt(variance)
-  new_table(list(fit = values, lwr = values - half, upr = values + half), rows$samples)
+# The variance of the fitted response at natural settings, for sigma = 1.
+surface_leverage <- function(fit, x) {
+  factors <- fit$settings$factors
+  columns <- model_columns(code_settings(x, factors), fit$solution$powers, factors)
+  if (nrow(x) == 0) numeric() else rowSums(multiply(columns, fit$solution$root)^2)
 }
 
-#' @rdname anova.cuvette_surface
 #' @export
-augment.cuvette_surface <- function(x, newdata = NULL, ...) {
-  check_no_dots(...)
-  rows <- surface_rows(x, newdata)
-  training <- is.null(newdata)
-  observed <- if (training) x$data$y else observed_response(x, newdata)
-  values <- response_columns(x, surface_at(x, rows$z), observed)
-  leverage <- surface_leverage(x, rows$z)
+interval_half_width.cuvette_surface <- function(model, data, outputs, level, interval, domain) {
+  variance <- surface_leverage(model, data$x) + (interval == "prediction")
+  t_quantile(model, level) * model$error$sigma * sqrt(variance)
+}
+
+#' @export
+diagnose_rows.cuvette_surface <- function(model, data, training, level) {
+  factors <- model$settings$factors
+  leverage <- surface_leverage(model, data$x)
   # A run that the fit must pass through has no residual to judge.
   variance <- if (training) ifelse(leverage < 1 - 1e-8, 1 - leverage, NA) else 1 + leverage
-  spread <- x$statistics$sigma * sqrt(variance)
-  standardized <- (values$.resid %||% NA) / ifelse(spread > 0, spread, NA)
-  new_table(c(
-    list(sample = rows$samples %||% if (training) x$data$run else seq_along(leverage)), values,
-    list(
-      .se_fit = x$error$sigma * sqrt(leverage), .leverage = leverage, .std_resid = standardized,
-      .outlier = !is.na(standardized) & abs(standardized) > 2,
-      .extrapolation = is_outside(rows$z, x$region, x$settings$factors)
-    )
-  ))
+  spread <- model$statistics$sigma * sqrt(variance)
+  observed <- as.vector(outcome_targets(model$outcome, data[["y"]] %||% NA))
+  standardized <- (observed - engine_predict(model, data$x)) / ifelse(spread > 0, spread, NA)
+  list(
+    .se_fit = model$error$sigma * sqrt(leverage), .leverage = leverage, .std_resid = standardized,
+    .outlier = abs(standardized) > 2,
+    .extrapolation = is_outside(code_settings(data$x, factors), model$region, factors)
+  )
 }

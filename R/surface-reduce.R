@@ -13,14 +13,14 @@
 #' @param alpha Number between 0 and 1: a term with a larger p-value may go.
 #' @param keep Labels of terms that must stay, as `anova(fit, by = "term")` gives them.
 #' @returns A model like `fit`. Its field `removed` is a data frame of each `term` that went, in
-#'   order, and its `p.value` at the time.
+#'   order, and its `p_value` at the time.
 #' @examples
 #' fit <- reduce_terms(fit_surface(sulfur ~ ., sulfur, model = "quadratic"))
 #' fit$removed
 #' coef(fit)
 #' @export
 reduce_terms <- function(fit, alpha = 0.05, keep = NULL) {
-  check_kind(fit, "surface")
+  fit <- open_kind(fit, "surface")
   alpha <- check_number(alpha, 0, 1, open = TRUE)
   labels <- term_labels(fit$settings$terms, surface_factors(fit))
   if (!all(keep %in% labels)) {
@@ -59,7 +59,7 @@ eliminate_terms <- function(found, z, squares, y, settings) {
       return(found)
     }
     found$removed <- new_table(list(
-      term = c(found$removed$term, labels[going]), p.value = c(found$removed$p.value, p[going])
+      term = c(found$removed$term, labels[going]), p_value = c(found$removed$p_value, p[going])
     ))
     found$terms <- terms[-going, , drop = FALSE]
     found$solution <- solve_terms(found$terms, z, y, settings)

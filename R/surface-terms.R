@@ -21,6 +21,7 @@ formula_terms <- function(formula, dot, call) {
            to the data as a column."
     ), "formula", call)
   }
+  check_term_count(count_terms(right, 0), call, max_formula_terms)
   parsed <- stats::terms(stats::as.formula(call("~", right), baseenv()))
   if (length(labels(parsed)) == 0 || attr(parsed, "intercept") == 0) {
     abort_input("{.arg formula} needs at least one factor, and an intercept.", "formula", call)
@@ -67,17 +68,11 @@ monomial_names <- function(expr) {
 model_terms <- function(model, factors, call) {
   count <- length(factors)
   order <- switch(model, linear = 1, full = count, 2)
-  check_term_count(sum(choose(count, seq_len(order))), call)
+  check_term_count(sum(choose(count, seq_len(order))), call, max_terms)
   squares <- 2L * diag(1L, count)[model == "quadratic" & !is_categorical(factors), , drop = FALSE]
   terms <- rbind(interaction_powers(count, order), squares)
   colnames(terms) <- names(factors)
   terms
-}
-
-check_term_count <- function(count, call) {
-  if (count > max_terms) {
-    abort_input("The model has {counted(count, 'term')}; the limit is {max_terms}.", "size", call)
-  }
 }
 
 term_groups <- function(terms) {
@@ -120,7 +115,7 @@ term_columns <- function(terms, factors) {
   term <- c(0L, if (blocked) -1L, seq_len(nrow(terms)))
   for (j in which(is_categorical(factors))) {
     copies <- ifelse(powers[, j] > 0, length(factors[[j]]$levels) - 1L, 1L)
-    check_term_count(sum(copies), NULL)
+    check_term_count(sum(copies), NULL, max_terms)
     powers <- powers[rep(seq_along(copies), copies), , drop = FALSE]
     powers[, j] <- (powers[, j] > 0) * (sequence(copies) + 1L)
     term <- rep(term, copies)

@@ -6,18 +6,18 @@
 #' The model is epsilon-SVR with the kernel `exp(-gamma * sum((u - v)^2))` between preprocessed
 #' samples. The response is always standardized, so `cost`, `epsilon` and `gamma` mean what they do
 #' in `e1071::svm()` with its default scaling. Those left `NULL` are chosen together by a
-#' [swarm()]. Its folds share the preprocessing and scaling, and the best of many scores is too
-#' hopeful, so take the error to expect from [cross_validate()].
+#' [swarm()]. The best of many scores is too hopeful, so take the error to expect from
+#' [cross_validate()].
 #'
 #' The solver alternates sequential minimal optimization with an active-set method, which a high
 #' cost does not slow. It meets the optimality conditions to 0.001 standard deviations of the
 #' response, and almost exactly for up to 1,000 samples. The kernel matrix of a large set is never
 #' held whole: beyond the data, a fit needs at most 1.5 GB.
 #'
-#' A sample is an `.extrapolation` when its `.distance` to the training data is beyond the `level`
-#' quantile of that distance among the training samples, whose own replicates are not counted. It
+#' A sample is an `.extrapolation` when its `.distance` to the training data is beyond the limit
+#' that the same distance sets among the training samples, whose own replicates are not counted. It
 #' is measured to the nearest of the support vectors and up to 32 other training rows, the
-#' `landmarks`.
+#' `landmarks`. [T2 and Q][augment.cuvette_model] apply as well.
 #'
 #' @inheritParams cuvette_model
 #' @param y The response, one number for each sample; after a formula, the data frame.
@@ -43,11 +43,11 @@
 #'
 #' `tidy()` tells how the prediction changes with each preprocessed variable, per standard
 #' deviation of it, among the support vectors: `effect` is the mean change and `importance` its
-#' root mean square. `augment()` adds `.distance` and `.distance_limit`.
+#' root mean square. `coef()` gives `bias` and `beta`. `augment()` adds `.distance` and
+#' `.distance_limit`.
 #'
-#' Plot types: `"predicted"`; `"importance"` and `"dependence"` (see [effects_plots]);
-#' and, after a search, `"convergence"` and
-#' `"candidates"`.
+#' Plot types: `"predicted"`, `"residuals"` and `"influence"`; `"importance"` and `"dependence"`
+#' (see [effects_plots]); and, after a search, `"convergence"` and `"candidates"`.
 #' @references Smola AJ, Schoelkopf B (2004). A tutorial on support vector regression. *Statistics
 #'   and Computing* 14, 199-222.
 #'
@@ -62,9 +62,13 @@
 #' predict(fit, meat[151:153, ], interval = "prediction")
 #' @export
 fit_svr <- function(x, y = NULL, cost = NULL, epsilon = NULL, gamma = NULL, search = swarm(), ...,
-                    data = NULL, metric = "rmse", prep = NULL, scale = TRUE, groups = NULL,
-                    folds = NULL) {
-  input <- training_input(x, y, data, ..., groups = rlang::enquo(groups), response = "numeric")
+                    data = NULL, metric = "rmse", prep = NULL, scale = TRUE, transform = NULL,
+                    groups = NULL, folds = NULL) {
+  input <- model_input(
+    x, y, ...,
+    data = data, prep = prep, scale = scale, transform = transform, groups = {{ groups }},
+    folds = {{ folds }}, .response = "numeric"
+  )
   if (ncol(input$data$y) > 1) {
     abort_input(
       "SVR predicts one response, but {.arg y} has {ncol(input$data$y)}; fit each by itself.",
@@ -79,10 +83,13 @@ fit_svr <- function(x, y = NULL, cost = NULL, epsilon = NULL, gamma = NULL, sear
     cost = check_number(cost, 0, open = TRUE, null = TRUE),
     epsilon = check_number(epsilon, 0, null = TRUE),
     gamma = check_number(gamma, 0, open = TRUE, null = TRUE),
-    search = search, metric = check_choice(metric, c("rmse", "mae")),
-    prep = prep, scale = scale, folds = folds
+    search = search, metric = check_choice(metric, c("rmse", "mae"))
   )
-  fit_model("svr", input, settings)
+  if (length(c(cost, epsilon, gamma)) == 3) {
+    given <- c(search = !missing(search), metric = metric != "rmse")
+    check_unused(given, "`cost`, `epsilon` and `gamma` are all given")
+  }
+  train_model("svr", input, settings)
 }
 
 svr_settings <- c("cost", "epsilon", "gamma")
@@ -90,35 +97,35 @@ svr_settings <- c("cost", "epsilon", "gamma")
 # Above this, rounding in sums of coefficients times kernel values nears the solver's tolerance.
 max_svr_cost <- 1e8
 
-#' @export
-train_model.cuvette_svr <- function(model, data, call) {
-  learned <- learn_model_prep(model, data$x, call)
-  x <- learned$x
-  check_some_variation(x, call)
-  moments <- column_moments_cpp(data$y, runtime())
-  y_scale <- if (moments$sd > 0) moments$sd else 1
-  y <- (as.vector(data$y) - moments$mean) / y_scale
-  fit <- model$settings[svr_settings]
-  if (length(tuned_svr_settings(model)) > 0) {
-    fit <- tune_svr(model, data, x, y, y_scale, call)
-  }
-  fit <- c(fit, solve_svr(x, y, fit))
-  c(fit, list(
-    landmarks = take_rows(x, landmark_rows(data$y, fit$support)), y_center = moments$mean,
-    y_scale = y_scale, prep = learned$steps
-  ))
-}
-
-tuned_svr_settings <- function(model) {
-  svr_settings[vapply(model$settings[svr_settings], is.null, NA)]
-}
-
 # A fold with nothing to learn predicts a constant.
-check_some_variation <- function(x, call) {
+#' @export
+engine_fit.cuvette_svr <- function(model, data) {
+  response <- standard_response(data$y)
+  values <- model$settings[svr_settings]
+  c(values, solve_svr(data$x, response$y, values), response[c("y_center", "y_scale")])
+}
+
+standard_response <- function(y) {
+  center <- column_moments_cpp(y, runtime())$mean
+  scale <- response_spread(y)
+  list(y = (as.vector(y) - center) / scale, y_center = center, y_scale = scale)
+}
+
+#' @export
+engine_describe.cuvette_svr <- function(model, data, tuning) {
   varies <- function(x) any(column_moments_cpp(x, runtime())$sd > 0)
-  if (!is_in_fold() && !varies(x[, 1, drop = FALSE]) && !varies(x)) {
-    abort_input("Every predictor is constant.", "constant", call)
+  if (!varies(data$x[, 1, drop = FALSE]) && !varies(data$x)) {
+    abort_input("Every predictor is constant.", "constant")
   }
+  if (length(model$beta) == 0) {
+    warn_fit(c(
+      "The model is a constant: every sample lies within {.arg epsilon} of it.",
+      i = "{.arg epsilon} is {format_number(model$epsilon)} standard deviations of the response."
+    ), "constant")
+  }
+  landmarks <- take_rows(data$x, landmark_rows(data$y, model$support))
+  searched <- length(tuning$ranges) > 0
+  c(list(landmarks = landmarks), if (searched) search_fields(model, data, tuning))
 }
 
 # `y` is standardized, and `values` has cost, epsilon and gamma.
@@ -133,12 +140,6 @@ solve_svr <- function(x, y, values, cache_bytes = 7e8) {
     warn_fit("The SVR solver did not converge; try a lower {.arg cost}.", "convergence")
   }
   support <- which(fit$beta != 0)
-  if (length(support) == 0) {
-    warn_fit(c(
-      "The model is a constant: every sample lies within {.arg epsilon} of it.",
-      i = "{.arg epsilon} is {format_number(values$epsilon)} standard deviations of the response."
-    ), "constant")
-  }
   list(
     support = support, support_vectors = take_rows(x, support), beta = fit$beta[support],
     bias = fit$bias

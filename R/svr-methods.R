@@ -1,5 +1,5 @@
 #' @export
-predict_rows.cuvette_svr <- function(model, x) {
+engine_predict.cuvette_svr <- function(model, x) {
   standardized <- svr_predict_cpp(
     x, model$support_vectors, model$beta, model$bias, model$gamma, runtime("Predicting")
   )
@@ -12,32 +12,36 @@ chosen_settings.cuvette_svr <- function(model) {
 }
 
 #' @export
-diagnose_rows.cuvette_svr <- function(model, x, training, level) {
-  usual <- training_distances(model)
-  distance <- usual
-  if (!training) {
+diagnose_rows.cuvette_svr <- function(model, data, training, level) {
+  distance <- if (training) {
+    training_distances(model, data)
+  } else {
     known <- rbind(model$support_vectors, model$landmarks)
-    distance <- nearest_distances_cpp(x, known, integer(), integer(), runtime())
+    nearest_distances_cpp(data$x, known, integer(), integer(), runtime())
   }
-  # A training sample has no distance if all those rows are its replicates.
-  usual <- usual[is.finite(usual)]
-  share <- min(1, level * (length(usual) + 1) / length(usual))
-  limit <- if (length(usual) > 0) stats::quantile(usual, share, type = 1, names = FALSE) else Inf
+  limits <- if (training) own_limits(model) else part_of(model, "limits")
+  limit <- at_level(limits$distance, level)
   list(
-    .distance = distance, .distance_limit = rep(limit, nrow(x)), .outlier = logical(nrow(x)),
+    .distance = distance, .distance_limit = rep(limit, length(distance)),
     .extrapolation = is.finite(distance) & distance > limit
   )
 }
 
 # From each training sample to the nearest support vector or landmark that is not its replicate.
-training_distances <- function(model) {
-  if (!is.null(model[["training_distances"]])) {
-    return(model[["training_distances"]])
-  }
+training_distances <- function(model, data) {
   group <- replicate_groups(model$data)
-  x <- apply_prep(model$prep, model$data$x)
-  rows <- c(model$support, landmark_rows(model$data$y, model$support))
-  nearest_distances_cpp(x, x[rows, , drop = FALSE], group, group[rows], runtime())
+  rows <- c(model$support, landmark_rows(outcome_targets(model$outcome, data$y), model$support))
+  nearest_distances_cpp(data$x, data$x[rows, , drop = FALSE], group, group[rows], runtime())
+}
+
+#' @export
+own_limits.cuvette_svr <- function(model) {
+  distances <- training_distances(model, prepared_input(model, NULL))
+  # A training sample has no distance if all those rows are its replicates.
+  known <- is.finite(distances)
+  groups <- replicate_groups(model$data)
+  squares <- if (any(known)) distance_quantiles(distances[known]^2, groups[known])
+  list(distance = sqrt(squares %||% rep(Inf, length(stored_levels))))
 }
 
 # Support vectors can be few, or all in one corner. These other rows, spread over the response,
@@ -45,13 +49,6 @@ training_distances <- function(model) {
 landmark_rows <- function(y, support) {
   others <- setdiff(order(y), support)
   others[even_positions(length(others), 32)]
-}
-
-#' @export
-strip_model.cuvette_svr <- function(model) {
-  model <- NextMethod()
-  model$training_distances <- sort(training_distances(model))
-  model
 }
 
 # The change in the prediction per standard deviation of each variable: a row for each of up to
@@ -73,60 +70,51 @@ svr_slopes <- function(model) {
 }
 
 #' @export
-tidy.cuvette_svr <- function(x, ...) {
-  check_model(x)
-  slopes <- svr_slopes(x)
-  new_table(list(
-    term = variable_names(x$support_vectors), effect = colMeans(slopes),
-    importance = sqrt(colMeans(slopes^2))
-  ))
+tidy_tables.cuvette_svr <- function(model) {
+  list(terms = function(model) {
+    slopes <- svr_slopes(model)
+    new_table(list(
+      term = variable_names(model$support_vectors), effect = colMeans(slopes),
+      importance = sqrt(colMeans(slopes^2))
+    ))
+  })
+}
+
+#' @export
+model_coefficients.cuvette_svr <- function(model) {
+  c("(Bias)" = model$bias, stats::setNames(model$beta, model$support))
 }
 
 #' @export
 headline.cuvette_svr <- function(x) {
   values <- paste(svr_settings, format_number(unlist(chosen_settings(x)), 3))
-  c(
-    paste0("SVR model of ", describe_response(x), " with ", toString(values)),
-    describe_search(x),
-    describe_training(x),
+  model_headline(x, paste("SVR model of", describe_response(x), "with", toString(values)), c(
+    if (!is.null(x[["search"]])) {
+      paste0(
+        "Chosen by ", format(x$settings$search),
+        if (x$search_rows < x$samples) paste(", on a subsample of", counted(x$search_rows, "row")),
+        ": ", toString(tuned_svr_settings(x)), "."
+      )
+    },
     if (length(x$beta) == 0) {
       "The model is a constant: it has no support vectors."
     } else {
       paste0(counted(length(x$beta), "support vector"), ".")
-    },
-    describe_training_error(x)
-  )
-}
-
-describe_search <- function(model) {
-  if (is.null(model[["search"]])) {
-    return(NULL)
-  }
-  edges <- svr_edges(model)
-  c(
-    paste0(
-      "Chosen by ", format(model$settings$search),
-      if (model$search_rows < model$samples) {
-        paste(", on a subsample of", counted(model$search_rows, "row"))
-      },
-      ": ", toString(tuned_svr_settings(model)), "."
-    ),
-    if (length(edges) > 0) paste0("At the edge of the search range: ", toString(edges), ".")
-  )
+    }
+  ))
 }
 
 #' @export
-summary.cuvette_svr <- function(object, ...) {
-  terms <- tidy(object)
-  tuned <- svr_settings %in% tuned_svr_settings(object)
-  settings <- list(setting = svr_settings, value = unlist(chosen_settings(object)))
+summary_tables.cuvette_svr <- function(model) {
+  terms <- tidy(model)
+  tuned <- svr_settings %in% tuned_svr_settings(model)
+  settings <- list(setting = svr_settings, value = unlist(chosen_settings(model)))
   if (any(tuned)) {
-    settings$searched_from <- ifelse(tuned, object$search_ranges[, 1], NA)
-    settings$searched_to <- ifelse(tuned, object$search_ranges[, 2], NA)
+    settings$searched_from <- ifelse(tuned, model$search_ranges[, 1], NA)
+    settings$searched_to <- ifelse(tuned, model$search_ranges[, 2], NA)
   }
-  new_summary(
-    object,
-    training = captioned_training_errors(object),
+  model_summary(
+    model,
     settings = captioned("Settings", new_table(settings)),
     variables = captioned(
       "Most important variables", utils::head(terms[order(-terms$importance), ], 15)

@@ -1,7 +1,11 @@
 #' Set up the search for SVR's settings
 #'
 #' [fit_svr()] chooses its cost, epsilon and gamma by a particle swarm. Use `swarm()` to make that
-#' search quicker or more thorough, or to move a range when the choice lies at its edge.
+#' search quicker or more thorough, or to set its ranges.
+#'
+#' If the best candidate lies at the edge of a range that you did not give, a shorter search follows
+#' beyond it: up to a cost of 1e6, down to an epsilon of 0.001, or a hundred times further in gamma.
+#' Its best is taken only if that lowers the error by 2%.
 #'
 #' Each particle is a candidate, scored by cross-validation on the same folds as all the others.
 #' The particles start on a Latin hypercube over the logarithms of the ranges, and move by
@@ -21,10 +25,11 @@
 #'   squared distance between samples, it then starts at `0.001 / m`, where the model is nearly
 #'   linear. It ends where the kernel reaches little beyond a sample's nearest neighbor, between
 #'   `10 / m` and `10000 / m`.
-#' @param max_rows Whole number, up to 20,000. Of more rows than this the search uses a random
-#'   subsample, and says so; the final model always uses all. Replicates are sampled as whole
-#'   groups, unless one holds over a twentieth of `max_rows`, and never part in a fold. The time
-#'   grows with at least the square of this number.
+#' @param max_rows Whole number, up to 20,000. Of more rows than this the swarm uses a random
+#'   subsample, and says so. More rows can bear a more local model, so its choice is then tried
+#'   against higher values of gamma on all rows. Replicates are sampled as whole groups, unless one
+#'   holds over a twentieth of `max_rows`, and never part in a fold. The time grows with at least
+#'   the square of this number.
 #' @returns A list of class `cuvette_swarm`, for the `search` argument of [fit_svr()].
 #' @references Kennedy J, Eberhart R (1995). Particle swarm optimization. *Proceedings of the IEEE
 #'   International Conference on Neural Networks* 4, 1942-1948.
@@ -42,6 +47,7 @@ swarm <- function(particles = 20, iterations = 50, cost = c(0.01, 1e4), epsilon 
     gamma = if (!is.null(gamma)) check_search_range(gamma),
     max_rows = check_count(max_rows, min = 20, max = 20000)
   )
+  search$open <- svr_settings[c(missing(cost), missing(epsilon), is.null(gamma))]
   structure(search, class = "cuvette_swarm")
 }
 
@@ -61,6 +67,7 @@ format.cuvette_swarm <- function(x, ...) {
 
 #' @export
 print.cuvette_swarm <- function(x, ...) {
+  check_print_dots(...)
   ranges <- vapply(x[svr_settings], function(range) {
     if (is.null(range)) "from the data" else paste(format_number(range), collapse = " to ")
   }, "")

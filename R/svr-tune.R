@@ -1,54 +1,124 @@
 # The search for whichever of cost, epsilon and gamma was not given.
 
-# `x` is preprocessed and `y` standardized. Returns the three values and the record of the search.
-tune_svr <- function(model, data, x, y, y_scale, call) {
+#' @export
+engine_search.cuvette_svr <- function(model, data, size) {
   settings <- model$settings
-  search <- settings$search
-  sample <- search_sample(data, settings$folds, search$max_rows, call)
-  space <- unitless_space(x[sample$rows, , drop = FALSE])
-  ranges <- svr_ranges(settings, space)
-  units <- c(1, 1, space$unit^2)
-  check_search_memory(length(sample$rows), length(sample$splits), search, call)
-  found <- svr_search_cpp(
-    space$x, on_grid(y[sample$rows]), sample$splits, settings$metric == "mae",
-    log(pmax(signif(ranges * units, 10), 1e-300)), search$particles, search$iterations, new_seed(),
-    runtime("Tuning SVR")
-  )
-  if (all(is.na(found$scores))) {
-    abort_input("No candidate could be solved; lower {.arg cost}.", "convergence", call)
+  open <- tuned_svr_settings(model)
+  if (length(open) > 0) {
+    ranges <- lapply(stats::setNames(nm = open), function(name) {
+      ends <- settings$search[[name]] %||% default_gamma_range(data$x, settings$search$max_rows)
+      svr_range(name, ends, name %in% settings$search$open)
+    })
+    new_search(ranges, settings$metric, gain = 0.02)
   }
-  # Rounding must neither move a given value nor leave a range.
-  values <- pmin(pmax(exp(found$positions) / units, ranges[, 1]), ranges[, 2])
-  candidates <- new_table(list(
-    cost = values[1, ], epsilon = values[2, ], gamma = values[3, ],
-    score = replace(y_scale * found$scores, is.na(found$scores), NA),
-    iteration = rep(seq_len(search$iterations), each = search$particles),
-    particle = rep(seq_len(search$particles), search$iterations)
-  ))
-  fit <- c(
-    lapply(candidates[svr_settings], `[`, which.min(found$scores)),
-    list(search = candidates, search_ranges = ranges, search_rows = length(sample$rows))
-  )
-  for (name in svr_edges(fit)) {
-    warn_edge(name, fit[[name]], "To look further, give a wider range in swarm().")
-  }
-  fit
 }
 
-# The `rows` that the search uses, and their `splits`.
-search_sample <- function(data, folds, max_rows, call) {
-  n <- nrow(data$x)
+tuned_svr_settings <- function(model) {
+  svr_settings[vapply(model$settings[svr_settings], is.null, NA)]
+}
+
+# The lowest cost and the widest tube give a constant, so nothing lies beyond those.
+svr_range <- function(name, ends, widens) {
+  above <- if (widens && name != "epsilon") list(100 * ends[2])
+  below <- if (widens && name != "cost") list(ends[1] / if (name == "gamma") 100 else 10)
+  advice <- "To look further, give a wider range in swarm()."
+  advice <- c(more = advice, less = advice)
+  new_range(ends, as.list(above), as.list(below), advice, near = 0.01, continuous = TRUE)
+}
+
+default_gamma_range <- function(x, max_rows) {
+  space <- unitless_space(take_rows(x, as.integer(even_positions(nrow(x), max_rows))))
+  rows <- seq_len(nrow(space$x))
+  probes <- as.integer(even_positions(length(rows), 1000))
+  nearest <- nearest_distances_cpp(take_rows(space$x, probes), space$x, probes, rows, runtime())
+  c(1e-3, min(max(2 / stats::median(nearest)^2, 10), 1e4)) / space$unit^2
+}
+
+#' @export
+try_candidates.cuvette_svr <- function(model, folds, values, round) {
+  max_rows <- model$settings$search$max_rows
+  n <- nrow(folds$data$x)
   if (n <= max_rows) {
-    return(list(rows = seq_len(n), splits = make_splits(folds, data, call)))
+    return(swarm_candidates(model, folds, values, round))
   }
-  data$groups <- replicate_groups(data)
-  rows <- subsample_rows(data$groups, max_rows)
-  inform_fit(c(
-    "The search uses a random {length(rows)} of the {n} rows; the final model uses all.",
-    i = "{.arg max_rows} in {.fn swarm} sets this number."
-  ), "subsample")
-  part <- lapply(data, take_rows, rows)
-  list(rows = rows, splits = in_fold(make_splits(subset_folds(folds, rows, n), part, call)))
+  part <- folds
+  part$data$groups <- replicate_groups(folds$data)
+  rows <- subsample_rows(part$data$groups, max_rows)
+  part$data <- data_rows(part$data, rows)
+  model$settings["folds"] <- list(subset_folds(model$settings$folds, rows, n))
+  part$splits <- quietly(tuning_splits(model, part$data))
+  found <- swarm_candidates(model, part, values, round)
+  best <- lapply(found$record$search[names(values)], `[`, which.min(found$record$search$score))
+  folds$splits <- leading_splits(folds$splits, 1000)
+  candidates <- more_local_candidates(model, best, folds)
+  c(refit_candidates(model, folds, values, round, candidates), found["record"])
+}
+
+# The `best` of a subsample, and the same with each fourfold gamma up to what all rows can bear. A
+# cost that suited a smooth model would make a local one slow and rough.
+more_local_candidates <- function(model, best, folds) {
+  if (!"gamma" %in% intersect(names(best), model$settings$search$open)) {
+    return(best)
+  }
+  highest <- default_gamma_range(fold_data(folds, folds$splits[[1]])$training$x, 20000)[2]
+  gamma <- highest / 4^(4:0)
+  gamma <- c(best$gamma, gamma[gamma > 2 * best$gamma])
+  local <- list(cost = 10, epsilon = min(best$epsilon, 0.05))
+  Map(function(value, name) {
+    if (name == "gamma") gamma else c(value, rep(local[[name]], length(gamma) - 1))
+  }, best, names(best))
+}
+
+swarm_candidates <- function(model, folds, values, round) {
+  settings <- model$settings
+  search <- settings$search
+  inputs <- if (length(folds$steps) == 0) {
+    list(folds$data$x)
+  } else {
+    rows <- seq_len(nrow(folds$data$x))
+    quietly(lapply(folds$splits, function(split) fold_data(folds, split, rows)$x))
+  }
+  check_search_memory(nrow(inputs[[1]]), length(inputs), length(folds$splits), search)
+  unit <- unitless_space(inputs[[1]])$unit
+  units <- c(1, 1, unit^2)
+  ranges <- svr_ranges(settings, values)
+  iterations <- if (round == 1) search$iterations else ceiling(search$iterations / 5)
+  response <- standard_response(folds$data$y)
+  found <- svr_search_cpp(
+    lapply(inputs, function(x) unitless_space(x, unit)$x), without_last_digits(response$y),
+    folds$splits, settings$metric == "mae", log(pmax(signif(ranges * units, 10), 1e-300)),
+    search$particles, iterations, new_seed(), runtime("Tuning SVR")
+  )
+  if (all(is.na(found$scores))) {
+    abort_input("No candidate could be solved; lower {.arg cost}.", "convergence")
+  }
+  # Rounding must neither move a given value nor leave a range.
+  tried <- pmin(pmax(exp(found$positions) / units, ranges[, 1]), ranges[, 2])
+  tried <- matrix_columns(with_dimnames(t(tried), NULL, svr_settings))
+  table <- new_table(c(tried, list(
+    score = replace(response$y_scale * found$scores, is.na(found$scores), NA),
+    iteration = rep(seq_len(iterations), each = search$particles) + (round > 1) * search$iterations,
+    particle = rep(seq_len(search$particles), iterations)
+  )))
+  list(
+    candidates = lapply(tried[names(values)], `[`, !is.na(found$scores)),
+    predicted = response$y_center + response$y_scale * found$predictions,
+    record = list(search = table, rows = nrow(inputs[[1]]))
+  )
+}
+
+search_fields <- function(model, data, tuning) {
+  rows <- tuning$records[[1]]$rows
+  if (rows < nrow(data$x)) {
+    inform_fit(c(
+      "The swarm uses a random {rows} of the {nrow(data$x)} rows; the final model uses all.",
+      i = "{.arg max_rows} in {.fn swarm} sets this number."
+    ), "subsample")
+  }
+  list(
+    search = do.call(rbind, lapply(tuning$records, `[[`, "search")), search_rows = rows,
+    search_ranges = svr_ranges(model$settings, lapply(tuning$ranges, `[[`, "values"))
+  )
 }
 
 # Whole groups, unless they are so large that too few would fit to make folds of. Then rows are
@@ -63,48 +133,29 @@ subsample_rows <- function(group, size) {
   sort(union(utils::head(rows[!duplicated(group[rows])], 10), rows)[seq_len(size)])
 }
 
-# `x` centered and divided by its `unit`, the root mean square distance between samples.
-unitless_space <- function(x) {
+# `x` centered and divided by its `unit`, by default the root mean square distance between samples.
+unitless_space <- function(x, unit = NULL) {
   columns <- column_moments_cpp(x, runtime())
-  unit <- sqrt(2 * sum(columns$sd^2))
-  unit <- if (unit > 0) unit else 1
+  unit <- unit %||% if (any(columns$sd > 0)) sqrt(2 * sum(columns$sd^2)) else 1
   x <- standardize_cpp(x, columns$mean, rep(1 / unit, ncol(x)), runtime())
-  list(x = on_grid(x), unit = unit)
+  list(x = without_last_digits(x), unit = unit)
 }
 
 # A swarm turns the least difference into another path. Without their last digits, data in other
 # units are the same data, and lead to the same choice.
-on_grid <- function(x) {
+without_last_digits <- function(x) {
   round(x * 2^26) / 2^26
 }
 
 # A row of two limits for each setting; they are equal for one that is given.
-svr_ranges <- function(settings, space) {
-  ranges <- lapply(stats::setNames(nm = svr_settings), function(name) {
-    rep(settings[[name]], 2) %||% settings$search[[name]] %||% default_gamma_range(space)
-  })
-  `colnames<-`(do.call(rbind, ranges), c("lower", "upper"))
-}
-
-default_gamma_range <- function(space) {
-  rows <- seq_len(nrow(space$x))
-  neighbor <- stats::median(nearest_distances_cpp(space$x, space$x, rows, rows, runtime()))
-  c(1e-3, min(max(2 / neighbor^2, 10), 1e4)) / space$unit^2
+svr_ranges <- function(settings, values) {
+  ranges <- lapply(svr_settings, function(name) range(settings[[name]] %||% values[[name]]))
+  with_dimnames(do.call(rbind, ranges), svr_settings, c("lower", "upper"))
 }
 
 # The distances, a kernel and a factorization for each thread, and two iterations' solutions.
-check_search_memory <- function(rows, splits, search, call) {
+check_search_memory <- function(rows, matrices, splits, search) {
   threads <- min(thread_count(), search$particles)
-  bytes <- 8 * rows^2 * (1 + 3.3 * threads) + 8 * search$particles * splits * rows
-  check_memory(bytes, "The search", "Lower `max_rows` in swarm().", call)
-}
-
-# The tuned settings that lie within 1% of an end of their range, on the scale of the search.
-svr_edges <- function(fit) {
-  ranges <- fit[["search_ranges"]]
-  if (is.null(ranges)) {
-    return(character())
-  }
-  place <- log(unlist(fit[svr_settings]) / ranges[, 1]) / log(ranges[, 2] / ranges[, 1])
-  svr_settings[which(abs(place - 0.5) > 0.49)]
+  bytes <- 8 * rows^2 * (matrices + 3.3 * threads) + 8 * search$particles * splits * rows
+  check_memory(bytes, "The search", "Lower `max_rows` in swarm().")
 }

@@ -18,6 +18,7 @@ The default is the best that the processor has; Windows always uses the baseline
 differ in rounding only, which an iterative search can carry into its last digits.
 \item \code{cuvette.memory}: the bytes that one job may take. A larger job is refused before it
 starts. The default is the machine's memory.
+\item \code{cuvette.progress}: \code{FALSE} turns the progress bars off.
 }
 }
 

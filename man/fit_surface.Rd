@@ -4,7 +4,7 @@
 \alias{fit_surface}
 \title{Fit a response surface}
 \usage{
-fit_surface(formula, data, model = NULL)
+fit_surface(formula, data, model = NULL, transform = NULL, groups = NULL)
 }
 \arguments{
 \item{formula}{A formula such as \code{yield ~ ph + time}. The response may be transformed. \code{.} stands
@@ -19,6 +19,13 @@ frame, call their column \code{block} and put it in the formula.}
 \item{model}{String, or \code{NULL}. \code{"linear"} has the main effects of the factors in the formula,
 \code{"interactions"} adds their two-factor interactions, \code{"full"} has all interactions, and
 \code{"quadratic"} has squares and two-factor interactions.}
+
+\item{transform}{\code{"log"}, \code{"sqrt"}, \code{"inverse"}, a power, or \code{"box-cox"} for the power from -2 to
+2 with the highest likelihood. Coefficients and tests then belong to that scale. Predictions,
+optima and plots of the response are in the original units; see \link{cuvette_model}.}
+
+\item{groups}{A vector, or the name of a column, that marks runs which \code{\link[=cross_validate]{cross_validate()}} must
+keep together. It does not change the fit.}
 }
 \value{
 A \link[=cuvette_model]{model} of class \code{cuvette_surface}, with

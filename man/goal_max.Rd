@@ -13,8 +13,8 @@ goal_min(low = NULL, high = NULL, weight = 1, importance = 1)
 goal_target(low, target, high, weight = 1, importance = 1)
 }
 \arguments{
-\item{low, target, high}{Numbers, in the units of the response as it was fitted: logarithms, for
-\code{log(yield)}.}
+\item{low, target, high}{Numbers, in the units of the response as the formula writes it:
+logarithms for \verb{log(yield) ~}, but the yield itself for \code{transform = "log"}.}
 
 \item{weight}{Positive number: the exponent of the desirability. Above 1, only values close to
 the ideal count for much. \code{goal_target()} also takes two, for below and above the target.}

@@ -4,7 +4,7 @@
 \alias{partial_correlations}
 \title{Correlations with the other variables held fixed}
 \usage{
-partial_correlations(x, data = NULL, ..., ridge = 0)
+partial_correlations(x, data = NULL, ..., ridge = 0, groups = NULL)
 }
 \arguments{
 \item{x}{A numeric matrix or data frame, one row a sample; or a formula. Of a data frame with a
@@ -18,11 +18,14 @@ whose \code{seed} field or report gives it. An unknown argument is an error.}
 \item{ridge}{Number, at least 0, to add to the diagonal of the correlation matrix. A value such
 as 0.1 makes do with few samples or collinear variables, at the price of some bias and of
 the p-values.}
+
+\item{groups}{A vector that marks replicates, or the name of a column that does, quoted or not.
+By default they are found as \link{cuvette_model} describes; \code{FALSE} says that there are none.}
 }
 \value{
 A symmetric matrix of class \code{cuvette_partial_correlations}, with ones on the diagonal.
 \code{as.matrix()} gives the plain matrix. \code{tidy()} gives a row for each pair, the strongest first:
-\code{variable}, \code{other}, \code{partial}, the ordinary \code{correlation} and \code{p_value}.
+\code{term}, \code{other}, the partial correlation \code{estimate}, the ordinary \code{correlation} and \code{p.value}.
 
 Plot types: \code{"heatmap"}, and \code{"comparison"}, which has the ordinary correlations above the
 diagonal.
@@ -34,8 +37,8 @@ links.
 }
 \details{
 With C the inverse of the correlation matrix, it is \code{-C[i, j] / sqrt(C[i, i] * C[j, j])}. The
-p-values are from t tests on n - p degrees of freedom, for independent samples, and are not
-adjusted for their number. A constant column is left out, with a warning.
+p-values are from t tests on n - p degrees of freedom, with replicates counted once, and are
+not adjusted for their number. A constant column is left out, with a warning.
 }
 \examples{
 links <- partial_correlations(USArrests)

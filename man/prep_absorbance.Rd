@@ -28,6 +28,7 @@ preprocess(c(100, 10, 1), prep_absorbance())
 \seealso{
 Other preprocessing: 
 \code{\link{prep_baseline}()},
+\code{\link{prep_choice}()},
 \code{\link{prep_normalize}()},
 \code{\link{prep_pca}()},
 \code{\link{prep_resample}()},

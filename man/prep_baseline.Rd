@@ -59,6 +59,7 @@ biological Raman spectra. \emph{Applied Spectroscopy} 57, 1363-1367.
 \seealso{
 Other preprocessing: 
 \code{\link{prep_absorbance}()},
+\code{\link{prep_choice}()},
 \code{\link{prep_normalize}()},
 \code{\link{prep_pca}()},
 \code{\link{prep_resample}()},

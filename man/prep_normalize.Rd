@@ -30,6 +30,7 @@ head(preprocess(olive_oils[-1], prep_normalize("sum")))
 Other preprocessing: 
 \code{\link{prep_absorbance}()},
 \code{\link{prep_baseline}()},
+\code{\link{prep_choice}()},
 \code{\link{prep_pca}()},
 \code{\link{prep_resample}()},
 \code{\link{prep_savgol}()},

@@ -29,6 +29,7 @@ head(preprocess(meat, list(prep_snv(), prep_pca(3))))
 Other preprocessing: 
 \code{\link{prep_absorbance}()},
 \code{\link{prep_baseline}()},
+\code{\link{prep_choice}()},
 \code{\link{prep_normalize}()},
 \code{\link{prep_resample}()},
 \code{\link{prep_savgol}()},

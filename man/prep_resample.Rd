@@ -39,6 +39,7 @@ preprocess(meat[1:2, ], prep_bin(5))
 Other preprocessing: 
 \code{\link{prep_absorbance}()},
 \code{\link{prep_baseline}()},
+\code{\link{prep_choice}()},
 \code{\link{prep_normalize}()},
 \code{\link{prep_pca}()},
 \code{\link{prep_savgol}()},

@@ -4,10 +4,11 @@
 \alias{prep_savgol}
 \title{Smooth or differentiate spectra}
 \usage{
-prep_savgol(window, degree = 2, derivative = 0)
+prep_savgol(window = NULL, degree = 2, derivative = 0)
 }
 \arguments{
-\item{window}{Odd whole number: the points in the window.}
+\item{window}{Odd whole number: the points in the window. \code{NULL} lets a model with a response
+choose among 5, 9, 15, 25 and 41 by cross-validation.}
 
 \item{degree}{Whole number below \code{window}, at most 12: the degree of the polynomial. The
 default of 2 keeps the height of peaks, which a moving average lowers.}
@@ -26,7 +27,8 @@ The polynomial is fitted against the axis, so derivatives are per unit of the ax
 right whether it rises, falls or is uneven. No point is lost: near the ends, values are read
 from the polynomial of the first or last window. A missing cell makes every point whose window
 holds it missing. Ranges with a gap between them are filtered one by one, and an even axis
-whose labels were rounded is taken as even.
+whose labels were rounded is taken as even. Where a position repeats, as it does where two
+detectors meet, each side is filtered by itself.
 }
 \examples{
 slopes <- preprocess(meat, prep_savgol(window = 17, derivative = 1))
@@ -40,6 +42,7 @@ least squares procedures. \emph{Analytical Chemistry} 36, 1627-1639.
 Other preprocessing: 
 \code{\link{prep_absorbance}()},
 \code{\link{prep_baseline}()},
+\code{\link{prep_choice}()},
 \code{\link{prep_normalize}()},
 \code{\link{prep_pca}()},
 \code{\link{prep_resample}()},

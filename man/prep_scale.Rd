@@ -35,6 +35,7 @@ metabolomics data. \emph{BMC Genomics} 7, 142.
 Other preprocessing: 
 \code{\link{prep_absorbance}()},
 \code{\link{prep_baseline}()},
+\code{\link{prep_choice}()},
 \code{\link{prep_normalize}()},
 \code{\link{prep_pca}()},
 \code{\link{prep_resample}()},

@@ -23,6 +23,10 @@ The standard deviation has divisor p - 1. The MSC reference is the mean training
 after any earlier steps, and new spectra are corrected against that same reference. Missing
 cells are skipped and stay missing. A flat spectrum is an error in training, and gives \code{NA}
 with a warning in new data.
+
+A spectrum whose correlation with the reference is below 0.2 has a slope near or below zero, and
+dividing by that would blow it up or turn it over. MSC gives such a spectrum the standard
+deviation of the reference instead.
 }
 \examples{
 range(rowMeans(preprocess(meat, prep_snv())))
@@ -39,6 +43,7 @@ near-infrared reflectance spectra of meat. \emph{Applied Spectroscopy} 39, 491-5
 Other preprocessing: 
 \code{\link{prep_absorbance}()},
 \code{\link{prep_baseline}()},
+\code{\link{prep_choice}()},
 \code{\link{prep_normalize}()},
 \code{\link{prep_pca}()},
 \code{\link{prep_resample}()},

@@ -14,7 +14,7 @@ A step for the \code{prep} argument of a model, or for \code{\link[=preprocess]{
 }
 \description{
 Drops noisy ends or regions without information. Both ends are included, and the two may be
-given in either order.
+given in either order. If this is a model's first step, new spectra may lack the other points.
 }
 \examples{
 dim(preprocess(meat, prep_window(900, 1000)))
@@ -23,6 +23,7 @@ dim(preprocess(meat, prep_window(900, 1000)))
 Other preprocessing: 
 \code{\link{prep_absorbance}()},
 \code{\link{prep_baseline}()},
+\code{\link{prep_choice}()},
 \code{\link{prep_normalize}()},
 \code{\link{prep_pca}()},
 \code{\link{prep_resample}()},

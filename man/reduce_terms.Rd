@@ -15,7 +15,7 @@ reduce_terms(fit, alpha = 0.05, keep = NULL)
 }
 \value{
 A model like \code{fit}. Its field \code{removed} is a data frame of each \code{term} that went, in
-order, and its \code{p.value} at the time.
+order, and its \code{p_value} at the time.
 }
 \description{
 Drops the least significant term and refits, until all that could go are significant. The model

@@ -12,7 +12,8 @@ select_samples(
   data = NULL,
   distance = NULL,
   prep = NULL,
-  scale = FALSE
+  scale = FALSE,
+  groups = NULL
 )
 }
 \arguments{
@@ -37,6 +38,9 @@ whose \code{seed} field or report gives it. An unknown argument is an error.}
 rows and repeated on new ones.}
 
 \item{scale}{Logical: autoscale the variables after \code{prep}?}
+
+\item{groups}{A vector that marks replicates, or the name of a column that does, quoted or not.
+By default they are found as \link{cuvette_model} describes; \code{FALSE} says that there are none.}
 }
 \value{
 A list of class \code{cuvette_sample_selection}:
@@ -63,6 +67,9 @@ stores no distance matrix.
 \code{"clusters"} cuts a Ward tree into \code{n} clusters and takes from each the sample nearest its
 centroid or, from a \code{dist}, the one with the least mean distance to the others. These samples
 are typical, not extreme. For another linkage, give a model from \code{\link[=fit_clusters]{fit_clusters()}} as \code{x}.
+
+Replicates are chosen or left together, so that the rest can serve as a test set. \code{n} then counts
+samples and not rows, and each sample stands where its most central replicate does.
 }
 \examples{
 chosen <- select_samples(meat, 30, prep = prep_snv())

@@ -38,7 +38,7 @@ A list of class \code{cuvette_variable_selection}:
 \item \code{exact}: whether it is certain that no smaller subset would do.
 }
 
-\code{tidy()} gives a row for each variable. Plot types: \code{"dropped"} and \code{"path"}.
+\code{tidy()} gives a row for each variable (\code{term}). Plot types: \code{"dropped"} and \code{"path"}.
 }
 \description{
 Use it to cut the analytes of a monitoring program. It finds the fewest columns from which

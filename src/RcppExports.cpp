@@ -560,6 +560,21 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// find_mates_cpp
+Rcpp::List find_mates_cpp(const Rcpp::NumericMatrix& x, const std::vector<int>& labels, SEXP probes, bool by_shape, double jump, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_find_mates_cpp(SEXP xSEXP, SEXP labelsSEXP, SEXP probesSEXP, SEXP by_shapeSEXP, SEXP jumpSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const std::vector<int>& >::type labels(labelsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type probes(probesSEXP);
+    Rcpp::traits::input_parameter< bool >::type by_shape(by_shapeSEXP);
+    Rcpp::traits::input_parameter< double >::type jump(jumpSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(find_mates_cpp(x, labels, probes, by_shape, jump, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // column_shapes_cpp
 Rcpp::List column_shapes_cpp(const Rcpp::List& columns);
 RcppExport SEXP _cuvette_column_shapes_cpp(SEXP columnsSEXP) {
@@ -701,18 +716,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// mlp_extent_cpp
-Rcpp::List mlp_extent_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center, const Rcpp::NumericVector& factor);
-RcppExport SEXP _cuvette_mlp_extent_cpp(SEXP xSEXP, SEXP centerSEXP, SEXP factorSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type center(centerSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type factor(factorSEXP);
-    rcpp_result_gen = Rcpp::wrap(mlp_extent_cpp(x, center, factor));
-    return rcpp_result_gen;
-END_RCPP
-}
 // molecules_cpp
 Rcpp::List molecules_cpp(const Rcpp::CharacterVector& smiles, bool groups, bool descriptors, const Rcpp::List& settings);
 RcppExport SEXP _cuvette_molecules_cpp(SEXP smilesSEXP, SEXP groupsSEXP, SEXP descriptorsSEXP, SEXP settingsSEXP) {
@@ -768,8 +771,8 @@ BEGIN_RCPP
 END_RCPP
 }
 // pls_validate_cpp
-Rcpp::NumericMatrix pls_validate_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, const Rcpp::List& splits, int ncomp, bool scale, bool every_row, const Rcpp::List& settings);
-RcppExport SEXP _cuvette_pls_validate_cpp(SEXP xSEXP, SEXP ySEXP, SEXP splitsSEXP, SEXP ncompSEXP, SEXP scaleSEXP, SEXP every_rowSEXP, SEXP settingsSEXP) {
+Rcpp::NumericMatrix pls_validate_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, const Rcpp::List& splits, int ncomp, bool scale, bool scale_y, bool every_row, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_pls_validate_cpp(SEXP xSEXP, SEXP ySEXP, SEXP splitsSEXP, SEXP ncompSEXP, SEXP scaleSEXP, SEXP scale_ySEXP, SEXP every_rowSEXP, SEXP settingsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
@@ -777,9 +780,10 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::List& >::type splits(splitsSEXP);
     Rcpp::traits::input_parameter< int >::type ncomp(ncompSEXP);
     Rcpp::traits::input_parameter< bool >::type scale(scaleSEXP);
+    Rcpp::traits::input_parameter< bool >::type scale_y(scale_ySEXP);
     Rcpp::traits::input_parameter< bool >::type every_row(every_rowSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(pls_validate_cpp(x, y, splits, ncomp, scale, every_row, settings));
+    rcpp_result_gen = Rcpp::wrap(pls_validate_cpp(x, y, splits, ncomp, scale, scale_y, every_row, settings));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -833,16 +837,27 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// classification_losses_cpp
-Rcpp::NumericMatrix classification_losses_cpp(const Rcpp::List& rule, const Rcpp::NumericMatrix& scores, SEXP classes, const Rcpp::List& settings);
-RcppExport SEXP _cuvette_classification_losses_cpp(SEXP ruleSEXP, SEXP scoresSEXP, SEXP classesSEXP, SEXP settingsSEXP) {
+// class_probabilities_cpp
+Rcpp::NumericMatrix class_probabilities_cpp(const Rcpp::List& rule, const Rcpp::NumericMatrix& scores, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_class_probabilities_cpp(SEXP ruleSEXP, SEXP scoresSEXP, SEXP settingsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type rule(ruleSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type scores(scoresSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type classes(classesSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(classification_losses_cpp(rule, scores, classes, settings));
+    rcpp_result_gen = Rcpp::wrap(class_probabilities_cpp(rule, scores, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// class_losses_cpp
+Rcpp::List class_losses_cpp(const Rcpp::NumericMatrix& probabilities, SEXP classes, int count);
+RcppExport SEXP _cuvette_class_losses_cpp(SEXP probabilitiesSEXP, SEXP classesSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type probabilities(probabilitiesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(class_losses_cpp(probabilities, classes, count));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -887,14 +902,15 @@ BEGIN_RCPP
 END_RCPP
 }
 // scatter_cpp
-Rcpp::List scatter_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& reference, const Rcpp::List& settings);
-RcppExport SEXP _cuvette_scatter_cpp(SEXP xSEXP, SEXP referenceSEXP, SEXP settingsSEXP) {
+Rcpp::List scatter_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& reference, double least, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_scatter_cpp(SEXP xSEXP, SEXP referenceSEXP, SEXP leastSEXP, SEXP settingsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type reference(referenceSEXP);
+    Rcpp::traits::input_parameter< double >::type least(leastSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(scatter_cpp(x, reference, settings));
+    rcpp_result_gen = Rcpp::wrap(scatter_cpp(x, reference, least, settings));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -968,11 +984,11 @@ BEGIN_RCPP
 END_RCPP
 }
 // svr_search_cpp
-Rcpp::List svr_search_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& y, const Rcpp::List& splits, bool absolute, const Rcpp::NumericMatrix& ranges, int particles, int iterations, int seed, const Rcpp::List& settings);
+Rcpp::List svr_search_cpp(const Rcpp::List& x, const Rcpp::NumericVector& y, const Rcpp::List& splits, bool absolute, const Rcpp::NumericMatrix& ranges, int particles, int iterations, int seed, const Rcpp::List& settings);
 RcppExport SEXP _cuvette_svr_search_cpp(SEXP xSEXP, SEXP ySEXP, SEXP splitsSEXP, SEXP absoluteSEXP, SEXP rangesSEXP, SEXP particlesSEXP, SEXP iterationsSEXP, SEXP seedSEXP, SEXP settingsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type y(ySEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type splits(splitsSEXP);
     Rcpp::traits::input_parameter< bool >::type absolute(absoluteSEXP);
@@ -1046,6 +1062,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_all_finite_cpp", (DL_FUNC) &_cuvette_all_finite_cpp, 1},
     {"_cuvette_first_copies_cpp", (DL_FUNC) &_cuvette_first_copies_cpp, 2},
     {"_cuvette_merge_groups_cpp", (DL_FUNC) &_cuvette_merge_groups_cpp, 2},
+    {"_cuvette_find_mates_cpp", (DL_FUNC) &_cuvette_find_mates_cpp, 6},
     {"_cuvette_column_shapes_cpp", (DL_FUNC) &_cuvette_column_shapes_cpp, 1},
     {"_cuvette_all_between_cpp", (DL_FUNC) &_cuvette_all_between_cpp, 3},
     {"_cuvette_cross_products_cpp", (DL_FUNC) &_cuvette_cross_products_cpp, 4},
@@ -1057,21 +1074,21 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_mlp_train_cpp", (DL_FUNC) &_cuvette_mlp_train_cpp, 9},
     {"_cuvette_mlp_predict_cpp", (DL_FUNC) &_cuvette_mlp_predict_cpp, 7},
     {"_cuvette_mlp_objective_cpp", (DL_FUNC) &_cuvette_mlp_objective_cpp, 7},
-    {"_cuvette_mlp_extent_cpp", (DL_FUNC) &_cuvette_mlp_extent_cpp, 3},
     {"_cuvette_molecules_cpp", (DL_FUNC) &_cuvette_molecules_cpp, 4},
     {"_cuvette_process_covariance_cpp", (DL_FUNC) &_cuvette_process_covariance_cpp, 3},
     {"_cuvette_process_posterior_cpp", (DL_FUNC) &_cuvette_process_posterior_cpp, 6},
     {"_cuvette_pls_fit_cpp", (DL_FUNC) &_cuvette_pls_fit_cpp, 5},
-    {"_cuvette_pls_validate_cpp", (DL_FUNC) &_cuvette_pls_validate_cpp, 7},
+    {"_cuvette_pls_validate_cpp", (DL_FUNC) &_cuvette_pls_validate_cpp, 8},
     {"_cuvette_project_incomplete_cpp", (DL_FUNC) &_cuvette_project_incomplete_cpp, 4},
     {"_cuvette_fisher_rule_cpp", (DL_FUNC) &_cuvette_fisher_rule_cpp, 4},
     {"_cuvette_fisher_axes_cpp", (DL_FUNC) &_cuvette_fisher_axes_cpp, 3},
     {"_cuvette_class_distances_cpp", (DL_FUNC) &_cuvette_class_distances_cpp, 3},
-    {"_cuvette_classification_losses_cpp", (DL_FUNC) &_cuvette_classification_losses_cpp, 4},
+    {"_cuvette_class_probabilities_cpp", (DL_FUNC) &_cuvette_class_probabilities_cpp, 3},
+    {"_cuvette_class_losses_cpp", (DL_FUNC) &_cuvette_class_losses_cpp, 3},
     {"_cuvette_fold_products_cpp", (DL_FUNC) &_cuvette_fold_products_cpp, 2},
     {"_cuvette_fold_scores_cpp", (DL_FUNC) &_cuvette_fold_scores_cpp, 5},
     {"_cuvette_savgol_cpp", (DL_FUNC) &_cuvette_savgol_cpp, 6},
-    {"_cuvette_scatter_cpp", (DL_FUNC) &_cuvette_scatter_cpp, 3},
+    {"_cuvette_scatter_cpp", (DL_FUNC) &_cuvette_scatter_cpp, 4},
     {"_cuvette_baseline_cpp", (DL_FUNC) &_cuvette_baseline_cpp, 4},
     {"_cuvette_combine_columns_cpp", (DL_FUNC) &_cuvette_combine_columns_cpp, 3},
     {"_cuvette_normalize_cpp", (DL_FUNC) &_cuvette_normalize_cpp, 3},

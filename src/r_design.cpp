@@ -54,7 +54,8 @@ cuvette::SearchProblem as_problem(const Rcpp::List& search) {
   for (SEXP entry : Rcpp::as<Rcpp::List>(search["surfaces"])) {
     const Rcpp::List s(entry);
     problem.surfaces.push_back({as_monomials(s["powers"], categorical, problem.box.lower.size()),
-                                field(s, "coefficients"), field(s, "center"), field(s, "scale")});
+                                field(s, "coefficients"), field(s, "center"), field(s, "scale"),
+                                field(s, "power")(0)});
   }
   for (SEXP entry : Rcpp::as<Rcpp::List>(search["ellipsoids"])) {
     const Rcpp::List e(entry);

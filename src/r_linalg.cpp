@@ -75,6 +75,17 @@ Rcpp::IntegerVector merge_groups_cpp(const Rcpp::List& labelings, int rows) {
   return cuvette::to_r_rows(cuvette::merge_groups(partners, rows));
 }
 
+// [[Rcpp::export(rng = false)]]
+Rcpp::List find_mates_cpp(const Rcpp::NumericMatrix& x, const std::vector<int>& labels, SEXP probes,
+                          bool by_shape, double jump, const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  const cuvette::Mates mates = cuvette::find_mates(
+      view(x), labels, cuvette::as_rows(probes, x.nrow()), by_shape, jump, runtime);
+  return Rcpp::List::create(Named("first") = cuvette::to_r_rows(mates.first),
+                            Named("count") = mates.count, Named("gap") = to_r(mates.gap),
+                            Named("company") = mates.company);
+}
+
 // For each element of a list: its rows, whether it is a matrix, and whether it holds numbers with
 // no class. Asking R of each of 20,000 columns takes longer than fitting a model to them.
 // [[Rcpp::export(rng = false)]]

@@ -1,7 +1,6 @@
 #include <stdexcept>
 
 #include "linalg/columns.h"
-#include "mlp/extent.h"
 #include "mlp/train.h"
 #include "r_convert.h"
 
@@ -92,10 +91,3 @@ Rcpp::List mlp_objective_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericMa
 }
 
 // Of the standardized inputs: each row's sum of squares, and each column's extremes.
-// [[Rcpp::export(rng = false)]]
-Rcpp::List mlp_extent_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center,
-                          const Rcpp::NumericVector& factor) {
-  const cuvette::Extent extent = cuvette::extent_of(view(x), view(center), view(factor));
-  return Rcpp::List::create(Named("squares") = to_r(extent.squares),
-                            Named("low") = to_r(extent.low), Named("high") = to_r(extent.high));
-}

@@ -22,12 +22,12 @@ Rcpp::List pls_fit_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& 
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix pls_validate_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y,
-                                     const Rcpp::List& splits, int ncomp, bool scale,
+                                     const Rcpp::List& splits, int ncomp, bool scale, bool scale_y,
                                      bool every_row, const Rcpp::List& settings) {
   cuvette::Runtime runtime = as_runtime(settings);
   const auto output = every_row ? cuvette::PlsOutput::kEveryRow : cuvette::PlsOutput::kCurve;
   return to_r(cuvette::validate_pls(view(x), view(y), cuvette::as_splits(splits, x.nrow()), ncomp,
-                                    scale, output, runtime));
+                                    scale, scale_y, output, runtime));
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -44,13 +44,19 @@ Rcpp::NumericMatrix class_distances_cpp(const Rcpp::List& rule, const Rcpp::Nume
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix classification_losses_cpp(const Rcpp::List& rule,
-                                              const Rcpp::NumericMatrix& scores, SEXP classes,
-                                              const Rcpp::List& settings) {
+Rcpp::NumericMatrix class_probabilities_cpp(const Rcpp::List& rule,
+                                            const Rcpp::NumericMatrix& scores,
+                                            const Rcpp::List& settings) {
   cuvette::Runtime runtime = as_runtime(settings);
-  const cuvette::FisherRule own = as_rule(rule);
-  return to_r(cuvette::classification_losses(
-      own, view(scores), cuvette::as_rows(classes, own.counts.size()), runtime));
+  return to_r(cuvette::class_probabilities(as_rule(rule), view(scores), runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List class_losses_cpp(const Rcpp::NumericMatrix& probabilities, SEXP classes, int count) {
+  const cuvette::ClassLosses losses =
+      cuvette::class_losses(view(probabilities), cuvette::as_rows(classes, count), count);
+  return Rcpp::List::create(Named("wrong") = to_r(losses.wrong),
+                            Named("brier") = to_r(losses.brier));
 }
 
 // [[Rcpp::export(rng = false)]]

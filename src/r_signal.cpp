@@ -23,12 +23,12 @@ Rcpp::NumericMatrix savgol_cpp(const Rcpp::NumericMatrix& x, const Rcpp::Numeric
 // SNV for an empty `reference`, else MSC.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List scatter_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& reference,
-                       const Rcpp::List& settings) {
+                       double least, const Rcpp::List& settings) {
   cuvette::Runtime runtime = as_runtime(settings);
   Rcpp::NumericMatrix out = new_matrix_like(x);
   const std::vector<int> failed =
       reference.size() == 0 ? cuvette::snv(view(x), writable(out), runtime)
-                            : cuvette::msc(view(x), view(reference), writable(out), runtime);
+                            : cuvette::msc(view(x), view(reference), least, writable(out), runtime);
   return Rcpp::List::create(Named("x") = out, Named("failed") = cuvette::to_r_rows(failed));
 }
 

@@ -30,7 +30,7 @@ Rcpp::NumericVector svr_predict_cpp(const Rcpp::NumericMatrix& x,
 
 // `ranges` is 3 x 2: the logarithms of the limits of cost, epsilon and gamma.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List svr_search_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& y,
+Rcpp::List svr_search_cpp(const Rcpp::List& x, const Rcpp::NumericVector& y,
                           const Rcpp::List& splits, bool absolute,
                           const Rcpp::NumericMatrix& ranges, int particles, int iterations,
                           int seed, const Rcpp::List& settings) {
@@ -41,11 +41,16 @@ Rcpp::List svr_search_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVecto
   swarm.particles = particles;
   swarm.iterations = iterations;
   swarm.seed = seed;
-  const cuvette::SwarmResult result = cuvette::svr::search(
-      view(x), view(y), cuvette::as_splits(splits, x.nrow()),
+  const std::vector<Rcpp::NumericMatrix> matrices(x.begin(), x.end());
+  std::vector<cuvette::MatrixIn> views;
+  views.reserve(matrices.size());
+  for (const Rcpp::NumericMatrix& own : matrices) views.emplace_back(view(own));
+  const cuvette::svr::SearchResult result = cuvette::svr::search(
+      views, view(y), cuvette::as_splits(splits, y.size()),
       absolute ? cuvette::svr::Metric::kMae : cuvette::svr::Metric::kRmse, swarm, runtime);
-  return Rcpp::List::create(Named("positions") = to_r(result.positions),
-                            Named("scores") = to_r(result.values));
+  return Rcpp::List::create(Named("positions") = to_r(result.swarm.positions),
+                            Named("scores") = to_r(result.swarm.values),
+                            Named("predictions") = to_r(result.predictions));
 }
 
 // The groups may be empty.

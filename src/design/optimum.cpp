@@ -28,6 +28,14 @@ Vector innermost(const SearchProblem& problem) {
   return x;
 }
 
+// Past the end of its domain, the inverse of a power stays at 0 or at a very large number.
+double untransformed(double value, double power) {
+  constexpr double kLargest = 1e150;
+  if (power == 1) return value;
+  return std::min(kLargest,
+                  power == 0 ? std::exp(value) : std::pow(std::max(value, 0.0), 1 / power));
+}
+
 // The allowed settings, and the responses in them.
 class Region {
  public:
@@ -206,7 +214,7 @@ Vector find_most_desirable(const SearchProblem& problem, const std::vector<Goal>
     double log_sum = 0;
     for (std::size_t i = 0; i < goals.size(); ++i) {
       const Goal& goal = goals[i];
-      const double response = region.response(i);
+      const double response = untransformed(region.response(i), problem.surfaces[i].power);
       const double progress = goal.progress(response);
       least = std::min(least, progress);
       if (progress <= 0) {

@@ -13,8 +13,9 @@ namespace cuvette {
 struct Surface {
   Monomials monomials;
   Vector coefficients;
-  Vector center;  // coded = (position - center) * scale
-  Vector scale;   // 0 for a factor that this surface lacks
+  Vector center;     // coded = (position - center) * scale
+  Vector scale;      // 0 for a factor that this surface lacks
+  double power = 1;  // the polynomial is of this power of the response; 0 is its logarithm
 };
 
 // The positions x with |axes (x - center)| <= 1.
@@ -45,7 +46,7 @@ struct Goal {
   double desirability(double response) const;
 };
 
-// Where a surface is highest (`sign` 1) or lowest (-1).
+// Where a polynomial is highest (`sign` 1) or lowest (-1).
 Vector find_extreme(const SearchProblem& problem, int which, double sign, Runtime& runtime);
 
 // Maximizes the weighted geometric mean of the desirabilities. Where that is 0 the search follows

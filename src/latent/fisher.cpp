@@ -116,32 +116,41 @@ Matrix class_distances(const FisherRule& rule, const MatrixIn& scores, Runtime& 
   return distances + zero_distances(rule, scores.rows());
 }
 
-Matrix classification_losses(const FisherRule& rule, const MatrixIn& scores,
-                             const std::vector<int>& classes, Runtime& runtime) {
-  if (static_cast<Index>(classes.size()) != scores.rows()) {
-    throw std::invalid_argument("classification_losses: need a class for each row");
-  }
-  const Index ncomp = rule.whitening.cols();
+Matrix class_probabilities(const FisherRule& rule, const MatrixIn& scores, Runtime& runtime) {
+  const Index count = rule.counts.size();
   const Matrix z = whitened(rule, scores, runtime);
   const Matrix means = whitened(rule, rule.means, runtime);
-  const Vector start = zero_distances(rule, 1).transpose();
-  Matrix losses = Matrix::Zero(ncomp, 2);
-  Vector distances;
-  Vector weights(start.size());
-  for (Index i = 0; i < z.rows(); ++i) {
+  Matrix distances = zero_distances(rule, z.rows());
+  Matrix probabilities(z.rows(), count * z.cols());
+  for (Index a = 0; a < z.cols(); ++a) {
     runtime.checkpoint();
-    distances = start;
-    for (Index a = 0; a < ncomp; ++a) {
-      distances.array() += (means.col(a).array() - z(i, a)).square();
-      Index nearest = 0;
-      const double least = distances.minCoeff(&nearest);
-      for (Index k = 0; k < weights.size(); ++k) {
-        weights(k) = distances(k) - least < 40 ? std::exp((least - distances(k)) / 2) : 0;
-      }
-      weights /= weights.sum();
-      weights(classes[i]) -= 1;
-      losses(a, 0) += nearest != classes[i];
-      losses(a, 1) += weights.squaredNorm();
+    for (Index k = 0; k < count; ++k) {
+      distances.col(k).array() += (z.col(a).array() - means(k, a)).square();
+    }
+    MatrixOut own = probabilities.middleCols(a * count, count);
+    own = (distances.colwise() - distances.rowwise().minCoeff().eval()).unaryExpr([](double gap) {
+      return gap < 40 ? std::exp(-gap / 2) : 0.0;
+    });
+    own.array().colwise() /= own.rowwise().sum().eval().array();
+  }
+  return probabilities;
+}
+
+ClassLosses class_losses(const MatrixIn& probabilities, const std::vector<int>& classes,
+                         Index count) {
+  const Index n = probabilities.rows();
+  if (static_cast<Index>(classes.size()) != n || count < 1) {
+    throw std::invalid_argument("class_losses: need a class for each row");
+  }
+  const Index candidates = probabilities.cols() / count;
+  ClassLosses losses{Matrix(n, candidates), Matrix(n, candidates)};
+  for (Index c = 0; c < candidates; ++c) {
+    const MatrixIn own = probabilities.middleCols(c * count, count);
+    for (Index i = 0; i < n; ++i) {
+      Index winner = 0;
+      own.row(i).maxCoeff(&winner);
+      losses.brier(i, c) = own.row(i).squaredNorm() - 2 * own(i, classes[i]) + 1;
+      losses.wrong(i, c) = std::isnan(losses.brier(i, c)) ? NAN : winner != classes[i] ? 1.0 : 0.0;
     }
   }
   return losses;

@@ -34,8 +34,16 @@ FisherAxes fisher_axes(const FisherRule& rule, bool singular, Runtime& runtime);
 // Squared Mahalanobis distances, rows x g; infinite for an empty class.
 Matrix class_distances(const FisherRule& rule, const MatrixIn& scores, Runtime& runtime);
 
-// For 1, 2, ... r scores: the number of rows in the wrong class, and the sum of their Brier scores.
-Matrix classification_losses(const FisherRule& rule, const MatrixIn& scores,
-                             const std::vector<int>& classes, Runtime& runtime);
+// The probability of each class with equal priors: rows x g for one score, then for two, ... r.
+Matrix class_probabilities(const FisherRule& rule, const MatrixIn& scores, Runtime& runtime);
+
+struct ClassLosses {
+  Matrix wrong;  // rows x candidates: 1 if the most probable class is not the row's own
+  Matrix brier;  // likewise: the squared distance of the probabilities from the truth
+};
+
+// `probabilities` has `count` columns for each candidate.
+ClassLosses class_losses(const MatrixIn& probabilities, const std::vector<int>& classes,
+                         Index count);
 
 }  // namespace cuvette

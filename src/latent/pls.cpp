@@ -26,7 +26,7 @@ void keep_components(PlsFit& fit, Index count) {
 // Both fitters return how many components they found.
 Index fit_complete(const PlsData& data, const PlsFold& all, PlsFit& fit, Runtime& runtime) {
   const auto ncomp = static_cast<int>(fit.scores.cols());
-  PlsPath path(all.factor.asDiagonal() * data.covariance, ncomp);
+  PlsPath path(all.factor.asDiagonal() * data.covariance, all.response_factors(data), ncomp);
   fit.x_left(0) = data.squares.dot(all.factor.cwiseAbs2());
   for (Index a = 0; a < ncomp; ++a) {
     const Vector direction = all.factor.cwiseProduct(path.propose(runtime));

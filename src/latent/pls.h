@@ -33,8 +33,9 @@ enum class PlsOutput {
 };
 
 // What fit_pls() on the training rows of each split would predict, for complete x. A split
-// whose components run out keeps its last prediction.
+// whose components run out keeps its last prediction. With `scale_y`, each split autoscales its
+// responses, and scales its predictions back.
 Matrix validate_pls(const MatrixIn& x, const MatrixIn& y, const std::vector<Split>& splits,
-                    int ncomp, bool scale, PlsOutput output, Runtime& runtime);
+                    int ncomp, bool scale, bool scale_y, PlsOutput output, Runtime& runtime);
 
 }  // namespace cuvette

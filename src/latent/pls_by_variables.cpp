@@ -105,7 +105,8 @@ std::vector<PlsPath> start_paths(const PlsBatch& batch, bool few_excluded, Runti
     const PlsFold& fold = batch.folds[f];
     const Matrix own =
         few_excluded ? downdate(batch.data, fold, runtime) : all.middleCols(f * m, m);
-    paths.emplace_back(fold.factor.asDiagonal() * own, batch.ncomp);
+    paths.emplace_back(fold.factor.asDiagonal() * own, fold.response_factors(batch.data),
+                       batch.ncomp);
   }
   return paths;
 }

@@ -80,4 +80,12 @@ Vector PlsFold::response(const PlsData& data, Index k) const {
   return values;
 }
 
+Vector PlsFold::response_factors(const PlsData& data) const {
+  if (!data.scale_y || data.y.cols() == 1) return Vector::Ones(data.y.cols());
+  const Matrix kept = take_rows(data.y, split->training(data.y.rows()));
+  Vector spread(kept.cols());
+  for (Index k = 0; k < kept.cols(); ++k) spread(k) = moments(kept.col(k)).sd;
+  return reciprocal_or_zero(spread);
+}
+
 }  // namespace cuvette

@@ -13,6 +13,7 @@ struct PlsData {
 
   MatrixIn original;
   bool scale;
+  bool scale_y = false;
   Vector center;    // p
   Vector squares;   // p, sums of squares about `center`
   Vector y_center;  // m
@@ -31,6 +32,8 @@ struct PlsFold {
   void zero_excluded(Eigen::Ref<Vector> values) const;
   // Column k of y about its training mean, and 0 in the excluded rows.
   Vector response(const PlsData& data, Index k) const;
+  // What each response is multiplied by when a direction is chosen.
+  Vector response_factors(const PlsData& data) const;
 
   const Split* split;
   double count;   // training rows

@@ -7,12 +7,13 @@
 
 namespace cuvette {
 
-PlsPath::PlsPath(Matrix covariance, int ncomp)
+PlsPath::PlsPath(Matrix covariance, Vector y_factor, int ncomp)
     : weights(covariance.rows(), ncomp),
       loadings(covariance.rows(), ncomp),
       projection(covariance.rows(), ncomp),
       y_loadings(covariance.cols(), ncomp),
-      covariance_(std::move(covariance)) {}
+      covariance_(std::move(covariance)),
+      y_factor_(std::move(y_factor)) {}
 
 VectorIn PlsPath::propose(Runtime& runtime) {
   MatrixOut w = weights.col(size_);
@@ -20,8 +21,9 @@ VectorIn PlsPath::propose(Runtime& runtime) {
     w = covariance_;
   } else {
     // The limit of the NIPALS iteration: the first left singular vector of Z'Y.
-    const Matrix inner = product(Form::kAtB, covariance_, covariance_, runtime);
-    multiply(Form::kAB, covariance_, symmetric_eigen(inner).vectors.col(0), w, runtime);
+    const Matrix scaled = covariance_ * y_factor_.asDiagonal();
+    const Matrix inner = product(Form::kAtB, scaled, scaled, runtime);
+    multiply(Form::kAB, scaled, symmetric_eigen(inner).vectors.col(0), w, runtime);
   }
   const double length = w.norm();
   if (length > 0) w *= 1 / length;

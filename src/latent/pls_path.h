@@ -10,8 +10,9 @@ namespace cuvette {
 // those of many folds at once.
 class PlsPath {
  public:
-  // `covariance` is Z'Y (p x m).
-  PlsPath(Matrix covariance, int ncomp);
+  // `covariance` is Z'Y (p x m). The directions are those of Y diag(y_factor), and the y
+  // loadings those of Y.
+  PlsPath(Matrix covariance, Vector y_factor, int ncomp);
 
   // Finds the next column r of the projection; the next scores are t = Z r.
   VectorIn propose(Runtime& runtime);
@@ -29,6 +30,7 @@ class PlsPath {
 
  private:
   Matrix covariance_;
+  Vector y_factor_;
   Index size_ = 0;
   bool stopped_ = false;
 };

@@ -84,11 +84,12 @@ void PlsBatch::record(Index component) {
 }
 
 Matrix validate_pls(const MatrixIn& x, const MatrixIn& y, const std::vector<Split>& splits,
-                    int ncomp, bool scale, PlsOutput output, Runtime& runtime) {
+                    int ncomp, bool scale, bool scale_y, PlsOutput output, Runtime& runtime) {
   if (ncomp < 1 || splits.empty() || x.rows() != y.rows()) {
     throw std::invalid_argument("validate_pls: need a component, a split, and matching rows");
   }
-  const PlsData data(x, y, scale, runtime);
+  PlsData data(x, y, scale, runtime);
+  data.scale_y = scale_y;
   const auto count = static_cast<Index>(splits.size());
   const bool by_samples = y.cols() == 1 && x.cols() >= x.rows();
   const auto advance = by_samples ? advance_by_samples : advance_by_variables;

@@ -4,7 +4,11 @@
 #include <cmath>
 #include <cstring>
 #include <numeric>
+#include <stdexcept>
+#include <utility>
 
+#include "linalg/columns.h"
+#include "linalg/product.h"
 #include "support/random.h"
 
 namespace cuvette {
@@ -51,7 +55,72 @@ void refine(const double* column, std::vector<int>& first, std::vector<int>& ope
   open.resize(kept);
 }
 
+Matrix comparable_rows(const MatrixIn& x, bool by_shape, Runtime& runtime) {
+  Matrix z = x;
+  if (by_shape) {
+    z.colwise() -= z.rowwise().mean().eval();
+    z.array().colwise() *= reciprocal_or_zero(z.rowwise().norm()).array();
+  }
+  const ColumnMoments columns = column_moments(z, runtime);
+  standardize(z, columns.mean, reciprocal_or_zero(columns.sd), z, runtime);
+  return z.unaryExpr([](double value) { return std::isnan(value) ? 0.0 : value; });
+}
+
+// `squares` are the squared distances from the probe to all rows.
+void add_mates(const VectorIn& squares, const std::vector<int>& labels, int probe, double jump,
+               Mates& mates) {
+  double stranger = INFINITY;
+  std::vector<std::pair<double, int>> near;
+  for (int row = 0; row < squares.size(); ++row) {
+    if (labels[row] != labels[probe]) {
+      stranger = std::min(stranger, squares(row));
+    } else if (row != probe) {
+      near.emplace_back(squares(row), row);
+    }
+  }
+  const std::size_t labeled = near.size();
+  const auto beyond = [&](const std::pair<double, int>& other) { return other.first >= stranger; };
+  near.erase(std::remove_if(near.begin(), near.end(), beyond), near.end());
+  std::sort(near.begin(), near.end());
+  const std::size_t company = near.size();
+  near.emplace_back(stranger, probe);
+  const auto gap_after = [&](std::size_t k) {
+    return std::sqrt(near[k].first / near[k - 1].first);
+  };
+  std::size_t count = std::isfinite(stranger) || company == 0 ? company : company - 1;
+  while (count > 0 && !(gap_after(count) >= jump)) --count;
+  if (count == 0 && company == labeled && std::isfinite(stranger)) count = company;
+  int first = probe;
+  for (std::size_t k = 0; k < count; ++k) first = std::min(first, near[k].second);
+  mates.gap(static_cast<Index>(mates.first.size())) = count > 0 ? gap_after(count) : 0;
+  mates.first.push_back(first);
+  mates.count.push_back(static_cast<int>(count));
+  mates.company.push_back(static_cast<int>(company));
+}
+
 }  // namespace
+
+Mates find_mates(const MatrixIn& x, const std::vector<int>& labels, const std::vector<int>& probes,
+                 bool by_shape, double jump, Runtime& runtime) {
+  if (static_cast<Index>(labels.size()) != x.rows()) {
+    throw std::invalid_argument("find_mates: need a label for each row");
+  }
+  constexpr Index kBlock = 64;
+  const Matrix z = comparable_rows(x, by_shape, runtime);
+  const Matrix probed = take_rows(z, probes);
+  Mates mates;
+  mates.gap.resize(probed.rows());
+  Matrix squares;
+  for (Index i = 0; i < probed.rows(); i += kBlock) {
+    runtime.checkpoint();
+    squares.resize(z.rows(), std::min(kBlock, probed.rows() - i));
+    squared_distances(z, probed.middleRows(i, squares.cols()), squares, runtime);
+    for (Index k = 0; k < squares.cols(); ++k) {
+      add_mates(squares.col(k), labels, probes[i + k], jump, mates);
+    }
+  }
+  return mates;
+}
 
 std::vector<int> first_copies(const MatrixIn& x, const MatrixIn& y) {
   std::vector<int> first(x.rows(), 0);

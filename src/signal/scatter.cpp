@@ -67,8 +67,9 @@ std::vector<RowFit> fit_rows(const MatrixIn& x, const VectorIn& reference) {
   return fits;
 }
 
+template <class Rule>
 std::vector<int> correct_rows(const MatrixIn& x, const VectorIn& reference, MatrixOut& out,
-                              Runtime& runtime, Correction (*rule)(const RowFit&)) {
+                              Runtime& runtime, const Rule& rule) {
   if (reference.size() != x.cols() || x.cols() == 0) {
     throw std::invalid_argument("correct_rows: the reference does not fit the spectra");
   }
@@ -103,11 +104,12 @@ std::vector<int> snv(const MatrixIn& x, MatrixOut out, Runtime& runtime) {
   });
 }
 
-std::vector<int> msc(const MatrixIn& x, const VectorIn& reference, MatrixOut out,
+std::vector<int> msc(const MatrixIn& x, const VectorIn& reference, double least, MatrixOut out,
                      Runtime& runtime) {
-  return correct_rows(x, reference, out, runtime, [](const RowFit& fit) {
+  return correct_rows(x, reference, out, runtime, [least](const RowFit& fit) {
     const double correlation = fit.products / std::sqrt(fit.squares * fit.reference_squares);
-    const double slope = std::abs(correlation) > 1e-12 ? fit.products / fit.reference_squares : NAN;
+    double slope = std::abs(correlation) > 1e-12 ? fit.products / fit.reference_squares : NAN;
+    if (correlation < least) slope = std::sqrt(fit.squares / fit.reference_squares);
     return Correction{fit.mean - slope * fit.reference_mean, slope};
   });
 }

@@ -13,7 +13,9 @@ namespace cuvette {
 std::vector<int> snv(const MatrixIn& x, MatrixOut out, Runtime& runtime);
 
 // Multiplicative scatter correction (Geladi, MacDougall and Martens 1985): (x - a) / b, where
-// x ~ a + b reference by least squares.
-std::vector<int> msc(const MatrixIn& x, const VectorIn& reference, MatrixOut out, Runtime& runtime);
+// x ~ a + b reference by least squares. A slope near or below zero would blow a spectrum up or turn
+// it over, so where the correlation is below `least`, b is the ratio of the standard deviations.
+std::vector<int> msc(const MatrixIn& x, const VectorIn& reference, double least, MatrixOut out,
+                     Runtime& runtime);
 
 }  // namespace cuvette

@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cmath>
 #include <limits>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <stdexcept>
@@ -24,6 +25,7 @@ struct Workspace {
   Buffer kernel;
   Dual dual;
   ActiveSet active_set;
+  Vector predictions;
 };
 
 // Makes the coefficients of these rows sum to zero, through the free ones if they have the room.
@@ -52,16 +54,19 @@ void balance(Dual& dual, const std::vector<int>& rows) {
 
 class Scorer {
  public:
-  Scorer(const MatrixIn& x, const VectorIn& y, const std::vector<Split>& splits, Metric metric,
-         const SwarmSettings& swarm, Runtime& runtime)
+  Scorer(const std::vector<MatrixIn>& x, const VectorIn& y, const std::vector<Split>& splits,
+         Metric metric, const SwarmSettings& swarm, Runtime& runtime)
       : y_(y),
         n_(y.size()),
         splits_(splits),
         metric_(metric),
         runtime_(runtime),
-        history_(swarm, static_cast<Index>(splits.size()), n_) {
-    pairwise_distances(x, distances_, runtime);
+        history_(swarm, static_cast<Index>(splits.size()), n_),
+        particles_(swarm.particles),
+        distances_(x.size()) {
+    for (std::size_t s = 0; s < x.size(); ++s) pairwise_distances(x[s], distances_[s], runtime);
     for (const Split& split : splits) {
+      starts_.push_back(static_cast<Index>(tested_));
       training_.push_back(split.training(n_));
       tested_ += static_cast<double>(split.test.size());
       if (training_.back().empty()) throw std::invalid_argument("svr::search: an empty fold");
@@ -77,23 +82,43 @@ class Scorer {
     candidate.solutions.resize(splits_.size());
     for (Solution& solution : candidate.solutions) solution.share.clear();
     std::unique_ptr<Workspace> workspace = borrow();
+    workspace->predictions.resize(static_cast<Index>(tested_));
     const double error = validate(trial, candidate, *workspace);
+    if (!std::isnan(error)) keep(trial, workspace->predictions);
     give_back(std::move(workspace));
     candidate.seconds =
         std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
     return error;
   }
 
+  Matrix predictions() const {
+    Matrix all(static_cast<Index>(tested_), static_cast<Index>(finished_.size()));
+    Index column = 0;
+    for (const auto& [trial, own] : finished_) all.col(column++) = own;
+    return all;
+  }
+
  private:
+  void keep(const Trial& trial, const Vector& predictions) {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    finished_[trial.iteration * particles_ + trial.particle] = predictions;
+  }
+
+  void make_kernel(const Trial& trial, std::size_t s, Workspace& workspace) const {
+    workspace.kernel.reserve(padded(n_) * n_);
+    rbf(distances_[s].data(), std::exp(trial.position[2]), padded(n_) * n_,
+        workspace.kernel.data());
+  }
+
   double validate(const Trial& trial, Candidate& candidate, Workspace& workspace) const {
     const Loss loss{std::exp(trial.position[0]), std::exp(trial.position[1])};
-    workspace.kernel.reserve(padded(n_) * n_);
-    rbf(distances_.data(), std::exp(trial.position[2]), padded(n_) * n_, workspace.kernel.data());
+    if (distances_.size() == 1) make_kernel(trial, 0, workspace);
     const std::vector<Neighbor> neighbors = history_.neighbors(trial, splits_.size());
     const Solution* previous = nullptr;
     double total = 0;
     for (const std::size_t s : worst_first(neighbors)) {
       if (error_of(total) > trial.best) return std::numeric_limits<double>::quiet_NaN();
+      if (distances_.size() > 1) make_kernel(trial, s, workspace);
       // Two splits differ the more, the more rows they leave out.
       const double reach = 4 * std::sqrt(work_of(splits_[s].excluded.size(), 1) / n_);
       const bool borrowed = neighbors[s].distance < (previous == nullptr ? kInfinity : reach);
@@ -102,7 +127,7 @@ class Scorer {
       if (!solve(workspace.dual, workspace.active_set, kTolerance, runtime_)) {
         return std::numeric_limits<double>::quiet_NaN();
       }
-      record(workspace.dual, s, candidate.solutions[s]);
+      record(workspace, s, candidate.solutions[s]);
       previous = &candidate.solutions[s];
       total += previous->loss;
     }
@@ -137,11 +162,14 @@ class Scorer {
   }
 
   // The residuals of the rows left out were kept up to date with the rest.
-  void record(const Dual& dual, std::size_t s, Solution& solution) const {
+  void record(Workspace& workspace, std::size_t s, Solution& solution) const {
+    const Dual& dual = workspace.dual;
+    Index at = starts_[s];
     const double bias = dual.gap().bias();
     solution.loss = 0;
     for (const int i : splits_[s].test) {
       const double error = dual.residual[i] - bias;
+      workspace.predictions(at++) = y_(i) - error;
       solution.loss += metric_ == Metric::kRmse ? error * error : std::abs(error);
     }
     solution.share.resize(n_);
@@ -172,7 +200,10 @@ class Scorer {
   Metric metric_;
   Runtime& runtime_;
   History history_;
-  Buffer distances_;
+  Index particles_;
+  std::vector<Buffer> distances_;
+  std::vector<Index> starts_;               // by split, the place of its first test row among all
+  std::map<Index, Vector> finished_;        // predictions by trial
   std::vector<std::vector<int>> training_;  // by split
   double tested_ = 0;
   std::mutex mutex_;
@@ -181,17 +212,22 @@ class Scorer {
 
 }  // namespace
 
-SwarmResult search(const MatrixIn& x, const VectorIn& y, const std::vector<Split>& splits,
-                   Metric metric, SwarmSettings swarm, Runtime& runtime) {
-  if (x.rows() != y.size() || splits.empty() || swarm.lower.size() != 3) {
+SearchResult search(const std::vector<MatrixIn>& x, const VectorIn& y,
+                    const std::vector<Split>& splits, Metric metric, SwarmSettings swarm,
+                    Runtime& runtime) {
+  const auto fits = [&](const MatrixIn& own) { return own.rows() == y.size(); };
+  if (splits.empty() || (x.size() != 1 && x.size() != splits.size()) ||
+      !std::all_of(x.begin(), x.end(), fits) || swarm.lower.size() != 3) {
     throw std::invalid_argument("svr::search: need a response for each row, splits and 3 ranges");
   }
   Scorer scorer(x, y, splits, metric, swarm, runtime);
-  swarm.work = 10 * work_of(x.rows(), x.rows(), static_cast<Index>(splits.size()));
+  swarm.work = 10 * work_of(y.size(), y.size(), static_cast<Index>(splits.size()));
   if (runtime.threads() > 1) {
     swarm.effort = [&](const Trial& trial) { return scorer.expected_seconds(trial); };
   }
-  return minimize_by_swarm([&](const Trial& trial) { return scorer.score(trial); }, swarm, runtime);
+  SwarmResult found =
+      minimize_by_swarm([&](const Trial& trial) { return scorer.score(trial); }, swarm, runtime);
+  return {std::move(found), scorer.predictions()};
 }
 
 }  // namespace cuvette::svr

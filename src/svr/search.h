@@ -11,10 +11,17 @@ namespace cuvette::svr {
 
 enum class Metric { kRmse, kMae };
 
+struct SearchResult {
+  SwarmResult swarm;
+  Matrix predictions;  // the test rows of all splits x the trials that have a value
+};
+
 // Minimizes the cross-validated error, pooled over the splits, by a swarm whose coordinates are
 // the logarithms of cost, epsilon and gamma. A candidate's value is NaN if it was dropped, once its
 // errors so far exceeded all those of its particle's best; that never changes the swarm's path.
-SwarmResult search(const MatrixIn& x, const VectorIn& y, const std::vector<Split>& splits,
-                   Metric metric, SwarmSettings swarm, Runtime& runtime);
+// `x` has one matrix for all splits, or one for each.
+SearchResult search(const std::vector<MatrixIn>& x, const VectorIn& y,
+                    const std::vector<Split>& splits, Metric metric, SwarmSettings swarm,
+                    Runtime& runtime);
 
 }  // namespace cuvette::svr

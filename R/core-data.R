@@ -1,0 +1,69 @@
+# The data object, which the door makes once and everything else is handed:
+#   x         a double matrix, one row a sample
+#   axis      the position of each column, NA for one beside the axis; or NULL
+#   units     list(x, y, numbered), as far as they are known
+#   y         a double matrix with a name for each response, a factor, or NULL
+#   samples   the names of the rows, or NULL
+#   groups    the replicates, with their `grouping` (see with_groups())
+#   table     the user's other columns, for arguments that name one
+#   extra     what only a fit to all the rows may use
+# A kind may add fields with a value or a row for each sample.
+
+whole_data_fields <- c("axis", "units", "grouping", "distances")
+
+# What a fit to some of the rows needs.
+data_rows <- function(data, rows) {
+  data[c("table", "samples", "extra")] <- NULL
+  by_row <- !names(data) %in% whole_data_fields
+  data[by_row] <- lapply(data[by_row], take_rows, rows)
+  data
+}
+
+# The columns that an argument such as `color` can name.
+named_columns <- function(data) {
+  variables <- if (ncol(data$x) %in% 1:1000 && !is.null(colnames(data$x))) matrix_columns(data$x)
+  columns <- c(as.list(data[["table"]]), variables)
+  columns[!duplicated(names(columns)) & nzchar(names(columns))]
+}
+
+# For an argument that is a vector, or a column of `table` by name, quoted or not: its `values`,
+# and the `column` that they seem to come from.
+evaluate_column <- function(quosure, table, arg, call) {
+  if (is.null(quosure) || rlang::quo_is_null(quosure)) {
+    return(NULL)
+  }
+  expr <- rlang::quo_get_expr(quosure)
+  used <- intersect(all.vars(expr), names(table))
+  unknown <- is.name(expr) && length(used) == 0 &&
+    !is_variable(as.character(expr), rlang::quo_get_env(quosure))
+  values <- if (unknown) as.character(expr) else rlang::eval_tidy(quosure, as.list(table)[used])
+  if (rlang::is_string(values)) {
+    if (!values %in% names(table)) {
+      abort_input("{.arg {arg}} names {.val {values}}, which is not a column.", "columns", call)
+    }
+    return(list(values = table[[values]], column = values))
+  }
+  if (rlang::is_call(expr, c("$", "[["))) {
+    expr <- expr[[3]]
+  }
+  name <- if (is.name(expr) || is.character(expr)) as.character(expr)
+  list(values = values, column = if (identical(table[[name %||% ""]], values)) name)
+}
+
+# The units that the columns x_unit and y_unit of a table give. Absorbance beside transmittance is
+# a fault; two spellings of an instrument's counts are not.
+table_units <- function(table, units, arg, call) {
+  for (side in c("x", "y")[c("x_unit", "y_unit") %in% names(table)]) {
+    found <- setdiff(as.character(table[[paste0(side, "_unit")]]), c(NA, ""))
+    if (length(intersect(tolower(found), definite_units)) > 1) {
+      abort_input(c(
+        "{.arg {arg}} has spectra in different units: {.val {found}}.",
+        i = "Convert them to one, and correct the column {.var {side}_unit}."
+      ), "units", call)
+    }
+    units[[side]] <- if (length(found) > 0) found else units[[side]]
+  }
+  units
+}
+
+definite_units <- c("1/cm", "nm", "um", "absorbance", "transmittance", "reflectance")

@@ -1,0 +1,84 @@
+#' Add a preprocessing step of your own
+#'
+#' A step of your own works in the `prep` argument of every model, just as [prep_snv()] does. It is
+#' stored with the model and repeated on new samples, and validation learns it again in each fold.
+#'
+#' Write a function that returns `new_step("<kind>", ...)`, and a method of `apply_step()` for the
+#' class `cuvette_prep_<kind>`. If the step learns from the training samples, add a method of
+#' `learn_step()`, which stores in the step what it learned. A step must hold only plain values,
+#' since it is saved with the model. The methods must be there whenever the model is used, also on
+#' the workers of a future plan, so a package is the best place for them.
+#'
+#' @param kind String: the name of the step.
+#' @param ... Named settings, which become `step$settings`.
+#' @param learns String: what `learn_step()` depends on. With `"nothing"`, it may look only at the
+#'   axis, and the step runs once for all folds. With `"rows"`, it learns from the training
+#'   samples. With `"y"`, it also uses their response, which no other step is shown.
+#' @param spectral Logical: does the step treat a row as one spectrum? Then it is refused on scores,
+#'   and on spectra with other predictors beside them.
+#' @param shared Logical: may the folds that tune a model share what the step learned from all
+#'   their rows? That is quicker, and harmless if the step learns as little as a mean spectrum. It
+#'   is never allowed for a step that has seen the response. [cross_validate()] shares nothing.
+#' @param tune Named list of candidate values for settings. A setting that is `NULL` is chosen among
+#'   them by cross-validation, together with the settings of the model.
+#' @param step The step.
+#' @param data The samples, as a list: the matrix `x`; its `axis`, a number for each column, or
+#'   `NULL`; the `units`; and, for a step that learns from it, the response `y`, which is a matrix
+#'   or a factor.
+#' @returns `new_step()` and `learn_step()` return the step. `apply_step()` returns `data` with new
+#'   values in `x`, and with a new `axis` if it changed the columns. It must treat each row by
+#'   itself.
+#' @seealso [cuvette_engines], to add a kind of model.
+#' @examples
+#' # Keeps the variables that correlate best with the response.
+#' prep_best <- function(count = NULL) {
+#'   new_step("best", count = count, learns = "y", tune = list(count = c(10, 30, 100)))
+#' }
+#' learn_step.cuvette_prep_best <- function(step, data) {
+#'   step$keep <- sort(head(order(-abs(cor(data$x, data$y[, 1]))), step$settings$count))
+#'   step
+#' }
+#' apply_step.cuvette_prep_best <- function(step, data) {
+#'   data$x <- data$x[, step$keep, drop = FALSE]
+#'   data$axis <- data$axis[step$keep]
+#'   data
+#' }
+#' .S3method("learn_step", "cuvette_prep_best")
+#' .S3method("apply_step", "cuvette_prep_best")
+#'
+#' fit_pls(fat ~ spectra, meat, prep = list(prep_snv(), prep_best()))
+#' @name cuvette_steps
+#' @export
+new_step <- function(kind, ..., learns = "nothing", spectral = FALSE, shared = FALSE, tune = NULL) {
+  settings <- list(...)
+  learns <- check_choice(learns, c("nothing", "rows", "y"))
+  if (!rlang::is_named2(settings) || !is_plain(settings)) {
+    abort_input("Settings must be named, and hold no function or environment.", "argument")
+  }
+  if (!is.null(tune) && (!is.list(tune) || !all(rlang::names2(tune) %in% names(settings)))) {
+    abort_argument(tune, "a list of values for some of the settings", "tune", rlang::current_env())
+  }
+  if (check_flag(shared) && learns == "y") {
+    abort_input("Folds cannot share a step that has seen the response.", "argument")
+  }
+  shared <- shared || learns == "nothing"
+  step <- step_of(check_string(kind), settings, learns, check_flag(spectral), shared, tune)
+  step$external <- TRUE
+  step
+}
+
+# The engines rely on a matrix of doubles with a row for each sample, and on an axis that fits it.
+checked_step_result <- function(step, data, result) {
+  x <- if (is.list(result)) result[["x"]]
+  if (!is.matrix(x) || !is.numeric(x) || nrow(x) != nrow(data$x) || ncol(x) == 0) {
+    abort_input(
+      "{format(step)} must return the data, with a numeric matrix {.var x} of {nrow(data$x)}
+       row{?s}.", "prep", NULL
+    )
+  }
+  x <- as_numeric_matrix(x)
+  lost <- setdiff(incomplete_rows(x), incomplete_rows(data$x))
+  reject_rows(step, lost, "the result is missing or infinite")
+  x[is.infinite(x)] <- NA
+  with_values(data, x, if (length(result$axis) == ncol(x)) as.double(result$axis))
+}

@@ -1,0 +1,121 @@
+# The plots of a subspace besides its scores: loadings, distances, residuals and contributions.
+
+labeled_loadings <- function(object, components) {
+  loadings <- component_loadings(object)$loadings
+  count <- ncol(loadings)
+  components <- components %||% seq_len(min(4, count))
+  if (!is.numeric(components) || length(components) == 0 || !all(components %in% seq_len(count))) {
+    abort_argument(components, paste("numbers from 1 to", count), "components", NULL)
+  }
+  `colnames<-`(loadings[, components, drop = FALSE], component_labels(object, components))
+}
+
+plot_loadings <- function(object, components = NULL) {
+  loadings <- labeled_loadings(object, components)
+  label <- if (ncol(loadings) == 1) paste("Loading on", colnames(loadings)) else "Loading"
+  plot_by_variable(loadings, label, along = object)
+}
+
+# Samples at the `place()` of their rows of augment(), with new ones as crosses. Unless `labels` are
+# given, the samples that `stand_out()` are named. The `table` is that of the new samples, if any.
+plot_diagnosis <- function(object, newdata, level, color, labels, place,
+                           stand_out = beyond_limits) {
+  new <- if (!is.null(newdata)) augment(object, newdata, level = level)
+  if (!has_data(object) && !is.null(new)) {
+    plot <- plot_score_pair(place(new))
+    return(list(plot = plot + layer_named(place, stand_out(new), new, 0), table = new))
+  }
+  marks <- sample_marks(object, {{ color }}, {{ labels }})
+  own <- augment(object, level = level)
+  plot <- plot_score_pair(place(own), marks$color, marks$color_label)
+  named <- if (is.null(marks$labels)) {
+    layer_named(place, stand_out(new %||% own), new %||% own, if (is.null(new)) 0 else nrow(own))
+  } else {
+    layer_sample_labels(plot$data, marks$labels, own$sample)
+  }
+  crosses <- if (!is.null(new)) layer_new_samples(place(new), nrow(own))
+  list(plot = plot + crosses + named, table = new %||% own)
+}
+
+# Names the `shown` rows of a `table`, whose rows count on from `before`.
+layer_named <- function(place, shown, table, before) {
+  at <- place(shown)
+  x <- if (ncol(at) == 1) before + match(rownames(shown), rownames(table)) else at[, 1]
+  labels <- new_table(list(x = x, y = at[, ncol(at)], label = shorten(shown$sample)))
+  geom_labels(ggplot2::aes(label = .data$label), labels)
+}
+
+limits_subtitle <- function(level, newdata) {
+  whose <- if (is.null(newdata)) "training" else "new"
+  paste0("Dashed: ", 100 * level, "% limits for ", whose, " samples")
+}
+
+q_label <- "Q (distance from the model)"
+
+plot_influence <- function(object, newdata = NULL, level = 0.99, color = NULL, labels = NULL,
+                           log = FALSE) {
+  if (is.null(subspace_of(object))) {
+    abort_refit("T2 and Q")
+  }
+  floor <- if (check_flag(log, call = NULL)) 1e-300 else 0
+  place <- function(table) {
+    values <- pmax(cbind(table$.t2, table$.q), floor)
+    `colnames<-`(values, c("Hotelling's T2 (distance within the model)", q_label))
+  }
+  found <- plot_diagnosis(object, newdata, level, {{ color }}, {{ labels }}, place)
+  found$plot +
+    geom_guide(ggplot2::geom_vline, xintercept = found$table$.t2_limit[1], na.rm = TRUE) +
+    geom_guide(ggplot2::geom_hline, yintercept = found$table$.q_limit[1], na.rm = TRUE) +
+    (if (log) list(ggplot2::scale_x_log10(), ggplot2::scale_y_log10())) +
+    ggplot2::labs(subtitle = limits_subtitle(level, newdata))
+}
+
+# Those of the (first) numeric response where it is known, and else those of x.
+plot_residuals <- function(object, newdata = NULL, level = 0.99, color = NULL, labels = NULL) {
+  if (has_numbers(object) && (is.null(newdata) || !is.null(observed_response(object, newdata)))) {
+    name <- shorten(object$outcome$names[1], 40)
+    place <- function(table) {
+      values <- cbind(as.matrix(table$.fitted)[, 1], as.matrix(table$.resid)[, 1])
+      `colnames<-`(values, c(paste("Predicted", name), paste("Measured less predicted", name)))
+    }
+    largest <- function(table) table[utils::head(order(-abs(place(table)[, 2])), 3), ]
+    found <- plot_diagnosis(object, newdata, level, {{ color }}, {{ labels }}, place, largest)
+    return(found$plot + geom_guide(ggplot2::geom_hline, yintercept = 0))
+  }
+  place <- function(table) matrix(table$.q, dimnames = list(NULL, q_label))
+  found <- plot_diagnosis(object, newdata, level, {{ color }}, {{ labels }}, place)
+  found$plot +
+    geom_guide(ggplot2::geom_hline, yintercept = found$table$.q_limit[1], na.rm = TRUE) +
+    ggplot2::labs(subtitle = limits_subtitle(level, newdata))
+}
+
+plot_contributions <- function(object, sample = NULL, newdata = NULL) {
+  table <- augment(object, newdata)
+  row <- if (is.null(sample)) {
+    order(-limit_excess(table), -table$.t2)[1]
+  } else if (length(sample) == 1) {
+    find_sample(sample, table$sample)
+  }
+  if (length(row) == 0 || is.na(row)) {
+    abort_argument(sample, "the name or row number of one sample", "sample", NULL)
+  }
+  subspace <- engine_subspace(object)
+  x <- prepared_input(object, newdata, NULL)$x[row, , drop = FALSE]
+  values <- vapply(c("t2", "q"), subspace_contributions, x[1, ], subspace = subspace, x = x)
+  values <- matrix(values, ncol = 2)
+  totals <- paste(c("T2 =", "Q ="), format_number(zapsmall(colSums(values), 12), 3))
+  dimnames(values) <- list(model_variables(object), totals)
+  # With all components kept, Q is rounding.
+  shown <- c(TRUE, isTRUE(table$.q[row] > q_rounding(subspace)))
+  plot_by_variable(values[, shown, drop = FALSE], "Contribution", along = object) +
+    ggplot2::labs(subtitle = paste0(
+      "Sample ", shorten(table$sample[row], 50), if (!all(shown)) paste(":", totals[1])
+    ))
+}
+
+# A number is a name where the names are numbers, as they are once rows have been dropped.
+find_sample <- function(sample, names) {
+  numbers <- suppressWarnings(as.numeric(names))
+  numbers <- if (anyNA(numbers)) seq_along(names) else numbers
+  match(sample, if (is.numeric(sample)) numbers else names)
+}

@@ -1,0 +1,58 @@
+# The names of samples.
+
+# The column that names the rows, or NULL. It is `sample` in any letter case, or the first column
+# as write.csv() and read.csv() leave it: under the name X, with no value twice.
+name_column <- function(table) {
+  names <- names(table)
+  short <- names[nchar(names, "bytes") == 6]
+  found <- c(short[short == "sample"], short[tolower(short) == "sample"])[1]
+  if (!is.na(found) && is.null(dim(table[[found]])) && is.atomic(table[[found]])) {
+    return(found)
+  }
+  if (length(names) > 2 && names[1] %in% c("X", "...1") && are_row_labels(table[[1]])) names[1]
+}
+
+are_row_labels <- function(column) {
+  if (!is.null(dim(column)) || anyNA(column) || anyDuplicated(column)) {
+    return(FALSE)
+  }
+  is.character(column) || (is.integer(column) && all(unclass(column) > 0)) ||
+    identical(column, as.double(seq_along(column)))
+}
+
+# From that column, or else row names other than 1, 2, ...; NULL if there are none.
+sample_names <- function(x, column = if (is.data.frame(x)) name_column(x)) {
+  if (!is.data.frame(x)) {
+    return(if (is.matrix(x)) rownames(x))
+  }
+  if (!is.null(column)) {
+    labels <- x[[column]]
+    # as.character() would write sample 100000 as 1e+05.
+    text <- if (is.double(labels) && !is.object(labels)) sprintf("%.15g", labels) else labels
+    return(replace(as.character(text), is.na(labels), NA))
+  }
+  labels <- if (.row_names_info(x) > 0) attr(x, "row.names")
+  if (!is.null(labels) && !identical(labels, seq_len(nrow(x)))) as.character(labels)
+}
+
+# The response in the order of the samples, where its own names say that it is in another.
+in_sample_order <- function(y, samples, call) {
+  names <- if (is.null(dim(y))) names(y) else sample_names(y, NULL)
+  if (length(names) == 0 || length(names) != length(samples) || identical(names, samples)) {
+    return(y)
+  }
+  moved <- which(names != samples & names %in% samples)
+  if (length(moved) == 0) {
+    return(y)
+  }
+  at <- match(samples, names)
+  if (anyNA(at) || anyDuplicated(at) || !anyNA(suppressWarnings(as.numeric(names)))) {
+    abort_input(c(
+      "The names of {.arg x} and {.arg y} disagree: row {moved[1]} is {.val {samples[moved[1]]}} in
+       one and {.val {names[moved[1]]}} in the other.",
+      i = "Put them in one order, or pair them by position with {.code unname(y)}."
+    ), "names", call)
+  }
+  inform_fit("{.arg y} is in another order than {.arg x}, and was paired by name.", "names")
+  if (is.data.frame(y)) y[at, , drop = FALSE] else take_rows(y, at)
+}

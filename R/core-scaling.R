@@ -1,0 +1,25 @@
+# Centering and scaling of columns. PCA and PLS apply the same rule in C++, where they need no copy
+# of the data for it.
+
+# list(center, factor, sd) for one of the methods of prep_scale(), or "none". A constant column
+# gets the factor 0.
+column_scaling <- function(x, method = "auto") {
+  columns <- column_moments_cpp(x, runtime())
+  spread <- switch(method,
+    auto = columns$sd,
+    pareto = sqrt(columns$sd),
+    range = columns$range,
+    none = sign(columns$sd)
+  )
+  list(center = columns$mean, factor = replace(1 / spread, spread == 0, 0), sd = columns$sd)
+}
+
+standardized <- function(scaling, x) {
+  standardize_cpp(x, scaling$center, scaling$factor, runtime())
+}
+
+# The standard deviation of each response, or 1 for one that a fold left constant.
+response_spread <- function(y) {
+  spread <- column_moments_cpp(y, runtime())$sd
+  replace(spread, spread == 0, 1)
+}

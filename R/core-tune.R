@@ -1,0 +1,135 @@
+# The tuner. It tries each candidate chain of steps and power of the response on the same splits,
+# searches the engine's settings for each, and keeps the held-out predictions of the best.
+
+# The result of prepare_pipeline() for the best candidate, with its `tuning` and its `chain`.
+tune_pipeline <- function(model, data) {
+  chains <- chain_candidates(model$settings$prep)
+  powers <- power_candidates(model, data)
+  candidate <- function(at) {
+    model$settings$prep <- chains[[at$chain]]
+    model$outcome$power <- powers[[at$power]]
+    prepare_pipeline(model, data)
+  }
+  if (length(chains) * length(powers) == 1) {
+    best <- candidate(list(chain = 1, power = 1))
+    best$tuning <- tune_settings(best, tuning_splits(model, best$shared))
+    return(best)
+  }
+  if (!has_response(model)) {
+    abort_input("Steps can be tuned only in a model with a response.", "prep")
+  }
+  grid <- expand.grid(chain = seq_along(chains), power = seq_along(powers))
+  splits <- tuning_splits(model, data)
+  tunings <- lapply_with_progress(seq_len(nrow(grid)), function(i) {
+    tryCatch(quietly(tune_settings(candidate(grid[i, ]), splits, TRUE)), cuvette_error = identity)
+  }, "Comparing preprocessing")
+  choice <- choose_pipeline(tunings, data$y)
+  at <- grid[choice$best, ]
+  choice$tuning$choices <- new_table(drop_null(list(
+    prep = if (length(chains) > 1) vapply(chains, format_chain, "")[grid$chain],
+    lambda = if (length(powers) > 1) unlist(powers)[grid$power], score = choice$scores
+  )))
+  c(candidate(at), list(tuning = choice$tuning, chain = chains[[at$chain]]))
+}
+
+tuning_splits <- function(model, data) {
+  make_splits(model$settings$folds %||% folds_stratified(), data)
+}
+
+# Every chain that the tuned steps of a chain stand for.
+chain_candidates <- function(steps) {
+  chains <- list(list())
+  for (step in steps) {
+    own <- if (length(step$tune) > 0) step_candidates(step) else list(list(step))
+    if (length(chains) * length(own) > 1000) {
+      abort_input("{.arg prep} has more than 1,000 candidates.", "size")
+    }
+    chains <- Map(c, rep(chains, each = length(own)), own)
+  }
+  chains
+}
+
+# A list of chains that could stand in the place of the step.
+step_candidates <- function(step) {
+  UseMethod("step_candidates")
+}
+
+#' @export
+step_candidates.cuvette_prep <- function(step) {
+  grid <- expand.grid(lapply(step$tune, seq_along))
+  lapply(seq_len(nrow(grid)), function(i) {
+    step$settings[names(grid)] <- Map(`[[`, step$tune, grid[i, ])
+    step$tune <- NULL
+    list(step)
+  })
+}
+
+# Errors on different powers of the response compare once they are in the same units.
+choose_pipeline <- function(tunings, y) {
+  failed <- vapply(tunings, inherits, NA, "error")
+  if (all(failed)) {
+    rlang::cnd_signal(tunings[[1]])
+  }
+  units <- ties <- scores <- rep(NA_real_, length(tunings))
+  for (i in which(!failed)) {
+    tuning <- tunings[[i]]
+    units[i] <- loss_unit(tuning$outcome, y, tuning$weights)
+    scores[i] <- units[i] * tuning$score
+    ties[i] <- tuning$tie
+  }
+  best <- order(scores, ties)[1]
+  tuning <- tunings[[best]]
+  losses <- lapply(which(!failed), function(i) tunings[[i]]$losses * (units[i] / units[best])^2)
+  tuning$winner <- tuning$winner + sum(vapply(losses[which(!failed) < best], ncol, 1L))
+  tuning$losses <- do.call(cbind, losses)
+  list(best = best, tuning = tuning, scores = scores)
+}
+
+# NULL if there is nothing to tune and nothing else that needs held-out predictions. `splits` are
+# made only when they are used.
+tune_settings <- function(prepared, splits, compared = FALSE) {
+  model <- prepared$model
+  size <- function() smallest_training_set(splits, nrow(prepared$data$x))
+  search <- as_search(engine_search(model, prepared$data, size()), model)
+  if (length(search$ranges) == 0 && !compared && !learns_from_held_out(model)) {
+    return(NULL)
+  }
+  folds <- list(data = prepared$shared, steps = prepared$rest, splits = splits)
+  run_search(model, search, folds)
+}
+
+warn_edges <- function(tuning) {
+  for (name in names(tuning$edges)) {
+    warn_fit(c(
+      "The chosen {.arg {name}}, {format_number(tuning$chosen[[name]])}, is at the edge of its
+       search range.",
+      i = tuning$edges[[name]]
+    ), "edge")
+  }
+}
+
+# What print() tells of the tuning: the held-out `errors`, and the error `expected` of new samples.
+tuning_record <- function(tuning, model, data) {
+  if (is.null(tuning)) {
+    return(NULL)
+  }
+  held <- tuning$held_out
+  list(
+    errors = error_measures(take_rows(data$y, held$rows), held$values),
+    optimism = selection_optimism(tuning), edges = names(tuning$edges),
+    folds = format(model$settings$folds %||% folds_stratified(length(tuning$splits))),
+    chose = ncol(tuning$losses) > 1
+  )
+}
+
+# The lowest of many held-out errors is too low. So the choice is made again without each fold in
+# turn, and scored on that fold. Returns the mean loss found so, and that of the winner.
+selection_optimism <- function(tuning) {
+  losses <- tuning$losses
+  own <- sum(losses[, tuning$winner])
+  if (nrow(losses) < 2 || ncol(losses) < 2) {
+    return(c(own = own, again = own))
+  }
+  without <- shift_columns(-losses, colSums(losses))
+  c(own = own, again = max(own, sum(losses[lowest_cells(without)])))
+}

@@ -1,0 +1,80 @@
+#' @export
+model_traits.cuvette_pls <- function(model) {
+  c("scales", "latent", "linear")
+}
+
+# A fold with nothing to learn has no component, and predicts its mean.
+#' @export
+engine_fit.cuvette_pls <- function(model, data) {
+  x <- data$x
+  ncomp <- min(model$settings$ncomp, nrow(x) - 1, ncol(x))
+  check_memory(8 * (2 * length(x) + ncomp * (2 * nrow(x) + 6 * ncol(x))), "PLS")
+  factors <- response_factors(model, data$y)
+  y <- scale_columns(response_matrix(data$y), factors)
+  fit <- pls_fit_cpp(x, y, ncomp, model$settings$scale, runtime("Fitting PLS"))
+  if (!fit$converged) {
+    warn_fit("NIPALS did not converge; fit the responses one at a time.", "convergence")
+  }
+  c(fit[c("center", "factor", "weights", "loadings", "projection")], list(
+    y_center = fit$y_center / factors, y_loadings = fit$y_loadings / factors,
+    variance = colSums(fit$scores^2) / (nrow(x) - 1),
+    work = list(scores = fit$scores, x_shares = -diff(fit$x_left) / fit$x_left[1], prefix = "LV")
+  ))
+}
+
+#' @export
+engine_describe.cuvette_pls <- function(model, data, tuning) {
+  fields <- describe_regression(model, data, tuning)
+  shares <- diff(c(0, fields$explained$y))
+  importance <- multiply(model$weights^2, matrix(shares / sum(shares)))
+  inner <- sqrt(colSums(fields$y_loadings^2))
+  c(fields, list(
+    inner = inner, y_weights = scale_columns(fields$y_loadings, 1 / pmax(inner, 1e-300)),
+    vip = stats::setNames(sqrt(sum(model$factor > 0) * importance[, 1]), rownames(fields$weights))
+  ))
+}
+
+# Where every fold sees the same complete matrix, apart from centering and scaling, all of them
+# advance together. The result is that of pls_validate_cpp().
+pls_batch <- function(model, data, splits, ncomp, every_row, label) {
+  scale_y <- has_numbers(model) && model$settings$scale_y
+  pls_validate_cpp(
+    data$x, response_matrix(data$y), splits, ncomp, model$settings$scale, scale_y, every_row,
+    runtime(label)
+  )
+}
+
+#' @export
+try_candidates.cuvette_pls <- function(model, folds, values, round) {
+  m <- length(model$outcome$names)
+  most <- max(values$ncomp)
+  check_memory(24 * length(tested_rows(folds$splits)) * m * most, "Choosing the components")
+  if (length(folds$steps) > 0 || model$settings$gaps) {
+    return(NextMethod())
+  }
+  predicted <- pls_batch(model, folds$data, folds$splits, most, FALSE, "Choosing components")
+  if (round > 1) {
+    predicted <- predicted[, output_columns(values$ncomp, m), drop = FALSE]
+  }
+  list(candidates = values, predicted = predicted)
+}
+
+#' @export
+predicts_splits_together.cuvette_pls <- function(model) {
+  settings <- model$settings
+  fixed <- !is.null(settings$ncomp) && !is.character(settings$transform)
+  fixed && has_numbers(model) && length(settings$prep) == 0 && !settings$gaps
+}
+
+#' @export
+predict_splits.cuvette_pls <- function(model, splits) {
+  data <- model$data
+  data$y <- outcome_targets(model$outcome, data$y)
+  pls_batch(model, data, splits, min(model$settings$ncomp, dim(data$x)), TRUE, "Validating PLS")
+}
+
+#' @export
+plot_types.cuvette_pls <- function(object) {
+  vip <- function(object) plot_by_variable(as.matrix(object$vip), "VIP", 1, object)
+  c(response_plot_types(object), list(vip = vip))
+}
