@@ -3,7 +3,7 @@
 #include "cluster/assess.h"
 #include "cluster/linkage.h"
 #include "cluster/select.h"
-#include "cluster/whiten.h"
+#include "linalg/whiten.h"
 #include "r_convert.h"
 
 using cuvette::as_runtime;

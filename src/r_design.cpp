@@ -4,9 +4,9 @@
 #include "design/aliases.h"
 #include "design/fractions.h"
 #include "design/layouts.h"
-#include "design/least_squares.h"
 #include "design/optimum.h"
 #include "design/polynomial.h"
+#include "linalg/least_squares.h"
 #include "r_convert.h"
 
 using cuvette::as_runtime;

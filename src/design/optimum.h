@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "design/local_search.h"
 #include "design/polynomial.h"
+#include "optim/local_search.h"
 #include "support/runtime.h"
 
 // The best settings of one or more response surfaces. Positions are in natural units, and a

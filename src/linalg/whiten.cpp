@@ -1,4 +1,4 @@
-#include "cluster/whiten.h"
+#include "linalg/whiten.h"
 
 #include "linalg/product.h"
 #include "linalg/symmetric_eigen.h"

@@ -5,7 +5,7 @@
 
 #include "linalg/matrix.h"
 
-// Searches that refine a point without derivatives, since desirability has kinks.
+// Searches that refine a point without derivatives, for a loss that may have kinks.
 namespace cuvette {
 
 struct SearchBox {

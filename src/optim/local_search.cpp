@@ -1,4 +1,4 @@
-#include "design/local_search.h"
+#include "optim/local_search.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "design/least_squares.h"
+#include "linalg/least_squares.h"
 
 #include <algorithm>
 #include <cmath>
