@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "linalg/aligned.h"
 #include "support/huge_pages.h"
 #include "support/parallel.h"
 
@@ -12,7 +13,7 @@ Centers::Centers(const MatrixIn& points, Linkage linkage)
     : linkage_(linkage),
       count_(points.rows()),
       // An odd number of cache lines in a column spreads the columns over the sets of the cache.
-      centers_(((count_ + 7) / 8 | 1) * 8, points.cols()),
+      centers_(padded(count_) | kLine, points.cols()),
       size_(count_, 1),
       weight_(count_, 1),
       cluster_(count_) {

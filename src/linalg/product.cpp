@@ -102,13 +102,13 @@ void run_packed(const Problem& p, Runtime& runtime, bool lower = false) {
     const Index cols = std::min(kBlockCols, (lower ? i + rows : p.shape.cols) - j);
     if (cols <= 0) return;
     // With room for the padded rows of the last tile.
-    const AlignedMatrix panel((rows + 32) * std::min(kBlockDepth, p.shape.depth), 1);
+    const Buffer panel((rows + 32) * std::min(kBlockDepth, p.shape.depth));
     Target c = p.c.at(i, j);
     for (Index k = 0; k < p.shape.depth; k += 16 * kBlockDepth, c.add = true) {
       runtime.checkpoint();
       const Shape part{rows, cols, std::min(16 * kBlockDepth, p.shape.depth - k)};
       CUVETTE_DISPATCH(packed_block<kTerm>)
-      (p.a.at(i, k), p.b.at(k, j), c, part, panel.view().data());
+      (p.a.at(i, k), p.b.at(k, j), c, part, panel.data());
     }
   });
 }

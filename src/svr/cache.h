@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "linalg/aligned.h"
 #include "linalg/matrix.h"
 #include "support/runtime.h"
-#include "svr/buffer.h"
 
 namespace cuvette::svr {
 

@@ -1,9 +1,5 @@
 #include "svr/columns.h"
 
-namespace cuvette {
-using svr::Index;
-}
-
 #define CUVETTE_KERNELS "svr/columns_kernels.h"
 #include "linalg/simd_levels.h"
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "svr/buffer.h"
+#include "linalg/aligned.h"
 
 // Vectorized work on columns of kernel values. Every `size` is a multiple of kLine.
 namespace cuvette::svr {

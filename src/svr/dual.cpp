@@ -6,7 +6,6 @@
 namespace cuvette {
 namespace {
 
-using svr::Index;
 constexpr Index kIndexMask = 0xffff;
 // Keeps the curvature of a pair, 2 (1 - K), positive for identical samples.
 constexpr double kAboveOne = 1 + 1e-12;

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <vector>
 
-#include "svr/buffer.h"
+#include "linalg/aligned.h"
 #include "svr/columns.h"
 
 // The dual of epsilon-SVR with one coefficient a sample (Smola and Schoelkopf 2004):

@@ -3,11 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-namespace cuvette {
-using svr::Index;
-using svr::kLine;
-}  // namespace cuvette
-
 #define CUVETTE_KERNELS "svr/factor_kernels.h"
 #include "linalg/simd_levels.h"
 

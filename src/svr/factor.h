@@ -2,8 +2,8 @@
 
 #include <vector>
 
+#include "linalg/aligned.h"
 #include "support/runtime.h"
-#include "svr/buffer.h"
 
 namespace cuvette::svr {
 

@@ -2,9 +2,9 @@
 
 #include <vector>
 
+#include "linalg/aligned.h"
 #include "linalg/matrix.h"
 #include "support/runtime.h"
-#include "svr/buffer.h"
 
 // The radial basis function kernel K(a, b) = exp(-gamma |a - b|^2) between rows of matrices.
 namespace cuvette::svr {
