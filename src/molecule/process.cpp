@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "linalg/product.h"
+#include "linalg/radial.h"
 #include "support/parallel.h"
 
 namespace cuvette {
@@ -30,8 +31,8 @@ Matrix process_covariance(const Places& a, const Places& b, double amplitude, Ru
   Matrix covariance(a.shape.rows(), b.shape.rows());
   squared_distances(a.shape, b.shape, covariance, runtime);
   for (Index j = 0; j < covariance.cols(); ++j) {
-    const Eigen::ArrayXd r = covariance.col(j).array().sqrt();
-    covariance.col(j) = amplitude * (1 + r + r.square() * (1.0 / 3)) * (-r).exp();
+    double* const column = covariance.col(j).data();
+    matern(column, amplitude, covariance.rows(), column);
   }
   multiply(Form::kABt, a.trend, b.trend, covariance, runtime, Update::kAdd);
   return covariance;

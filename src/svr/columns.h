@@ -12,9 +12,6 @@ struct Term {
   double weight;
 };
 
-// kernel[i] = exp(-gamma squared_distance[i]); the two may be the same array.
-void rbf(const double* squared_distance, double gamma, Index size, double* kernel);
-
 // sum[i] += the total of weight * column[first + i] over the terms.
 void add_columns(const std::vector<Term>& terms, Index first, Index size, double* sum);
 

@@ -1,9 +1,5 @@
 // Loops over columns of kernel values. Lengths are multiples of kLine.
 
-CUVETTE_KERNEL void exponentiate(const double* from, double factor, Index size, double* to) {
-  for (Index i = 0; i < size; i += kLanes<double>) store(to + i, vexp(factor * load(from + i)));
-}
-
 template <int kCount>
 CUVETTE_INLINE void add_some(const svr::Term* terms, Index first, Index size, double* sum) {
   const double* column[kCount];

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "linalg/columns.h"
+#include "linalg/radial.h"
 #include "svr/cache.h"
 #include "svr/kernel.h"
 #include "svr/solver.h"

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "linalg/product.h"
+#include "linalg/radial.h"
 #include "support/parallel.h"
 #include "svr/columns.h"
 

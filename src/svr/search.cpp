@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <utility>
 
+#include "linalg/radial.h"
 #include "svr/history.h"
 #include "svr/kernel.h"
 #include "svr/solver.h"
