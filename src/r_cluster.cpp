@@ -3,6 +3,7 @@
 #include "cluster/assess.h"
 #include "cluster/linkage.h"
 #include "cluster/select.h"
+#include "linalg/neighbors.h"
 #include "linalg/whiten.h"
 #include "r_convert.h"
 
@@ -122,7 +123,8 @@ Rcpp::IntegerVector nearest_rows_cpp(const Rcpp::NumericMatrix& points,
                                      const Rcpp::List& settings) {
   cuvette::Runtime runtime = as_runtime(settings);
   return cuvette::to_r_rows(cuvette::nearest_rows(view(points), view(queries),
-                                                  static_cast<cuvette::Metric>(metric), runtime));
+                                                  static_cast<cuvette::Metric>(metric), runtime)
+                                .row);
 }
 
 // [[Rcpp::export(rng = false)]]

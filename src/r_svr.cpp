@@ -1,6 +1,6 @@
+#include "linalg/neighbors.h"
 #include "r_convert.h"
 #include "svr/fit.h"
-#include "svr/kernel.h"
 #include "svr/search.h"
 
 using cuvette::as_runtime;
@@ -56,8 +56,11 @@ Rcpp::NumericVector nearest_distances_cpp(const Rcpp::NumericMatrix& x,
                                           const Rcpp::IntegerVector& center_groups,
                                           const Rcpp::List& settings) {
   cuvette::Runtime runtime = as_runtime(settings);
-  const bool grouped = x_groups.size() == x.nrow() && center_groups.size() == centers.nrow();
-  return to_r(cuvette::svr::nearest_distances(view(x), view(centers),
-                                              grouped ? INTEGER(x_groups) : nullptr,
-                                              INTEGER(center_groups), runtime));
+  cuvette::RowGroups groups;
+  if (x_groups.size() == x.nrow() && center_groups.size() == centers.nrow()) {
+    groups = {INTEGER(center_groups), INTEGER(x_groups)};
+  }
+  const cuvette::Nearest nearest =
+      cuvette::nearest_rows(view(centers), view(x), cuvette::Metric::kEuclidean, runtime, groups);
+  return to_r(nearest.distance);
 }

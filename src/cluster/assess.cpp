@@ -4,7 +4,7 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "cluster/scan.h"
+#include "linalg/neighbors.h"
 
 namespace cuvette {
 namespace {

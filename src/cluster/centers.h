@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "cluster/linkage.h"
-#include "cluster/scan.h"
+#include "linalg/neighbors.h"
 
 namespace cuvette {
 

@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "cluster/linkage.h"
-#include "cluster/scan.h"
+#include "linalg/neighbors.h"
 
 namespace cuvette {
 namespace {

@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "cluster/scan.h"
-#include "linalg/product.h"
 #include "support/huge_pages.h"
 #include "support/parallel.h"
 
@@ -14,40 +12,11 @@ namespace {
 using Values = Eigen::Map<Eigen::ArrayXd>;
 using ConstValues = Eigen::Map<const Eigen::ArrayXd>;
 
-// Below these, the blocked kernels gain too little to give up the rounding of dist().
-constexpr Index kFewVariables = 16;
-constexpr Index kFewPoints = 3;
+// Up to this many terms in all, the blocked kernels gain too little to give up the rounding of
+// dist().
 constexpr double kFewTerms = 4e6;
 
-void sums_in_turn(const MatrixIn& a, const MatrixIn& b, Metric metric, MatrixOut out) {
-  for (Index j = 0; j < b.rows(); ++j) {
-    sum_differences(a, b, j, metric == Metric::kManhattan, out.col(j).data());
-  }
-}
-
 }  // namespace
-
-void difference_sums(const MatrixIn& a, const MatrixIn& b, Metric metric, MatrixOut out,
-                     Runtime& runtime) {
-  if (a.cols() <= kFewVariables || b.rows() <= kFewPoints) {
-    runtime.checkpoint();
-    sums_in_turn(a, b, metric, out);
-  } else if (metric == Metric::kManhattan) {
-    manhattan_distances(a, b, out, runtime);
-  } else {
-    squared_distances(a, b, out, runtime);
-  }
-}
-
-void to_distances(const double* sums, Index count, Metric metric, Index variables, double* out) {
-  if (metric == Metric::kEuclidean) {
-    Values(out, count) = ConstValues(sums, count).sqrt();
-  } else {
-    const double factor =
-        metric == Metric::kManhattan ? 1 : 0.5 / static_cast<double>(variables - 1);
-    Values(out, count) = ConstValues(sums, count) * factor;
-  }
-}
 
 Pairs::Pairs(const Points& points, Metric metric)
     : points_(points), metric_(metric), size_(points.rows()) {

@@ -2,25 +2,10 @@
 
 #include <functional>
 
-#include "linalg/matrix.h"
+#include "linalg/distances.h"
 #include "support/runtime.h"
 
 namespace cuvette {
-
-// kCorrelation is 1 - r, for rows that have mean 0 and standard deviation 1.
-enum class Metric { kEuclidean, kManhattan, kCorrelation };
-
-// Rows of a block of distances that stays in the second-level cache, and its most columns.
-constexpr Index kPairRows = 576;
-constexpr Index kPairCols = 96;
-
-// out(i, j) = the sum of squared (for Manhattan, absolute) differences between row i of `a` and
-// row j of `b`, which rises with their distance.
-void difference_sums(const MatrixIn& a, const MatrixIn& b, Metric metric, MatrixOut out,
-                     Runtime& runtime);
-
-// Turns `count` such sums over `variables` columns into distances. `out` may be `sums`.
-void to_distances(const double* sums, Index count, Metric metric, Index variables, double* out);
 
 // The distances between n objects, read from storage or computed from points when wanted. They are
 // laid out as in R's `dist`: column j holds those from object j to the objects after it.

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <stdexcept>
 
-#include "cluster/scan.h"
 #include "linalg/columns.h"
-#include "support/parallel.h"
+#include "linalg/neighbors.h"
 
 namespace cuvette {
 namespace {
@@ -53,32 +52,6 @@ Pair farthest_pair(const Pairs& pairs, Runtime& runtime) {
   const Pairs among({points.data(), points.rows(), points.cols()}, pairs.metric());
   const Pair best = farthest_of_all(among, runtime);
   return {outer[best.first], outer[best.second], best.distance};
-}
-
-std::vector<int> nearest_rows(const MatrixIn& points, const MatrixIn& queries, Metric metric,
-                              Runtime& runtime) {
-  if (points.cols() != queries.cols()) throw std::invalid_argument("nearest_rows: unlike columns");
-  std::vector<int> nearest(queries.rows(), 0);
-  const std::vector<double> no_penalty(kPairRows, 0);
-  const double work = work_of(points.rows(), queries.rows(), points.cols()) / 4;
-  runtime.expect(queries.rows());
-  parallel_blocks(runtime, queries.rows(), kPairCols, work, [&](Index first, Index cols) {
-    Matrix sums(std::min(kPairRows, points.rows()), cols);
-    std::vector<double> least(cols, kFar);
-    for (Index top = 0; top < points.rows(); top += kPairRows) {
-      const Index rows = std::min(kPairRows, points.rows() - top);
-      difference_sums(points.middleRows(top, rows), queries.middleRows(first, cols), metric,
-                      sums.topRows(rows), runtime);
-      for (Index q = 0; q < cols; ++q) {
-        const Index found = first_minimum(&sums(0, q), no_penalty.data(), rows);
-        if (found < 0 || sums(found, q) >= least[q]) continue;
-        least[q] = sums(found, q);
-        nearest[first + q] = static_cast<int>(top + found);
-      }
-    }
-    runtime.advance(cols);
-  });
-  return nearest;
 }
 
 Coverage spread_out(const Pairs& pairs, const std::vector<int>& start, Index count,

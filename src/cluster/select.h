@@ -4,7 +4,7 @@
 
 #include "cluster/pairs.h"
 
-// Searches for the nearest and the farthest objects. Ties go to the lowest.
+// Searches for the farthest objects. Ties go to the lowest.
 namespace cuvette {
 
 struct Pair {
@@ -14,10 +14,6 @@ struct Pair {
 };
 
 Pair farthest_pair(const Pairs& pairs, Runtime& runtime);
-
-// For each row of `queries`, the nearest row of `points`.
-std::vector<int> nearest_rows(const MatrixIn& points, const MatrixIn& queries, Metric metric,
-                              Runtime& runtime);
 
 // How well some chosen objects stand for all.
 struct Coverage {

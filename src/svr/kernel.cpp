@@ -1,7 +1,6 @@
 #include "svr/kernel.h"
 
 #include <algorithm>
-#include <limits>
 
 #include "linalg/product.h"
 #include "linalg/radial.h"
@@ -71,25 +70,6 @@ void add_expansion(const MatrixIn& x, const MatrixIn& centers, const double* wei
     }
     add_columns(terms, 0, size, sum + tile.row);
   });
-}
-
-Vector nearest_distances(const MatrixIn& x, const MatrixIn& centers, const int* x_groups,
-                         const int* center_groups, Runtime& runtime) {
-  Vector nearest = Vector::Constant(x.rows(), std::numeric_limits<double>::infinity());
-  for_each_tile(x, centers, runtime, [&](const Tile& tile) {
-    double* const best = nearest.data() + tile.row;
-    for (Index j = 0; j < tile.cols; ++j) {
-      const double* const distance = tile.column(j);
-      for (Index i = 0; i < tile.rows; ++i) {
-        if (distance[i] >= best[i]) continue;
-        const bool own =
-            x_groups != nullptr &&
-            (distance[i] == 0 || x_groups[tile.row + i] == center_groups[tile.col + j]);
-        if (!own) best[i] = distance[i];
-      }
-    }
-  });
-  return nearest.cwiseSqrt();
 }
 
 }  // namespace cuvette::svr

@@ -17,9 +17,4 @@ void pairwise_distances(const MatrixIn& x, Buffer& distances, Runtime& runtime);
 void add_expansion(const MatrixIn& x, const MatrixIn& centers, const double* weights, double gamma,
                    double* sum, Runtime& runtime, const std::vector<double*>& keep = {});
 
-// For each row of x, the distance to the nearest row of `centers`; infinite if there is none. If
-// the rows of both have groups, copies of a row and members of its group do not count.
-Vector nearest_distances(const MatrixIn& x, const MatrixIn& centers, const int* x_groups,
-                         const int* center_groups, Runtime& runtime);
-
 }  // namespace cuvette::svr

@@ -1,4 +1,4 @@
-// Passes over long arrays; see scan.h.
+// Passes over long arrays; see neighbors.h.
 
 constexpr Index kWidth = kLanes<double>;
 // A search tests this many vectors at once, and looks at single values only after a hit.
@@ -9,45 +9,6 @@ using Mask = decltype(Vec<double>{} < Vec<double>{});
 
 CUVETTE_INLINE bool any_lane(Mask mask) {
   return lane_sum<std::int64_t>((Vec<std::int64_t>)mask) != 0;
-}
-
-template <bool kAbsolute>
-CUVETTE_INLINE Vec<double> rounded_term(Vec<double> difference) {
-  if constexpr (kAbsolute) return vabs(difference);
-  Vec<double> square = difference * difference;
-#if CUVETTE_BYTES > 16
-  __asm__("" : "+v"(square));  // Keeps the compiler from fusing this product with the next sum.
-#endif
-  return square;
-}
-
-// Adds the terms of a few columns, as many as the processor can prefetch at once.
-template <bool kAbsolute>
-CUVETTE_KERNEL void add_differences(const double* a, Index step, Index rows, const double* point,
-                                    Index depth, bool fresh, double* out) {
-  Index i = 0;
-  for (; i + kStride <= rows; i += kStride) {
-    Vec<double> sum[kVectors];
-    CUVETTE_UNROLL
-    for (Index v = 0; v < kVectors; ++v)
-      sum[v] = fresh ? Vec<double>{} : load(out + i + v * kWidth);
-    for (Index k = 0; k < depth; ++k) {
-      CUVETTE_UNROLL
-      for (Index v = 0; v < kVectors; ++v) {
-        sum[v] += rounded_term<kAbsolute>(load(a + k * step + i + v * kWidth) - point[k]);
-      }
-    }
-    CUVETTE_UNROLL
-    for (Index v = 0; v < kVectors; ++v) store(out + i + v * kWidth, sum[v]);
-  }
-  for (; i < rows; i += kWidth) {
-    const Index count = rows - i < kWidth ? rows - i : kWidth;
-    Vec<double> sum = fresh ? Vec<double>{} : load_first(out + i, count);
-    for (Index k = 0; k < depth; ++k) {
-      sum += rounded_term<kAbsolute>(load_first(a + k * step + i, count) - point[k]);
-    }
-    store_first(out + i, sum, count);
-  }
 }
 
 CUVETTE_KERNEL Index find_minimum(const double* values, const double* penalties, Index count) {
