@@ -6,32 +6,12 @@
 
 #include "linalg/product.h"
 #include "linalg/symmetric_eigen.h"
+#include "linalg/whiten.h"
 
 namespace cuvette {
 namespace {
 
 Index classes_present(const Vector& counts) { return (counts.array() > 0).count(); }
-
-// Gram-Schmidt on the residuals, which keeps the digits that a Cholesky factor of Sw would lose.
-// Returns the triangular matrix that makes the leading columns orthonormal, as far as a column
-// keeps more than rounding of its `size`.
-Matrix orthonormalize(Matrix& residuals, const Vector& size, Index most, Runtime& runtime) {
-  Matrix transform = Matrix::Identity(residuals.cols(), residuals.cols());
-  Index k = 0;
-  for (; k < std::min(most, residuals.cols()); ++k) {
-    runtime.checkpoint();
-    for (Index step = 0; step < 2 * k; ++step) {
-      const double overlap = residuals.col(step % k).dot(residuals.col(k));
-      residuals.col(k) -= overlap * residuals.col(step % k);
-      transform.col(k) -= overlap * transform.col(step % k);
-    }
-    const double norm = residuals.col(k).norm();
-    if (!(norm > 1e-9 * size(k))) break;
-    residuals.col(k) /= norm;
-    transform.col(k) /= norm;
-  }
-  return transform.topLeftCorner(k, k);
-}
 
 // What the distances from each class start at.
 Matrix zero_distances(const FisherRule& rule, Index rows) {
@@ -69,7 +49,7 @@ FisherRule fisher_rule(const MatrixIn& scores, const std::vector<int>& classes, 
     size(j) = scores.col(j).norm();
   }
   const Index freedom = n - classes_present(counts);
-  const Matrix transform = orthonormalize(residuals, size, freedom, runtime);
+  const Matrix transform = triangular_whitening(residuals, size, freedom, runtime);
   return {counts, means.leftCols(transform.cols()),
           transform * std::sqrt(static_cast<double>(freedom))};
 }

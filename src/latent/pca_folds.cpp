@@ -4,8 +4,7 @@
 #include <utility>
 
 #include "linalg/columns.h"
-#include "linalg/lanczos.h"
-#include "linalg/leading_eigen.h"
+#include "linalg/gram_axes.h"
 #include "linalg/product.h"
 
 namespace cuvette {
@@ -16,14 +15,8 @@ constexpr double kSmallest = 1e-10;
 
 // No columns if an eigenvalue is below `least`.
 Matrix leading_vectors(Matrix cross, Index count, double least, Runtime& runtime) {
-  const auto times = [&](const MatrixIn& block) {
-    return product(Form::kAtB, cross, block, runtime);
-  };
-  const Index size = cross.rows();
-  std::optional<SymmetricEigen> found;
-  if (suits_lanczos(size, count)) found = lanczos(times, size, count, kSmallest, size, runtime);
-  if (!found) found = leading_eigen(std::move(cross), count, runtime);
-  return found->values(count - 1) > least ? found->vectors : Matrix(size, 0);
+  const SymmetricEigen axes = gram_axes(std::move(cross), count, kSmallest, runtime);
+  return (axes.values.array() > least).count() == count ? axes.vectors : Matrix();
 }
 
 // Z'Z loses the rows left out, and the training mean m: Z'Z - O'O - (training rows) m m'.
