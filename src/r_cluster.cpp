@@ -123,8 +123,7 @@ Rcpp::IntegerVector nearest_rows_cpp(const Rcpp::NumericMatrix& points,
                                      const Rcpp::List& settings) {
   cuvette::Runtime runtime = as_runtime(settings);
   return cuvette::to_r_rows(cuvette::nearest_rows(view(points), view(queries),
-                                                  static_cast<cuvette::Metric>(metric), runtime)
-                                .row);
+                                                  static_cast<cuvette::Metric>(metric), runtime));
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -56,11 +56,8 @@ Rcpp::NumericVector nearest_distances_cpp(const Rcpp::NumericMatrix& x,
                                           const Rcpp::IntegerVector& center_groups,
                                           const Rcpp::List& settings) {
   cuvette::Runtime runtime = as_runtime(settings);
-  cuvette::RowGroups groups;
-  if (x_groups.size() == x.nrow() && center_groups.size() == centers.nrow()) {
-    groups = {INTEGER(center_groups), INTEGER(x_groups)};
-  }
-  const cuvette::Nearest nearest =
-      cuvette::nearest_rows(view(centers), view(x), cuvette::Metric::kEuclidean, runtime, groups);
-  return to_r(nearest.distance);
+  const bool grouped = x_groups.size() == x.nrow() && center_groups.size() == centers.nrow();
+  return to_r(cuvette::nearest_distances(view(x), view(centers),
+                                         grouped ? INTEGER(x_groups) : nullptr,
+                                         INTEGER(center_groups), runtime));
 }

@@ -43,21 +43,15 @@ struct Shortlist {
 void offer_all(const double* values, double weight, const double* weights, const int* objects,
                Index count, Shortlist& list);
 
-// A label for each point and each query, or none for both.
-struct RowGroups {
-  const int* points = nullptr;
-  const int* queries = nullptr;
-};
+// For each row of `queries`, the nearest row of `points`. The vectors run along the points, which
+// suits even one query, and sums over few variables tie as those of dist() do.
+std::vector<int> nearest_rows(const MatrixIn& points, const MatrixIn& queries, Metric metric,
+                              Runtime& runtime);
 
-// An entry for each query. One without a neighbor has row 0, at the distance kFar.
-struct Nearest {
-  std::vector<int> row;
-  Vector distance;
-};
-
-// For each row of `queries`, the nearest row of `points`. With `groups`, copies of a query and
-// members of its group do not count.
-Nearest nearest_rows(const MatrixIn& points, const MatrixIn& queries, Metric metric,
-                     Runtime& runtime, const RowGroups& groups = {});
+// For each row of x, the Euclidean distance to the nearest row of `centers`; kFar if there is none.
+// If the rows of both have groups, copies of a row and members of its group do not count. The
+// vectors run along x, and no tie has to be settled, which makes this the quicker for many rows.
+Vector nearest_distances(const MatrixIn& x, const MatrixIn& centers, const int* x_groups,
+                         const int* center_groups, Runtime& runtime);
 
 }  // namespace cuvette
