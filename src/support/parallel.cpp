@@ -1,9 +1,9 @@
 #include "support/parallel.h"
 
 #include <condition_variable>
+#include <cstdlib>
 #include <exception>
 #include <mutex>
-#include <system_error>
 #include <vector>
 
 namespace cuvette {
@@ -13,6 +13,16 @@ namespace {
 constexpr double kWorkPerThread = 1e6;
 
 thread_local bool inside_parallel_for = false;
+
+// glibc allocates a thread's own variables, and those that exceptions need, at their first use,
+// and ends the process if it cannot. So a worker takes them at once, if there is room.
+bool claim_thread_storage() {
+  void* volatile const room = std::malloc(16384);
+  if (room == nullptr) return false;
+  std::free(room);
+  inside_parallel_for = true;
+  return std::current_exception() == nullptr;
+}
 
 // Threads live for one call, so none is left to hang in a forked child.
 class Job {
@@ -38,13 +48,13 @@ class Job {
     for (int i = 0; i < count; ++i) {
       try {
         workers.emplace_back([this] {
-          take_tasks();
+          if (claim_thread_storage()) take_tasks();
           const std::lock_guard<std::mutex> lock(mutex_);
           ++finished_;
           changed_.notify_one();
         });
-      } catch (const std::system_error&) {
-        break;  // The system has no thread to spare; those running share the tasks.
+      } catch (const std::exception&) {
+        break;  // The system has no thread or memory to spare; those running share the tasks.
       }
     }
     return workers;
