@@ -5,7 +5,8 @@
 #'   The default is the best that the processor has; Windows always uses the baseline. Levels
 #'   differ in rounding only, which an iterative search can carry into its last digits.
 #' * `cuvette.memory`: the bytes that one job may take. A larger job is refused before it
-#'   starts. The default is the machine's memory.
+#'   starts. The default is the machine's memory or, on Linux, what is left under `ulimit -v`,
+#'   `ulimit -d` or a container's limit, if that is less.
 #' @keywords internal
 #' @useDynLib cuvette, .registration = TRUE
 #' @importFrom Rcpp sourceCpp

@@ -139,9 +139,9 @@ link_objects <- function(pairs, linkage, call) {
 }
 
 check_linkage_memory <- function(pairs, linkage, call) {
-  copies <- if (is.matrix(pairs$values)) 1 else 2
+  held <- if (is.matrix(pairs$values)) 0 else pair_bytes(pairs$size)
   what <- paste0("Clustering ", counted(pairs$size, "object"), " by ", linkages[[linkage]])
-  check_memory(copies * pair_bytes(pairs$size), what, streaming_hint, call)
+  check_memory(held + pair_bytes(pairs$size), what, streaming_hint, call, held)
 }
 
 # Where there is a choice, stored distances are for few objects, whose ties then fall as in
@@ -155,7 +155,7 @@ links_from_storage <- function(pairs, linkage) {
   } else {
     return(TRUE)
   }
-  n <= most && pair_bytes(n) <= getOption("cuvette.memory", Inf)
+  n <= most && fits_in_memory(pair_bytes(n))
 }
 
 cut_at_jump <- function(height) {

@@ -245,7 +245,8 @@ check_mlp_memory <- function(problem, hidden, epochs, call) {
   weights <- sum((sizes[-length(sizes)] + 1) * sizes[-1])
   working <- min(thread_count(), length(hidden)) * (30 * weights + 2 * 264 * sum(sizes[-1]))
   kept <- length(hidden) * (3 * weights + 4 * epochs)
-  check_memory(8 * (3 * length(problem$x) + working + kept), "This network", call = call)
+  held <- 8 * length(problem$x)
+  check_memory(3 * held + 8 * (working + kept), "This network", call = call, held = held)
 }
 
 judge_restarts <- function(runs, settings, call) {

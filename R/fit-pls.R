@@ -109,7 +109,8 @@ wants_pls_curve <- function(settings) {
 
 pls_components <- function(x, y, ncomp, scale) {
   ncomp <- min(ncomp, nrow(x) - 1, ncol(x))
-  check_memory(8 * (2 * length(x) + ncomp * (2 * nrow(x) + 6 * ncol(x))), "PLS", call = NULL)
+  bytes <- 8 * (2 * length(x) + ncomp * (2 * nrow(x) + 6 * ncol(x)))
+  check_memory(bytes, "PLS", call = NULL, held = 8 * length(x))
   pls_fit_cpp(x, y, ncomp, scale, runtime("Fitting PLS"))
 }
 

@@ -7,7 +7,8 @@ pca_components <- function(x, ncomp, scale = FALSE, center = TRUE, nipals = FALS
                            max_iterations = 5000L, trace = FALSE, call = NULL, samples = NULL) {
   ncomp <- min(ncomp, nrow(x) - center, ncol(x))
   kept <- (2 + if (trace) 2 * max_iterations else 0) * ncomp * sum(dim(x))
-  check_memory(8 * (2 * length(x) + kept), if (trace) "The trace" else "PCA", call = call)
+  what <- if (trace) "The trace" else "PCA"
+  check_memory(8 * (2 * length(x) + kept), what, call = call, held = 8 * length(x))
   fit <- if (ncomp > 0 && nrow(x) > 1) {
     names <- list(
       samples = samples, variables = variable_names(x), components = component_names(ncomp)

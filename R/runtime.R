@@ -43,25 +43,6 @@ multiply <- function(a, b, form = "ab") {
   product_cpp(a, b, match(form, c("ab", "a'b", "ab'")) - 1L, runtime())
 }
 
-# `what` completes "... needs 12 GB of memory".
-check_memory <- function(bytes, what, hint = NULL, call = rlang::caller_env()) {
-  limit <- getOption("cuvette.memory")
-  if (is.null(limit) && bytes < 2^29) {
-    return(invisible())
-  }
-  limit <- limit %||% ps::ps_system_memory()$total
-  if (bytes > limit) {
-    abort_input(
-      c("{what} needs {format_bytes(bytes)} of memory; there is {format_bytes(limit)}.", i = hint),
-      "memory", call
-    )
-  }
-}
-
-format_bytes <- function(bytes) {
-  format(structure(bytes, class = "object_size"), units = "auto", standard = "SI")
-}
-
 new_seed <- function(n = 1) {
   sample.int(.Machine$integer.max, n, replace = TRUE)
 }

@@ -17,7 +17,8 @@ No result depends on it.
 The default is the best that the processor has; Windows always uses the baseline. Levels
 differ in rounding only, which an iterative search can carry into its last digits.
 \item \code{cuvette.memory}: the bytes that one job may take. A larger job is refused before it
-starts. The default is the machine's memory.
+starts. The default is the machine's memory or, on Linux, what is left under \code{ulimit -v},
+\code{ulimit -d} or a container's limit, if that is less.
 }
 }
 
