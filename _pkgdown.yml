@@ -19,6 +19,7 @@ reference:
 - title: Read
   contents:
   - read_spectra
+  - combine_spectra
   - plot_spectra
   - count_groups
   - describe_molecules
