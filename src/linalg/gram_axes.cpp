@@ -16,8 +16,12 @@ SymmetricEigen gram_axes(Matrix cross, Index count, double floor, Runtime& runti
   const Index size = cross.rows();
   std::optional<SymmetricEigen> found;
   if (suits_lanczos(size, count)) found = lanczos(times, size, count, floor, size, runtime);
-  SymmetricEigen axes = found ? std::move(*found) : leading_eigen(std::move(cross), count, runtime);
-  const Index rank = (axes.values.head(count).array() > floor * axes.values(0)).count();
+  if (!found) found = leading_eigen(std::move(cross), count, runtime);
+  return axes_above(std::move(*found), floor);
+}
+
+SymmetricEigen axes_above(SymmetricEigen axes, double floor) {
+  const Index rank = (axes.values.array() > floor * axes.values(0)).count();
   axes.values.conservativeResize(rank);
   axes.vectors.conservativeResize(Eigen::NoChange, rank);
   return axes;

@@ -10,6 +10,9 @@ namespace cuvette {
 // The `count` leading eigenpairs of `cross`, without those below `floor` times the first.
 SymmetricEigen gram_axes(Matrix cross, Index count, double floor, Runtime& runtime);
 
+// Without the eigenpairs below `floor` times the first.
+SymmetricEigen axes_above(SymmetricEigen axes, double floor);
+
 // The axes, each divided by the root of its eigenvalue: W, with W' cross W = I.
 Matrix whitened_axes(const SymmetricEigen& axes);
 

@@ -8,9 +8,11 @@
 namespace cuvette {
 namespace {
 
+// Up to about a hundred columns, symmetric_eigen() is the quicker on the second pass, whose matrix
+// is nearly the identity.
 SymmetricEigen covariance_axes(const MatrixIn& z, Runtime& runtime) {
-  return gram_axes(gram(Form::kAtB, z, runtime) / static_cast<double>(z.rows() - 1), z.cols(),
-                   1e-14, runtime);
+  const Matrix covariance = gram(Form::kAtB, z, runtime) / static_cast<double>(z.rows() - 1);
+  return axes_above(symmetric_eigen(covariance), 1e-14);
 }
 
 }  // namespace
