@@ -8,7 +8,8 @@ model_traits.cuvette_pls <- function(model) {
 engine_fit.cuvette_pls <- function(model, data) {
   x <- data$x
   ncomp <- min(model$settings$ncomp, nrow(x) - 1, ncol(x))
-  check_memory(8 * (2 * length(x) + ncomp * (2 * nrow(x) + 6 * ncol(x))), "PLS")
+  bytes <- 8 * (2 * length(x) + ncomp * (2 * nrow(x) + 6 * ncol(x)))
+  check_memory(bytes, "PLS", held = 8 * length(x))
   factors <- response_factors(model, data$y)
   y <- scale_columns(response_matrix(data$y), factors)
   fit <- pls_fit_cpp(x, y, ncomp, model$settings$scale, runtime("Fitting PLS"))

@@ -3,7 +3,8 @@
 #include "cluster/assess.h"
 #include "cluster/linkage.h"
 #include "cluster/select.h"
-#include "cluster/whiten.h"
+#include "linalg/neighbors.h"
+#include "linalg/whiten.h"
 #include "r_convert.h"
 
 using cuvette::as_runtime;

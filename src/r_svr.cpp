@@ -1,6 +1,6 @@
+#include "linalg/neighbors.h"
 #include "r_convert.h"
 #include "svr/fit.h"
-#include "svr/kernel.h"
 #include "svr/search.h"
 
 using cuvette::as_runtime;
@@ -62,7 +62,7 @@ Rcpp::NumericVector nearest_distances_cpp(const Rcpp::NumericMatrix& x,
                                           const Rcpp::List& settings) {
   cuvette::Runtime runtime = as_runtime(settings);
   const bool grouped = x_groups.size() == x.nrow() && center_groups.size() == centers.nrow();
-  return to_r(cuvette::svr::nearest_distances(view(x), view(centers),
-                                              grouped ? INTEGER(x_groups) : nullptr,
-                                              INTEGER(center_groups), runtime));
+  return to_r(cuvette::nearest_distances(view(x), view(centers),
+                                         grouped ? INTEGER(x_groups) : nullptr,
+                                         INTEGER(center_groups), runtime));
 }

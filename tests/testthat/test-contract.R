@@ -39,15 +39,7 @@ sample_fit <- function(spec, args = spec$tuned %||% spec$fixed) {
   fit_with(spec, data$x, data$y, args = args)
 }
 
-is_plain <- function(x) {
-  if (is.function(x) || typeof(x) %in% c("environment", "externalptr", "S4")) {
-    return(FALSE)
-  }
-  attributes <- attributes(x)[names(attributes(x)) != "names"]
-  all(vapply(c(if (is.list(x)) unclass(x), attributes), is_plain, NA))
-}
-
-as_table <- function(data) {
+spectra_table <- function(data) {
   table <- data.frame(id = paste0("s", seq_len(nrow(data$x))))
   table$y <- data$y
   table$spectra <- data$x
@@ -137,9 +129,9 @@ for_each_model("interfaces", "matrix, data frame and formula agree", function(sp
   expect_same(spec, fitted(fit_with(spec, columns, data$y)), expected)
   columns$y <- data$y
   expect_same(spec, fitted(fit_with(spec, if (none) ~. else y ~ ., data = columns)), expected)
-  by_matrix <- fit_with(spec, if (none) ~spectra else y ~ spectra, as_table(data))
+  by_matrix <- fit_with(spec, if (none) ~spectra else y ~ spectra, spectra_table(data))
   expect_true(is_plain(by_matrix))
-  expect_same(spec, predict(by_matrix, as_table(data)), expected)
+  expect_same(spec, predict(by_matrix, spectra_table(data)), expected)
   expect_same(spec, predict(by_matrix, data$x), expected)
 })
 
@@ -161,7 +153,7 @@ for_each_model("columns", "new columns are matched by name or axis", function(sp
   expect_equal(predict(fit, data$x[, 12:1]), expected)
   expect_equal(predict(fit, unname(data$x)), expected)
   expect_equal(predict(fit, data.frame(note = "a", data$x[, 12:1])), expected)
-  expect_equal(predict(fit, as_table(data)), expected)
+  expect_equal(predict(fit, spectra_table(data)), expected)
   renamed <- function(names) `colnames<-`(data$x, names)
   axis <- as.numeric(colnames(data$x))
   expect_equal(predict(fit, renamed(paste(axis + 1e-4, "nm"))), expected)
@@ -254,7 +246,7 @@ for_each_model("refit", "validation equals a loop of refits", function(spec, dat
     for (k in 1:3) {
       fit <- fit_with(spec, data$x[fold != k, ], data$y[fold != k], prep = prep)
       if (isTRUE(spec$random)) {
-        fit <- in_fold(refit(fit, fit$data, seeds[k]))
+        fit <- quietly(refit(fit, fit$data, seeds[k]))
       }
       own <- cv$predictions[cv$predictions$split == k, ]
       expect_equal(own$row, which(fold == k))
