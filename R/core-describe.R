@@ -27,12 +27,10 @@ describe_tuning <- function(model) {
   if (is.null(tuned)) {
     return(NULL)
   }
-  own <- tuned$optimism[["own"]]
-  again <- tuned$optimism[["again"]]
   expected <- if (has_classes(model)) {
-    format_percent(max(0, tuned$errors[, "balanced_accuracy"] - (again - own)))
+    format_percent(max(0, tuned$errors[, "balanced_accuracy"] - tuned$optimism))
   } else {
-    toString(format_number(tuned$errors[, "rmse"] * if (own > 0) sqrt(again / own) else 1, 3), 60)
+    toString(format_number(tuned$errors[, "rmse"] * tuned$optimism, 3), 60)
   }
   r2 <- if (has_numbers(model)) toString(sprintf("%.3f", tuned$errors[, "r2"]), 60)
   c(
@@ -40,7 +38,7 @@ describe_tuning <- function(model) {
     if (tuned$chose) {
       paste0("The same folds chose the settings; allowing for that, expect about ", expected, ".")
     },
-    if (length(tuned$edges) > 0) paste0("At the edge of the search: ", toString(tuned$edges), ".")
+    if (length(tuned$edges) > 0) paste0("At the edge of the search range: ", toString(tuned$edges), ".")
   )
 }
 

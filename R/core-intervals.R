@@ -39,8 +39,7 @@ find_intervals <- function(model) {
   held <- held_out_errors(model)
   y <- outcome_targets(model$outcome, model$data$y)
   groups <- replicate_groups(model$data)[held$rows]
-  optimism <- model$tuned$optimism %||% c(own = 1, again = 1)
-  optimism <- if (optimism[["own"]] > 0) sqrt(optimism[["again"]] / optimism[["own"]]) else 1
+  optimism <- model$tuned$optimism %||% 1
   parts <- lapply(seq_len(ncol(y)), function(k) {
     errors <- held$errors[, k]
     count <- independent_count(errors, groups)
@@ -78,7 +77,7 @@ find_held_out <- function(model, folds = model$settings$folds, most = 2000) {
 
 # The variance of an error is a constant, plus a part that grows with the square of the distance
 # from an origin (Rocke and Lorenzato 1995). The share of that part, and the origin, are averaged by
-# their likelihood, with even odds that there is no such part. Errors count as Laplace's, so that
+# their likelihood, with nearly even odds that there is none. Errors count as Laplace's, so that
 # one outlier does not decide. Returns the `variance` as a quadratic in (prediction - center) /
 # scale, and the `errors` divided by its root.
 noise_model <- function(predicted, errors, y, count) {
@@ -86,7 +85,7 @@ noise_model <- function(predicted, errors, y, count) {
   scale <- stats::sd(y)
   u <- (predicted - center) / scale
   shares <- c(0.3, 0.6, 0.8, 0.9, 0.97, 0.995)
-  origins <- (c(if (min(y) > 0) 0, min(y), max(y)) - center) / scale
+  origins <- (c(if (min(y) > 0) 0, min(y), center - scale / 2, max(y)) - center) / scale
   origin <- rep(origins, each = length(shares))
   slope <- shares / (origin^2 + 1)
   shapes <- cbind(c(1, 0, 0), rbind(1 - shares + slope * origin^2, -2 * slope * origin, slope))
@@ -95,7 +94,7 @@ noise_model <- function(predicted, errors, y, count) {
   variances <- cbind(1, u, u^2) %*% shapes
   sizes <- colMeans(abs(errors) / sqrt(variances)) + 1e-150
   likelihood <- -count * (log(sizes) + colMeans(log(variances)) / 2)
-  weights <- softmax(t(likelihood + log(c(1, odds))))
+  weights <- softmax(t(likelihood + log(c(0.7, odds))))
   variance <- drop(shapes %*% (drop(weights) * sizes^2))
   standard <- errors / sqrt(drop(cbind(1, u, u^2) %*% variance))
   size <- max(sqrt(mean(standard^2)), 1e-50)

@@ -50,11 +50,11 @@ training_spread <- function(model, subspace, data) {
 
 # The part "alarm": 99% limits that cost no refit, and the `subspace` of a model without one.
 find_alarm <- function(model) {
-  data <- apply_prep(model$prep, training_data(model, NULL))
+  data <- prepared_input(model, NULL, NULL)
   own <- has_trait(model, "latent")
   subspace <- if (own) engine_subspace(model) else input_subspace(model, data)
-  spread <- training_spread(model, subspace, data)
-  list(subspace = if (!own) subspace, spread = spread, limits = expected_limits(spread, 0.99))
+  limits <- expected_limits(training_spread(model, subspace, data), 0.99)
+  list(subspace = if (!own) subspace, limits = unlist(limits))
 }
 
 # The part "limits": the quantiles of T2 and Q among held-out groups, and those of the kind's own.
@@ -62,12 +62,15 @@ find_limits <- function(model) {
   subspace <- subspace_of(model)
   held <- if (!is.null(subspace)) quietly(held_out_distances(model, length(subspace$variance)))
   limits <- if (length(held$q) >= 3) {
+    # The whole model may leave out what the folds happen to keep. Then its own Q is the larger.
+    own <- subspace_distances(subspace, watched_rows(model, prepared_input(model, NULL)))$q
+    q <- distance_quantiles(held$q, held$groups, q_rounding(subspace))
     list(
       t2 = distance_quantiles(held$t2, held$groups),
-      q = distance_quantiles(held$q, held$groups, q_rounding(subspace))
+      q = pmax(q, distance_quantiles(own, replicate_groups(model$data)))
     )
   } else if (!is.null(subspace)) {
-    expected_limits(part_of(model, "alarm")$spread, stored_levels)
+    expected_limits(training_spread(model, subspace, prepared_input(model, NULL)), stored_levels)
   }
   c(as.list(limits), own_limits(model))
 }

@@ -135,12 +135,12 @@ strip_model.cuvette_format_1 <- function(model) {
 find_part.cuvette_format_1 <- function(model, part) {
   spread <- model[["spread"]]
   if (part %in% c("alarm", "limits") && is.null(spread) && inherits(model, "cuvette_pls")) {
-    spread <- find_alarm(model)$spread
+    spread <- training_spread(model, engine_subspace(model), prepared_input(model, NULL))
   }
   switch(part,
     held_out = find_held_out(model, model$settings$folds %||% old_folds(model), Inf),
     intervals = old_intervals(model),
-    alarm = list(limits = if (!is.null(spread)) expected_limits(spread, 0.99)),
+    alarm = list(limits = if (!is.null(spread)) unlist(expected_limits(spread, 0.99))),
     limits = if (!is.null(spread)) expected_limits(spread, stored_levels) else old_limits(model)
   )
 }

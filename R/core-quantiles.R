@@ -1,7 +1,8 @@
 # Limits and interval widths are stored as numbers: their quantiles at these levels.
-stored_levels <- sort(c(
-  1e-6, 0.001, 1:99 / 100, 0.975, 0.995, 0.9973, 0.998, 0.999, 0.9995, 0.9999, 0.99999, 0.999999
-))
+stored_levels <- c(
+  1e-6, 0.01, 0.1, 0.25, 0.5, 0.6, 0.7, 0.75, 0.8, 0.85, 0.9, 0.95, 0.975, 0.98, 0.99, 0.995, 0.999,
+  0.9999, 0.999999
+)
 
 # Between the stored levels, a quantile is nearly linear in the normal score.
 at_level <- function(quantiles, level) {

@@ -63,7 +63,7 @@ counter_pattern <- paste0(
 )
 
 # In "olive_1" to "olive_30" the stem is a class or a study, and not a sample. So the rows of a
-# stem must share their response, and unless that is a number, be few.
+# stem must share their response, and unless that is a number, come in small sets throughout.
 groups_by_stem <- function(samples, y) {
   strip <- function(names) sub(counter_pattern, "", names, ignore.case = TRUE, perl = TRUE)
   some <- samples[seq_len(min(20, length(samples)))]
@@ -72,7 +72,8 @@ groups_by_stem <- function(samples, y) {
   }
   groups <- numbered(strip(samples))
   count <- max(groups)
-  enough <- count >= max(5, 2 * nlevels(y)) && (is.matrix(y) || length(groups) <= 10 * count)
+  size <- length(groups) / count
+  enough <- count >= max(5, 2 * nlevels(y)) && (is.matrix(y) || (size >= 1.5 && size <= 10))
   if (enough && count < length(groups) && all(take_rows(y, match(groups, groups)) == y)) groups
 }
 

@@ -29,7 +29,7 @@ input_subspace <- function(model, data, ncomp = NULL) {
   if (is.null(ncomp) && !is.na(enough)) {
     fit <- take_components(fit, seq_len(enough))
   }
-  fit[pca_state]
+  lapply(fit[c("center", "factor", "loadings", "variance")], unname)
 }
 
 watched_rows <- function(model, data) {

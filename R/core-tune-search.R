@@ -150,7 +150,8 @@ search_result <- function(model, scored, tried, best, ranges, folds) {
     held_out = list(
       rows = scored$rows, outputs = outputs, values = outcome_values(outcome, outputs)
     ),
-    score = scored$score[at], tie = scored$tie[at], weights = scored$weights,
+    count = scored$count, score = scored$score[at], tie = scored$tie[at],
+    weights = scored$weights,
     losses = rowsum(scored$loss[, best$eligible, drop = FALSE], scored$fold, reorder = FALSE) /
       length(scored$rows),
     winner = match(at, best$eligible), records = tried$records, splits = folds$splits

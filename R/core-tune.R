@@ -108,28 +108,39 @@ warn_edges <- function(tuning) {
   }
 }
 
-# What print() tells of the tuning: the held-out `errors`, and the error `expected` of new samples.
+# What print() and intervals need of the tuning: the held-out `errors`, and their `optimism`. That
+# is a factor on the errors of numbers, and a difference in the error rate of classes.
 tuning_record <- function(tuning, model, data) {
   if (is.null(tuning)) {
     return(NULL)
   }
   held <- tuning$held_out
+  losses <- reselected_losses(tuning$losses, tuning$winner)
+  chosen <- length(tuning$chosen) + length(tuning$choices) - !is.null(tuning$choices)
+  # The candidates themselves adapt to the folds, which choosing again cannot show. That is charged
+  # as degrees of freedom in Akaike's final prediction error. Their number is from simulation.
+  spent <- min((0.6 + 0.5 * chosen) * (chosen > 0), tuning$count / 2)
+  ratio <- (tuning$count + spent) / (tuning$count - spent) *
+    if (losses[1] > 0) losses[2] / losses[1] else 1
   list(
-    errors = error_measures(take_rows(data$y, held$rows), held$values),
-    optimism = selection_optimism(tuning), edges = names(tuning$edges),
-    folds = format(model$settings$folds %||% folds_stratified(length(tuning$splits))),
-    chose = ncol(tuning$losses) > 1
+    errors = error_measures(take_rows(data$y, held$rows), held$values), chose = chosen > 0,
+    optimism = if (has_classes(model)) diff(losses) else sqrt(ratio), edges = names(tuning$edges),
+    folds = format(model$settings$folds %||% folds_stratified(length(tuning$splits)))
   )
 }
 
-# The lowest of many held-out errors is too low. So the choice is made again without each fold in
-# turn, and scored on that fold. Returns the mean loss found so, and that of the winner.
-selection_optimism <- function(tuning) {
-  losses <- tuning$losses
-  own <- sum(losses[, tuning$winner])
-  if (nrow(losses) < 2 || ncol(losses) < 2) {
-    return(c(own = own, again = own))
+# The lowest of many held-out errors is too low. So the choice is made again on half of the folds,
+# and scored on the other half. Returns the mean loss of the `winner`, and that found so.
+reselected_losses <- function(losses, winner) {
+  own <- sum(losses[, winner])
+  count <- nrow(losses)
+  if (count < 2 || ncol(losses) < 2) {
+    return(c(own, own))
   }
-  without <- shift_columns(-losses, colSums(losses))
-  c(own = own, again = max(own, sum(losses[lowest_cells(without)])))
+  # Runs of half the folds, going round, so that each is scored on equally often.
+  starts <- even_positions(count, 20)
+  first <- outer(seq_len(count), starts, "-") %% count < count / 2
+  chosen <- max.col(-crossprod(first, losses), "first")
+  again <- rowSums((!first) * losses[, chosen, drop = FALSE]) / pmax(1, rowSums(!first))
+  c(own, max(own, sum(again)))
 }

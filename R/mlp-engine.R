@@ -118,10 +118,7 @@ judge_restarts <- function(runs, settings) {
   field <- function(name, type) vapply(runs, `[[`, type, name)
   diverged <- field("diverged", NA)
   if (all(diverged)) {
-    abort_input(c(
-      "Training diverged: the error grew instead of falling.",
-      i = "Lower {.arg learning_rate}, or use {.code optimizer = \"lbfgs\"}."
-    ), "diverged")
+    abort_diverged()
   }
   objective <- vapply(runs, function(run) run$training[run$epoch + 1], 1)
   # Early stopping leaves objectives that differ by when it stopped.
@@ -141,6 +138,13 @@ judge_restarts <- function(runs, settings) {
     ), "convergence")
   }
   restarts
+}
+
+abort_diverged <- function() {
+  abort_input(c(
+    "Training diverged: the error grew instead of falling.",
+    i = "Lower {.arg learning_rate}, or use {.code optimizer = \"lbfgs\"}."
+  ), "diverged")
 }
 
 # Epochs are thinned evenly on the logarithmic axis of the learning curve.

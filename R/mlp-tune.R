@@ -35,6 +35,9 @@ try_candidates.cuvette_mlp <- function(model, folds, values, round) {
     all[, output_columns(running, m)] <- outputs
     all
   }, "Tuning the network")
+  if (all(is.na(total))) {
+    abort_diverged()
+  }
   list(candidates = candidates, predicted = do.call(rbind, predicted))
 }
 
@@ -65,7 +68,8 @@ race_losses <- function(outputs, y, rows) {
   } else {
     ((outputs - as.vector(observed)) / rep(response_spread(y), each = length(rows)))^2
   }
-  losses[rowSums(!is.na(losses)) == 0, ] <- 0
+  # A step may have refused a test row.
+  losses[rowSums(!is.na(losses)) == 0 & !all(is.na(losses)), ] <- 0
   colSums(matrix(colSums(losses), ncol(observed)))
 }
 
