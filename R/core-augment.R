@@ -79,10 +79,12 @@ flag_columns <- c(".outlier", ".extrapolation")
 
 merge_measures <- function(own, shared) {
   columns <- c(own, shared)
-  flags <- lapply(stats::setNames(nm = flag_columns), function(flag) {
-    Reduce(function(a, b) a | b %in% TRUE, columns[names(columns) == flag], FALSE)
-  })
-  c(columns[!names(columns) %in% flag_columns], lapply(flags, rep_len, length(columns[[1]])))
+  none <- logical(length(columns[[1]]))
+  flags <- list(.outlier = none, .extrapolation = none)
+  for (j in which(names(columns) %in% flag_columns)) {
+    flags[[names(columns)[j]]][which(columns[[j]])] <- TRUE
+  }
+  c(columns[!names(columns) %in% flag_columns], flags)
 }
 
 observed_response <- function(model, newdata) {
@@ -157,7 +159,7 @@ setting_as_cell <- function(value) {
   if (length(value) == 1) value else paste(value, collapse = ", ")
 }
 
-training_measures <- function(model) {
+training_measures <- function(model, auc = TRUE) {
   data <- training_data(model)
-  error_measures(data$y, predict_values(model, data))
+  error_measures(data$y, predict_values(model, data), auc)
 }

@@ -54,13 +54,16 @@ read_labeled_axis <- function(names) {
 
 # What the door makes of column names: `axis`, with NA for a few columns that lie beside it, and
 # its `units`. Numbered names such as V1 or gene12 give positions, but are no spectrum.
+# `repaired` are other names for them, if some are blank or repeated.
 column_axis <- function(names) {
   # Predictions ask about the same names again and again.
-  if (!identical(names, package_state$axis_names) || is.null(names)) {
+  if (!is.null(names) && !identical(names, package_state$axis_names)) {
+    repaired <- repair_names(names)
     package_state$axis <- find_axis(names)
+    package_state$axis$repaired <- if (!identical(names, repaired)) repaired
     package_state$axis_names <- names
   }
-  package_state$axis
+  if (!is.null(names)) package_state$axis
 }
 
 find_axis <- function(names) {

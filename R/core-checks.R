@@ -16,7 +16,7 @@ check_count <- function(x, min = 1, max = Inf, null = FALSE, arg = rlang::caller
   if (null && is.null(x)) {
     return(NULL)
   }
-  if (is_number(x) && all(x == round(x), x >= min, x <= max, x <= .Machine$integer.max)) {
+  if (is_number(x) && all(x == floor(x), x >= min, x <= max, x < 2^31)) {
     return(as.integer(x))
   }
   abort_argument(x, paste0("a whole number", describe_range(min, max)), arg, call)
@@ -35,7 +35,7 @@ check_number <- function(x, min = -Inf, max = Inf, open = FALSE, null = FALSE,
 }
 
 check_flag <- function(x, arg = rlang::caller_arg(x), call = rlang::caller_env()) {
-  if (!rlang::is_bool(x)) {
+  if (!is.logical(x) || length(x) != 1 || is.na(x)) {
     abort_argument(x, "TRUE or FALSE", arg, call)
   }
   x
@@ -49,7 +49,7 @@ check_string <- function(x, arg = rlang::caller_arg(x), call = rlang::caller_env
 }
 
 check_choice <- function(x, choices, arg = rlang::caller_arg(x), call = rlang::caller_env()) {
-  if (!rlang::is_string(x, choices)) {
+  if (!is.character(x) || length(x) != 1 || !any(x == choices, na.rm = TRUE)) {
     abort_argument(x, paste("one of", toString(encodeString(choices, quote = "\""))), arg, call)
   }
   x

@@ -19,35 +19,36 @@ data_rows <- function(data, rows) {
   data
 }
 
-# The columns that an argument such as `color` can name.
-named_columns <- function(data) {
-  variables <- if (ncol(data$x) %in% 1:1000 && !is.null(colnames(data$x))) matrix_columns(data$x)
-  columns <- c(as.list(data[["table"]]), variables)
-  columns[!duplicated(names(columns)) & nzchar(names(columns))]
-}
-
-# For an argument that is a vector, or a column of `table` by name, quoted or not: its `values`,
-# and the `column` that they seem to come from.
-evaluate_column <- function(quosure, table, arg, call) {
-  if (is.null(quosure) || rlang::quo_is_null(quosure)) {
+# For an argument that is a vector, or a column by name, quoted or not: its `values`, and the
+# `column` that they seem to come from. The columns are those of `table`, and of the matrix `x`.
+evaluate_column <- function(quosure, table, arg, call, x = NULL) {
+  expr <- if (!is.null(quosure)) rlang::quo_get_expr(quosure)
+  if (is.null(expr)) {
     return(NULL)
   }
-  expr <- rlang::quo_get_expr(quosure)
-  used <- intersect(all.vars(expr), names(table))
-  unknown <- is.name(expr) && length(used) == 0 &&
+  columns_of <- function(names) {
+    columns <- lapply(stats::setNames(nm = names), function(name) {
+      .subset2(table, name) %||% if (name %in% colnames(x)) unname(x[, name])
+    })
+    drop_null(columns)
+  }
+  mask <- columns_of(all.vars(expr))
+  unknown <- is.name(expr) && length(mask) == 0 &&
     !is_variable(as.character(expr), rlang::quo_get_env(quosure))
-  values <- if (unknown) as.character(expr) else rlang::eval_tidy(quosure, as.list(table)[used])
-  if (rlang::is_string(values)) {
-    if (!values %in% names(table)) {
+  values <- if (unknown) as.character(expr) else rlang::eval_tidy(quosure, mask)
+  if (is.character(values) && length(values) == 1) {
+    column <- columns_of(values)
+    if (length(column) == 0) {
       abort_input("{.arg {arg}} names {.val {values}}, which is not a column.", "columns", call)
     }
-    return(list(values = table[[values]], column = values))
+    return(list(values = column[[1]], column = values))
   }
-  if (rlang::is_call(expr, c("$", "[["))) {
-    expr <- expr[[3]]
+  if (is.call(expr) && length(expr) == 3 && is.name(expr[[1]])) {
+    expr <- if (as.character(expr[[1]]) %in% c("$", "[[")) expr[[3]]
   }
   name <- if (is.name(expr) || is.character(expr)) as.character(expr)
-  list(values = values, column = if (identical(table[[name %||% ""]], values)) name)
+  own <- !is.null(name) && identical(columns_of(name)[[name]], values)
+  list(values = values, column = if (own) name)
 }
 
 # The units that the columns x_unit and y_unit of a table give. Absorbance beside transmittance is

@@ -102,7 +102,7 @@ describe_training_error <- function(model) {
     return("The training data were removed.")
   }
   paste0(
-    "Training ", describe_errors(training_measures(model), "error (RMSEC)"),
+    "Training ", describe_errors(training_measures(model, auc = FALSE), "error (RMSEC)"),
     if (is.null(model[["tuned"]])) "; cross_validate() gives the figure for new samples", "."
   )
 }

@@ -136,9 +136,9 @@ headline_table.cuvette_class_errors <- function(x) {
 }
 
 # A matrix with a row for each response. `predicted` is from outcome_values().
-error_measures <- function(observed, predicted) {
+error_measures <- function(observed, predicted, auc = TRUE) {
   if (is.factor(observed)) {
-    return(t(class_measures(observed, max.col(predicted, "first"), predicted)))
+    return(t(class_measures(observed, max.col(predicted, "first"), if (auc) predicted)))
   }
   if (ncol(observed) == 1) {
     return(t(numeric_errors(observed, predicted)))

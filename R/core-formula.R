@@ -165,7 +165,7 @@ evaluate_terms <- function(terms, data, env = NULL, arg = "data", call = rlang::
     expr <- terms$calls[[label]] %||% as.name(label)
     columns[[label]] <- eval(expr, data, env %||% globalenv())
   }
-  check_same_rows(stats::setNames(column_shapes_cpp(columns)$rows, labels), call)
+  check_same_rows(column_shapes_cpp(columns)$rows, labels, call)
   columns
 }
 

@@ -45,7 +45,7 @@ bind_columns <- function(columns, arg, call) {
   if (length(columns) == 0) {
     abort_input("{.arg {arg}} has no columns.", "size", call)
   }
-  check_same_rows(stats::setNames(shapes$rows, names(columns)), call)
+  check_same_rows(shapes$rows, names(columns), call)
   wide <- shapes$wide
   if (length(columns) == 1 && wide) {
     return(as_numeric_matrix(columns[[1]], arg, call))
@@ -68,11 +68,11 @@ are_numeric <- function(columns, shapes = column_shapes_cpp(columns)) {
   replace(shapes$plain, !shapes$plain, vapply(columns[!shapes$plain], is_numeric_data, NA))
 }
 
-check_same_rows <- function(rows, call) {
+check_same_rows <- function(rows, names, call) {
   odd <- which(rows != rows[1])[1]
   if (!is.na(odd)) {
     abort_input(
-      "{.var {names(rows)[1]}} has {rows[[1]]} row{?s}, but {.var {names(rows)[odd]}} has
+      "{.var {names[1]}} has {rows[[1]]} row{?s}, but {.var {names[odd]}} has
        {rows[[odd]]}.", "size", call
     )
   }
@@ -92,9 +92,8 @@ repair_names <- function(names) {
 }
 
 with_repaired_names <- function(x) {
-  names <- colnames(x)
-  repaired <- repair_names(names)
-  if (!identical(names, repaired)) {
+  repaired <- column_axis(colnames(x))$repaired
+  if (!is.null(repaired)) {
     colnames(x) <- repaired
   }
   x

@@ -4,7 +4,9 @@
 match_new_data <- function(blueprint, newdata, call = rlang::caller_env()) {
   table <- if (is.data.frame(newdata)) newdata
   given <- new_columns(blueprint, newdata, call)
-  check_same_units(blueprint$units, table_units(table, NULL, "newdata", call), call)
+  if (!is.null(table)) {
+    check_same_units(blueprint$units, table_units(table, NULL, "newdata", call), call)
+  }
   x <- match_columns(given, blueprint, call)
   check_cells(x, gaps = TRUE, "newdata", call)
   label <- if (!is.null(table)) name_column(table)
@@ -18,7 +20,7 @@ match_new_data <- function(blueprint, newdata, call = rlang::caller_env()) {
 }
 
 check_same_units <- function(known, given, call) {
-  for (side in intersect(names(given), c("x", "y"))) {
+  for (side in names(given)) {
     other <- given[[side]][!tolower(given[[side]]) %in% tolower(known[[side]])]
     if (length(known[[side]]) > 0 && length(other) > 0) {
       abort_input(c(

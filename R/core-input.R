@@ -30,21 +30,18 @@ read_input <- function(x, y = NULL, ..., data = NULL, formula = NULL, seed = NUL
                        .response = "none", .gaps = FALSE, .groups = NULL, .folds = NULL,
                        .call = rlang::caller_env()) {
   source <- input_source(x, y, data, formula, list(...), .call)
-  table <- source$table %||% if (is_input(source$x)) named_columns(source$x$data)
-  groups <- evaluate_column(.groups, table, "groups", .call)
-  folds <- evaluate_column(.folds, table, "folds", .call)
-  input <- if (is_input(source$x)) {
-    source$x
-  } else {
-    new_input(source, c(groups$column, folds$column), .response, .gaps, .call)
-  }
-  if (!is.null(groups$values) || (!is.null(.groups) && !is_input(source$x))) {
-    input$data[c("groups", "grouping")] <- NULL
+  earlier <- if (is_input(source$x)) source$x
+  table <- source$table %||% earlier$data$table
+  groups <- evaluate_column(.groups, table, "groups", .call, earlier$data$x)
+  folds <- evaluate_column(.folds, table, "folds", .call, earlier$data$x)
+  input <- earlier %||% new_input(source, c(groups$column, folds$column), .response, .gaps, .call)
+  if (!is.null(groups$values) || (!is.null(.groups) && is.null(earlier))) {
+    input$data$groups <- input$data$grouping <- NULL
     given <- groups$values %||% if (is_design(source$table)) FALSE
     input$data <- with_groups(input$data, given, .call)
   }
-  input$blueprint$by_column$groups <- groups$column %||% input$blueprint$by_column$groups
-  input$blueprint$by_column$folds <- folds$column
+  by_column <- list(groups = groups$column %||% earlier$blueprint$by_column$groups)
+  input$blueprint$by_column <- drop_null(c(by_column, list(folds = folds$column)))
   seed <- check_count(seed, min = 0, null = TRUE, call = .call)
   input[c("seed", "folds", "call")] <- list(seed, folds$values, .call)
   input
@@ -70,10 +67,10 @@ input_source <- function(x, y, data, formula, dots, call) {
     }
     return(list(x = x, y = y, table = if (is.data.frame(x)) x))
   }
-  spare <- rlang::names2(dots) == "" & vapply(dots, is.data.frame, NA)
+  spare <- (names(dots) %||% "") == "" & vapply(dots, is.data.frame, NA)
   check_no_extras(dots[!spare], call)
   given <- drop_null(c(list(formula, if (!missing(x)) x, y, data), dots[spare]))
-  at <- Position(function(value) inherits(value, "formula"), given)
+  at <- which(vapply(given, inherits, NA, "formula"))[1]
   if (is.na(at)) {
     abort_argument(formula, "a formula", "formula", call)
   }
@@ -133,7 +130,7 @@ table_predictors <- function(source, skip, factors, call) {
   if (!is.data.frame(x) || is_spectra_table(x)) {
     return(list(x = as_numeric_matrix(x, "x", call), y = source$y, mixed = FALSE))
   }
-  operands <- unclass(x)[!names(x) %in% skip]
+  operands <- unclass(x)[if (is.null(skip)) TRUE else !names(x) %in% skip]
   levels <- if (factors) operand_levels(operands, call)
   terms <- if (!is.null(levels)) list(labels = names(operands), levels = levels)
   columns <- term_values(terms, operands, call)
@@ -172,10 +169,11 @@ predictor_axis <- function(found, table, call) {
 
 # What x does not hold already, but for matrices that the model has no use for.
 other_columns <- function(table, found) {
-  columns <- as.list(table)
-  wide <- column_shapes_cpp(columns)$wide
-  held <- names(columns) %in% found$plain
-  columns[ifelse(wide, (found$mixed | !held) & names(columns) %in% found$used, !held)]
+  if (is.null(table) || (identical(names(table), found$plain) && !found$mixed)) {
+    return(NULL)
+  }
+  columns <- unclass(table)[found$mixed | !names(table) %in% found$plain]
+  columns[!column_shapes_cpp(columns)$wide | names(columns) %in% found$used]
 }
 
 # A matrix beside other columns: no step along the axis may run across them.

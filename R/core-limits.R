@@ -41,20 +41,26 @@ expected_limits <- function(spread, level) {
 }
 
 training_spread <- function(model, subspace, data) {
-  q <- subspace_distances(subspace, watched_rows(model, data))$q
+  found <- subspace_distances(subspace, watched_rows(model, data))
+  q <- found$q
   list(
+    reach = c(max(found$t2), max(q)),
     samples = length(q), groups = group_count(data), variance = subspace$variance,
     q_mean = mean(q), q_variance = stats::var(q), q_rounding = q_rounding(subspace)
   )
 }
 
-# The part "alarm": 99% limits that cost no refit, and the `subspace` of a model without one.
+# The part "alarm": 99% `limits` that cost no refit, the `reach` of the training rows, and the
+# `subspace` of a model without one.
 find_alarm <- function(model) {
   data <- prepared_input(model, NULL, NULL)
   own <- has_trait(model, "latent")
   subspace <- if (own) engine_subspace(model) else input_subspace(model, data)
-  limits <- expected_limits(training_spread(model, subspace, data), 0.99)
-  list(subspace = if (!own) subspace, limits = unlist(limits))
+  spread <- training_spread(model, subspace, data)
+  list(
+    subspace = if (!own) subspace, limits = unlist(expected_limits(spread, 0.99)),
+    reach = spread$reach
+  )
 }
 
 # The part "limits": the quantiles of T2 and Q among held-out groups, and those of the kind's own.
@@ -147,7 +153,7 @@ subspace_measures <- function(model, data, training, level) {
 }
 
 # For predict(): the `t2` of new rows, and their T2 and Q as multiples of the limits of the alarm.
-# Warns of the rows that are more than twice as far away as a limit.
+# Warns of the rows that are more than twice as far away as a limit, and beyond every training row.
 check_domain <- function(model, data, rows = seq_len(nrow(data$x))) {
   subspace <- subspace_of(model)
   if (is.null(subspace)) {
@@ -157,9 +163,10 @@ check_domain <- function(model, data, rows = seq_len(nrow(data$x))) {
   found <- for_usable_rows(model, part, function(data) {
     subspace_distances(subspace, watched_rows(model, data))
   })
-  limits <- part_of(model, "alarm")$limits
-  excess <- Map(function(own, limit) own / if (is.na(limit)) Inf else limit, found, limits)
-  lost <- rows[which(pmax(excess$t2, excess$q) > 4)]
+  alarm <- part_of(model, "alarm")
+  limits <- replace(alarm$limits, is.na(alarm$limits), Inf)
+  far <- pmax.int(4 * limits, 1.01 * alarm$reach)
+  lost <- rows[which(found$t2 > far[1] | found$q > far[2])]
   if (length(lost) > 0) {
     warn_fit(c(
       "The prediction cannot be trusted for {listing('sample', data$samples[lost] %||% lost)}:
@@ -167,7 +174,7 @@ check_domain <- function(model, data, rows = seq_len(nrow(data$x))) {
       i = "Check the units and the instrument. {.fn augment} gives the distances and their limits."
     ), "domain")
   }
-  list(t2 = found$t2, t2_excess = excess$t2, q_excess = excess$q)
+  list(t2 = found$t2, t2_excess = found$t2 / limits[[1]], q_excess = found$q / limits[[2]])
 }
 
 # For a table from augment(): the larger of T2 and Q, each over its limit.

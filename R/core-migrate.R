@@ -73,7 +73,7 @@ migrate_outcome <- function(model, blueprint) {
   linear <- inherits(model, "cuvette_pls")
   sharpness <- if (linear && has_data(model)) old_sharpness(model) else 1
   outcome$rule <- list(
-    log = !linear, weights = diag(sharpness, length(classes)), offset = numeric(length(classes)),
+    weights = if (linear) diag(sharpness, length(classes)), offset = numeric(length(classes)),
     calibrated = !linear || has_data(model)
   )
   outcome
@@ -140,7 +140,7 @@ find_part.cuvette_format_1 <- function(model, part) {
   switch(part,
     held_out = find_held_out(model, model$settings$folds %||% old_folds(model), Inf),
     intervals = old_intervals(model),
-    alarm = list(limits = if (!is.null(spread)) unlist(expected_limits(spread, 0.99))),
+    alarm = list(limits = if (!is.null(spread)) unlist(expected_limits(spread, 0.99)), reach = 0),
     limits = if (!is.null(spread)) expected_limits(spread, stored_levels) else old_limits(model)
   )
 }
@@ -176,7 +176,13 @@ old_quantiles <- function(errors, count) {
 }
 
 old_limits <- function(model) {
-  list(distance = switch(model_kind(model),
+  domain <- model[["domain"]]
+  inputs <- if (!is.null(domain)) {
+    spread <- 1 / replace(model$factor, model$factor == 0, 1)
+    middle <- model$center + spread * (domain$low + domain$high) / 2
+    input_bounds(middle, spread * (domain$high - domain$low), model$factor)
+  }
+  list(inputs = inputs, distance = switch(model_kind(model),
     svr = {
       usual <- model[["training_distances"]] %||%
         training_distances(model, prepared_input(model, NULL))

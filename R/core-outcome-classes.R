@@ -1,6 +1,6 @@
 # Classes. An engine's outputs become probabilities by a `rule`, which is numbers alone:
 #
-#   softmax(outputs weights + offset), or with `log` the same of their logarithms
+#   softmax(outputs weights + offset), or without `weights`, softmax(log(outputs) + offset)
 #
 # Every rule has equal priors, so that a rare class is found as well as a common one.
 
@@ -15,7 +15,7 @@ learn_outcome.cuvette_classes <- function(outcome, model, y, rows = NULL, output
     discriminant_rule(outputs, y[rows], counts)
   } else {
     sizes <- if (has_trait(model, "balanced")) 1 else counts
-    list(log = TRUE, weights = diag(length(counts)), offset = ifelse(counts > 0, -log(sizes), -Inf))
+    list(offset = ifelse(counts > 0, -log(sizes), -Inf))
   }
   outcome
 }
@@ -45,13 +45,17 @@ discriminant_rule <- function(outputs, y, counts) {
     offset <- numeric(k)
   }
   offset <- offset - colSums(weights * center)
-  list(log = FALSE, weights = unname(weights), offset = unname(replace(offset, counts == 0, -Inf)))
+  list(weights = unname(weights), offset = unname(replace(offset, counts == 0, -Inf)))
 }
 
 #' @export
 outcome_values.cuvette_classes <- function(outcome, outputs) {
   rule <- outcome$rule
-  logits <- multiply(if (rule$log) log(pmax(outputs, 1e-300)) else outputs, rule$weights)
+  if (is.null(rule[["weights"]])) {
+    shares <- scale_columns(outputs + 1e-300, exp(rule$offset))
+    return(shares / rowSums(shares))
+  }
+  logits <- multiply(outputs, rule$weights)
   softmax(shift_columns(logits, rule$offset))
 }
 

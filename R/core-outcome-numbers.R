@@ -52,7 +52,7 @@ outcome_values.cuvette_numbers <- function(outcome, outputs) {
 
 #' @export
 learn_outcome.cuvette_numbers <- function(outcome, model, y, rows = NULL, outputs = NULL) {
-  outcome$range <- vapply(seq_len(ncol(y)), function(k) c(min(y[, k]), max(y[, k])), numeric(2))
+  outcome$range <- if (ncol(y) == 1) cbind(c(min(y), max(y))) else unname(apply(y, 2, range))
   outcome
 }
 
@@ -102,7 +102,7 @@ outcome_losses.cuvette_numbers <- function(outcome, model, folds, held, predicte
   }
   squares <- colMeans(loss)
   rmse <- sqrt(squares)
-  se <- sqrt(pmax(0, colMeans(loss * loss) - squares^2) / held$count)
+  se <- sqrt(pmax.int(0, colMeans(loss * loss) - squares^2) / held$count)
   table <- list(rmse = rmse, se = sqrt(squares + se) - rmse)
   table$mae <- if (isTRUE(metric %in% c("mae", "rmse")) && m == 1) colMeans(abs(errors))
   list(

@@ -11,15 +11,14 @@ component_labels <- function(object, components) {
 # Without a color, samples have that of their response.
 sample_marks <- function(object, color, labels) {
   data <- training_data(object, NULL)
-  table <- named_columns(data)
-  color <- evaluate_color(rlang::enquo(color), table, nrow(data$x))
+  color <- evaluate_color(rlang::enquo(color), data$table, nrow(data$x), data$x)
   if (is.null(color) && has_response(object)) {
     values <- if (is.factor(data$y)) data$y else data$y[, 1]
     color <- list(values = values, label = colnames(data$y)[1] %||% "Class")
   }
   list(
     color = color$values, color_label = if (!is.null(color$label)) shorten(color$label),
-    labels = evaluate_column(rlang::enquo(labels), table, "labels", NULL)$values
+    labels = evaluate_column(rlang::enquo(labels), data$table, "labels", NULL, data$x)$values
   )
 }
 

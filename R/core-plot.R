@@ -175,17 +175,17 @@ check_components <- function(components, ncomp) {
   components
 }
 
-# list(values, label) for the quosure of an argument that takes a value for each of `rows`, or the
+# list(values, label) for the quosure of `color`, which takes a value for each of `rows`, or the
 # name of a column of `table`; or NULL.
-evaluate_color <- function(color, table, rows, arg = "color") {
-  found <- evaluate_column(color, table, arg, NULL)
+evaluate_color <- function(color, table, rows, x = NULL) {
+  found <- evaluate_column(color, table, "color", NULL, x)
   values <- found$values
   if (is.null(values)) {
     return(NULL)
   }
   if (!is.atomic(values) || length(values) != rows) {
     expected <- paste("a column's name, or a value for each of", rows, "samples")
-    abort_argument(values, expected, arg, NULL)
+    abort_argument(values, expected, "color", NULL)
   }
   list(values = if (is.numeric(values)) values else as.factor(values), label = found$column)
 }

@@ -22,9 +22,10 @@
 #'
 #' @section Samples unlike the training data:
 #' When it gives an interval or a class, `predict()` warns of samples that are more than twice as
-#' far away as a 99% limit of T2 or Q. It checks a plain numeric prediction if that lies well
-#' outside the range of the training responses. These limits are approximate, since they cost no
-#' refit; use [augment()][augment.cuvette_model] to test every sample at a stated level.
+#' far away as a 99% limit of T2 or Q, and further than any training sample. It checks a plain
+#' numeric prediction if that lies well outside the range of the training responses. These limits
+#' are approximate, since they cost no refit; use [augment()][augment.cuvette_model] to test every
+#' sample at a stated level.
 #'
 #' @param object A model from a `fit_*()` function.
 #' @param newdata A matrix or data frame, or a vector for one sample. The default is the training
@@ -50,7 +51,9 @@ predict.cuvette_model <- function(object, newdata = NULL, interval = "none", lev
   check_no_dots(...)
   model <- open_model(object)
   types <- outcome_types(model$outcome)
-  type <- check_choice(type, c(names(types), if (has_trait(model, "latent")) "components"))
+  if (!missing(type)) {
+    type <- check_choice(type, c(names(types), if (has_trait(model, "latent")) "components"))
+  }
   interval <- check_interval(model, interval, type, !missing(level))
   data <- prepared_input(model, newdata)
   if (type == "components") {
@@ -73,6 +76,9 @@ predict.cuvette_model <- function(object, newdata = NULL, interval = "none", lev
 }
 
 check_interval <- function(model, interval, type, level_given, call = rlang::caller_env()) {
+  if (identical(interval, "none") && !level_given) {
+    return(interval)
+  }
   choices <- c("none", "prediction", if (has_trait(model, "exact")) "confidence")
   interval <- check_choice(interval, choices, call = call)
   if (interval != "none" && (!has_numbers(model) || type != "response")) {
@@ -89,9 +95,10 @@ doubtful_rows <- function(model, outputs) {
     return(seq_len(nrow(outputs)))
   }
   range <- model$outcome[["range"]]
-  if (!is.null(range)) {
-    off <- abs(shift_columns(outputs, -colMeans(range)))
-    which(rowSums(off > rep(0.7 * (range[2, ] - range[1, ]), each = nrow(off))) > 0)
+  if (!is.null(range) && !has_trait(model, "exact")) {
+    off <- abs(shift_columns(outputs, (range[1, ] + range[2, ]) / -2))
+    cells <- which(off > by_column(0.7 * (range[2, ] - range[1, ]), off))
+    if (length(cells) > 0) sort(unique((cells - 1L) %% nrow(off) + 1L))
   }
 }
 
@@ -132,7 +139,7 @@ new_rows.cuvette_model <- function(model, newdata, call) {
 for_usable_rows <- function(model, data, compute) {
   x <- data$x
   skipped <- incomplete_rows(x)
-  if (isTRUE(model$settings$gaps)) {
+  if (length(skipped) > 0 && isTRUE(model$settings$gaps)) {
     skipped <- skipped[rowSums(!is.na(x[skipped, , drop = FALSE])) == 0]
   }
   if (length(skipped) == 0 && nrow(x) > 0) {
@@ -151,7 +158,10 @@ for_usable_rows <- function(model, data, compute) {
 
 # The engine's outputs for preprocessed rows.
 predict_prepared <- function(model, x) {
-  for_usable_rows(model, list(x = x), function(data) as.matrix(engine_predict(model, data$x)))
+  for_usable_rows(model, list(x = x), function(data) {
+    outputs <- engine_predict(model, data$x)
+    if (is.matrix(outputs)) outputs else matrix(outputs)
+  })
 }
 
 # The same for data before the steps.

@@ -17,8 +17,8 @@ engine_predict.cuvette_model <- function(model, x) {
 # The intercept and the slopes of the preprocessed variables, a column for each response.
 regression_coefficients <- function(model) {
   projection <- model[["projection"]] %||% model$loadings
-  slopes <- model$factor * multiply(projection, model$y_loadings, "ab'")
-  list(intercept = model$y_center - colSums(model$center * slopes), slopes = slopes)
+  slopes <- model$factor * tcrossprod(projection, model$y_loadings)
+  list(intercept = model$y_center - c(model$center %*% slopes), slopes = slopes)
 }
 
 # One fit gives the predictions for every smaller number of components. A fold whose components
@@ -47,9 +47,10 @@ describe_regression <- function(model, data, tuning) {
   warn_rank(ncomp, model$settings$ncomp)
   components <- paste0(model$work$prefix, seq_len(ncomp))
   y <- response_matrix(data$y)
-  spread <- column_moments_cpp(y, runtime())$sd * response_factors(model, data$y)
-  explained <- colSums((model$y_loadings * response_factors(model, data$y))^2) * model$variance
-  named <- unclass(model)[intersect(c("weights", "loadings", "projection"), names(model))]
+  factors <- response_factors(model, data$y)
+  spread <- column_moments_cpp(y, runtime())$sd * factors
+  explained <- colSums((model$y_loadings * factors)^2) * model$variance
+  named <- unclass(model)[names(model) %in% c("weights", "loadings", "projection")]
   c(lapply(named, with_dimnames, variable_names(data$x), components), list(
     y_loadings = with_dimnames(model$y_loadings, colnames(y), components), ncomp = ncomp,
     explained = new_table(list(

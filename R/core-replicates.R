@@ -9,7 +9,7 @@ with_groups <- function(data, given, call) {
   if (!is.null(given)) {
     return(c(data, list(groups = check_groups(given, nrow(data$x), call), grouping = "given")))
   }
-  groups <- groups_by_name(data$samples, data$y)
+  groups <- if (!is.null(data$samples)) groups_by_name(data$samples, data$y)
   if (!is.null(groups)) {
     return(c(data, list(groups = groups, grouping = "names")))
   }
@@ -87,7 +87,7 @@ groups_by_response <- function(data) {
   }
   labels <- first_copies(data$y)
   # A look at a part of the data spares most of them a search among all pairs.
-  part <- if (n > 500) order(data$y[, 1])[n %/% 2 + (-249:250)] else seq_len(n)
+  part <- if (n > 150) sort.list(data$y[, 1], method = "radix")[n %/% 2 + -74:75] else seq_len(n)
   for (by_shape in c(FALSE, if (is_spectrum(data)) TRUE)) {
     if (!is.null(linked_rows(data$x, labels, part, by_shape, probes = 24))) {
       groups <- join_groups(list(linked_rows(data$x, labels, seq_len(n), by_shape)), n)
@@ -119,7 +119,7 @@ linked_rows <- function(x, labels, rows, by_shape, probes = Inf) {
 
 # A few dozen columns tell replicates as well as all.
 find_mates <- function(x, rows, labels, probes, by_shape, jump) {
-  x <- x[rows, even_positions(ncol(x), 32), drop = FALSE]
+  x <- x[rows, even_positions(ncol(x), 24), drop = FALSE]
   find_mates_cpp(x, labels, probes, by_shape, jump, runtime())
 }
 
@@ -133,12 +133,12 @@ tight_clusters <- function(x, rows, labels, probes) {
   tight <- mates$gap >= 2 & mates$count < length(rows) / fewest_inferred &
     mates$count < tabulate(labels)[labels[probes]] - 1
   # Exact copies stay together in any case.
-  if (mean(tight & is.finite(mates$gap)) >= 0.7) ifelse(tight, mates$first, probes)
+  if (sum(tight & is.finite(mates$gap)) >= 0.7 * length(probes)) ifelse(tight, mates$first, probes)
 }
 
 warn_if_repeated_scans <- function(data) {
-  rows <- seq_len(min(500, nrow(data$x)))
-  probes <- even_positions(length(rows), 16)
+  rows <- seq_len(min(300, nrow(data$x)))
+  probes <- even_positions(length(rows), 10)
   if (!is.null(tight_clusters(data$x, rows, as.integer(data$y)[rows], probes))) {
     warn_fit(c(
       "The rows come in small tight clusters, as repeated scans of one sample do.",

@@ -25,7 +25,11 @@ thread_count <- function() {
     package_state$cores <- package_state$cores %||% as.integer(parallelly::availableCores())
     return(package_state$cores)
   }
-  check_count(threads, max = 4096, arg = "options(cuvette.threads)", call = NULL)
+  if (!identical(threads, package_state$threads)) {
+    check_count(threads, max = 4096, arg = "options(cuvette.threads)", call = NULL)
+    package_state$threads <- threads
+  }
+  as.integer(threads)
 }
 
 simd_level <- function() {
@@ -39,7 +43,7 @@ simd_level <- function() {
 
 # a b, a'b or a b' by the package's kernels, which do not depend on R's BLAS. No dimnames.
 multiply <- function(a, b, form = "ab") {
-  product_cpp(a, b, match(form, c("ab", "a'b", "ab'")) - 1L, runtime())
+  product_cpp(a, b, switch(form, ab = 0L, "a'b" = 1L, "ab'" = 2L), runtime())
 }
 
 new_seed <- function(n = 1) {

@@ -5,7 +5,7 @@
 name_column <- function(table) {
   names <- names(table)
   short <- names[nchar(names, "bytes") == 6]
-  found <- c(short[short == "sample"], short[tolower(short) == "sample"])[1]
+  found <- if (any(short == "sample")) "sample" else short[tolower(short) == "sample"][1]
   if (!is.na(found) && is.null(dim(table[[found]])) && is.atomic(table[[found]])) {
     return(found)
   }

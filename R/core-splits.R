@@ -42,13 +42,13 @@ leading_splits <- function(splits, rows = 2000) {
 }
 
 smallest_training_set <- function(splits, n) {
-  n - max(vapply(splits, function(split) length(split$test) + length(split$omit), 1L))
+  n - max(lengths(lapply(splits, `[[`, "test")) + lengths(lapply(splits, `[[`, "omit")))
 }
 
 splits_by_fold <- function(fold, repetition = 1L) {
-  levels <- sort(unique(fold))
-  fold <- structure(match(fold, levels), levels = as.character(levels), class = "factor")
-  lapply(unname(split(seq_along(fold), fold)), new_split, repetition = repetition)
+  attributes(fold) <- list(levels = as.character(seq_len(max(fold))), class = "factor")
+  tests <- split.default(seq_along(fold), fold)
+  lapply(unname(tests[lengths(tests) > 0]), new_split, repetition = repetition)
 }
 
 k_fold_splits <- function(folds, group, data) {

@@ -92,6 +92,9 @@ learn_prep <- function(steps, data, call = NULL) {
 }
 
 apply_prep <- function(steps, data) {
+  if (length(steps) == 0) {
+    return(data)
+  }
   y <- data[["y"]]
   data$y <- NULL
   for (step in steps) {
@@ -108,7 +111,7 @@ run_step <- function(step, data) {
 
 # Which steps at the start of a chain pass the `test`.
 leading_steps <- function(steps, test) {
-  cumsum(!vapply(steps, test, NA)) == 0
+  if (length(steps) == 0) logical() else cumsum(!vapply(steps, test, NA)) == 0
 }
 
 # The model with its row-by-row steps already applied to its data, to spare each fold that work.

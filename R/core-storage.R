@@ -54,9 +54,9 @@ find_part.cuvette_model <- function(model, part) {
 # `value` is evaluated only if it is not among those of the last few models. The key leaves out the
 # bulk of the data, which it would keep alive.
 remembered <- function(model, part, value) {
-  key <- model
-  x <- model$data$x
-  key$data <- list(model$data$y, model$data[["groups"]], dim(x), x[even_positions(length(x), 64)])
+  key <- unclass(model)
+  x <- key$data$x
+  key$data <- list(key$data$y, key$data[["groups"]], dim(x), x[round(seq_len(64) / 64 * length(x))])
   for (entry in package_state$parts) {
     if (entry$part == part && identical(entry$key, key)) {
       return(entry$value)

@@ -17,7 +17,7 @@ engine_subspace <- function(model) {
 
 #' @export
 engine_subspace.cuvette_model <- function(model) {
-  unclass(model)[intersect(subspace_fields, names(model))]
+  unclass(model)[names(model) %in% subspace_fields]
 }
 
 # A model without scores is watched through the principal components of its inputs.

@@ -10,7 +10,7 @@ train_model <- function(kind, input, settings = list()) {
   if (!is_input(input)) {
     abort_argument(input, "the result of model_input()", "input", rlang::current_env())
   }
-  common <- input$settings[setdiff(names(input$settings), names(settings))]
+  common <- input$settings[!names(input$settings) %in% names(settings)]
   model <- list(
     format_version = format_version, settings = c(settings, common), blueprint = input$blueprint,
     outcome = new_outcome(input$data$y)
@@ -46,7 +46,8 @@ fit_pipeline <- function(model, data) {
   model$outcome <- best$tuning$outcome %||% learn_outcome(engine$outcome, engine, best$data$y)
   model[c("prep", "chosen")] <- list(best$steps, chosen)
   model$chain <- best$chain
-  list(model = model, state = setdiff(names(state), "work"), data = best$data, tuning = best$tuning)
+  state <- names(state)[names(state) != "work"]
+  list(model = model, state = state, data = best$data, tuning = best$tuning)
 }
 
 # The steps learned on all rows. Tuning starts from the `shared` data, and learns the `rest` of the
@@ -126,7 +127,7 @@ model_traits.cuvette_model <- function(model) {
 }
 
 has_trait <- function(model, trait) {
-  any(trait %in% model_traits(model))
+  any(match(model_traits(model), trait, 0L) > 0L)
 }
 
 model_kind <- function(model) {

@@ -76,11 +76,14 @@ widen_range <- function(range, best) {
 
 # The advice for each setting whose chosen value lies at an end that is no natural limit.
 edge_advice <- function(ranges, chosen) {
-  advice <- Map(function(range, value) {
-    side <- range_edge(range, value)
-    if (isTRUE(side %in% names(range$advice))) range$advice[[side]]
-  }, ranges, chosen[names(ranges)])
-  drop_null(advice)
+  advice <- list()
+  for (name in names(ranges)) {
+    side <- range_edge(ranges[[name]], chosen[[name]])
+    if (any(side == names(ranges[[name]]$advice))) {
+      advice[[name]] <- ranges[[name]]$advice[[side]]
+    }
+  }
+  advice
 }
 
 # The search for a number of components: up to 20, then 40, then 80. A given number is searched
@@ -92,8 +95,8 @@ ncomp_search <- function(model, data, size, stages = c(20, 40, 80)) {
   }
   possible <- max(1, min(ncol(data$x), size - 1))
   given <- c(settings$max_ncomp, settings$ncomp)
-  ends <- unique(pmin(if (length(given) > 0) max(given) else stages, possible))
-  counts <- Map(`:`, c(0L, ends[-length(ends)]) + 1L, ends)
+  ends <- unique.default(pmin.int(if (length(given) > 0) max(given) else stages, possible))
+  counts <- lapply(seq_along(ends), function(i) (c(0, ends)[i] + 1):ends[i])
   advice <- if (max(ends) < possible) c(more = "Raise {.arg max_ncomp}.")
   # A curve is rough, so a best count near its end may well be beaten beyond it.
   range <- new_range(counts[[1]], counts[-1], advice = advice, near = 0.24)

@@ -4,6 +4,7 @@
 run_search <- function(model, search, folds) {
   ranges <- search$ranges
   values <- lapply(ranges, `[[`, "values")
+  open <- names(ranges)[lengths(model$settings[names(ranges)]) == 0]
   tried <- NULL
   repeat {
     round <- length(tried$records) + 1L
@@ -11,9 +12,9 @@ run_search <- function(model, search, folds) {
     tried <- with_round(tried, attempt(model, folds, values, round), round)
     scored <- score_candidates(model, tried$predicted, folds, search$metric)
     best <- choose_candidate(scored, tried, ranges, search, model$settings)
-    open <- names(ranges)[vapply(model$settings[names(ranges)], is.null, NA)]
-    lowest <- lapply(tried$candidates[open], `[[`, best$lowest)
-    ranges[open] <- Map(widen_range, ranges[open], lowest)
+    for (name in open) {
+      ranges[[name]] <- widen_range(ranges[[name]], tried$candidates[[name]][[best$lowest]])
+    }
     if (!any(vapply(ranges[open], `[[`, NA, "widened"))) {
       return(search_result(model, scored, tried, best, ranges[open], folds))
     }
@@ -114,10 +115,9 @@ score_candidates <- function(model, predicted, folds, metric) {
 
 # The candidates that are `eligible`, the one with the `lowest` score, and the one `chosen`.
 choose_candidate <- function(scored, tried, ranges, search, settings) {
-  positions <- Map(range_position, ranges, tried$candidates[names(ranges)])
-  simplest <- if (length(positions) > 0) do.call(order, unname(positions)) else 1L
+  simplest <- simplest_first(ranges, tried)
   eligible <- simplest[is.finite(scored$score[simplest])]
-  for (name in names(drop_null(settings[names(ranges)]))) {
+  for (name in names(ranges)[lengths(settings[names(ranges)]) > 0]) {
     distance <- abs(tried$candidates[[name]][eligible] - settings[[name]])
     eligible <- eligible[distance == min(distance)]
   }
@@ -130,6 +130,14 @@ choose_candidate <- function(scored, tried, ranges, search, settings) {
     chosen <- eligible[score <= scored$score[lowest] + scored$table$se[lowest]][1]
   }
   list(order = simplest, eligible = eligible, lowest = lowest, chosen = chosen)
+}
+
+# The first round of a grid is in that order already.
+simplest_first <- function(ranges, tried) {
+  if (max(tried$round) == 1 && !isTRUE(ranges[1][[1]]$continuous)) {
+    return(seq_along(tried$round))
+  }
+  do.call(order, unname(Map(range_position, ranges, tried$candidates[names(ranges)])))
 }
 
 search_result <- function(model, scored, tried, best, ranges, folds) {
@@ -152,8 +160,7 @@ search_result <- function(model, scored, tried, best, ranges, folds) {
     ),
     count = scored$count, score = scored$score[at], tie = scored$tie[at],
     weights = scored$weights,
-    losses = rowsum(scored$loss[, best$eligible, drop = FALSE], scored$fold, reorder = FALSE) /
-      length(scored$rows),
+    losses = scored$loss[, best$eligible, drop = FALSE], fold = scored$fold,
     winner = match(at, best$eligible), records = tried$records, splits = folds$splits
   )
 }

@@ -79,8 +79,9 @@ choose_pipeline <- function(tunings, y) {
   }
   best <- order(scores, ties)[1]
   tuning <- tunings[[best]]
-  losses <- lapply(which(!failed), function(i) tunings[[i]]$losses * (units[i] / units[best])^2)
-  tuning$winner <- tuning$winner + sum(vapply(losses[which(!failed) < best], ncol, 1L))
+  rivals <- which(vapply(tunings, function(own) identical(own[["fold"]], tuning$fold), NA))
+  losses <- lapply(rivals, function(i) tunings[[i]]$losses * (units[i] / units[best])^2)
+  tuning$winner <- tuning$winner + sum(vapply(losses[rivals < best], ncol, 1L))
   tuning$losses <- do.call(cbind, losses)
   list(best = best, tuning = tuning, scores = scores)
 }
@@ -90,10 +91,12 @@ choose_pipeline <- function(tunings, y) {
 tune_settings <- function(prepared, splits, compared = FALSE) {
   model <- prepared$model
   size <- function() smallest_training_set(splits, nrow(prepared$data$x))
-  search <- as_search(engine_search(model, prepared$data, size()), model)
+  search <- engine_search(model, prepared$data, size())
+  search <- if (!is.null(search)) as_search(search, model)
   if (length(search$ranges) == 0 && !compared && !learns_from_held_out(model)) {
     return(NULL)
   }
+  search <- search %||% new_search(list())
   folds <- list(data = prepared$shared, steps = prepared$rest, splits = splits)
   run_search(model, search, folds)
 }
@@ -115,7 +118,7 @@ tuning_record <- function(tuning, model, data) {
     return(NULL)
   }
   held <- tuning$held_out
-  losses <- reselected_losses(tuning$losses, tuning$winner)
+  losses <- reselected_losses(tuning$losses, tuning$fold, tuning$winner)
   chosen <- length(tuning$chosen) + length(tuning$choices) - !is.null(tuning$choices)
   # The candidates themselves adapt to the folds, which choosing again cannot show. That is charged
   # as degrees of freedom in Akaike's final prediction error. Their number is from simulation.
@@ -131,12 +134,13 @@ tuning_record <- function(tuning, model, data) {
 
 # The lowest of many held-out errors is too low. So the choice is made again on half of the folds,
 # and scored on the other half. Returns the mean loss of the `winner`, and that found so.
-reselected_losses <- function(losses, winner) {
-  own <- sum(losses[, winner])
-  count <- nrow(losses)
-  if (count < 2 || ncol(losses) < 2) {
+reselected_losses <- function(losses, fold, winner) {
+  own <- mean(losses[, winner])
+  if (fold[1] == fold[length(fold)] || ncol(losses) < 2) {
     return(c(own, own))
   }
+  losses <- rowsum(losses, fold, reorder = FALSE) / length(fold)
+  count <- nrow(losses)
   # Runs of half the folds, going round, so that each is scored on equally often.
   starts <- even_positions(count, 20)
   first <- outer(seq_len(count), starts, "-") %% count < count / 2

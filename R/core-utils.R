@@ -2,11 +2,16 @@
 
 # A data frame from a named list, without the checks, renaming and cost of data.frame().
 new_table <- function(columns, row_names = NULL) {
-  columns <- lapply(columns, function(column) if (is.matrix(column)) column else unname(column))
-  if (is.null(row_names) || anyNA(row_names) || anyDuplicated(row_names)) {
-    row_names <- .set_row_names(NROW(columns[[1]]))
+  table <- c(unclass(columns))
+  for (j in seq_along(table)) {
+    if (!is.null(names(table[[j]])) && !is.matrix(table[[j]])) {
+      names(table[[j]]) <- NULL
+    }
   }
-  structure(columns, row.names = row_names, class = "data.frame")
+  if (is.null(row_names) || anyNA(row_names) || anyDuplicated(row_names)) {
+    row_names <- .set_row_names(NROW(table[[1]]))
+  }
+  `attributes<-`(table, list(names = names(table), row.names = row_names, class = "data.frame"))
 }
 
 take_rows <- function(x, rows) {
@@ -43,7 +48,7 @@ drop_null <- function(items) {
 
 # At most `count` positions from 1 to `n`, evenly spread.
 even_positions <- function(n, count) {
-  unique(round(seq(1, n, length.out = min(n, count))))
+  if (count >= n) seq_len(n) else as.integer(round(seq.int(1, n, length.out = count)))
 }
 
 # For each row, the first row that equals it.
@@ -71,9 +76,18 @@ with_dimnames <- function(x, rows, columns) {
 
 # Each column of a matrix times, or plus, its own value.
 scale_columns <- function(x, factors) {
-  x * rep(factors, each = nrow(x))
+  x * by_column(factors, x)
 }
 
 shift_columns <- function(x, offsets) {
-  x + rep(offsets, each = nrow(x))
+  x + by_column(offsets, x)
+}
+
+by_column <- function(values, x) {
+  if (length(values) == 1) values[[1]] else rep.int(values, rep.int(nrow(x), length(values)))
+}
+
+# diff(), which takes as long as a small product.
+steps_of <- function(values) {
+  values[-1] - values[-length(values)]
 }

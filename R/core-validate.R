@@ -60,9 +60,9 @@ cross_validate <- function(..., folds = NULL, groups = NULL, seed = NULL) {
   call <- rlang::current_env()
   seed <- check_count(seed, min = 0, null = TRUE)
   models <- collect_models(rlang::enquos(...), call)
-  table <- named_columns(training_data(models[[1]], call))
-  folds <- evaluate_column(rlang::enquo(folds), table, "folds", call)$values
-  groups <- evaluate_column(rlang::enquo(groups), table, "groups", call)$values
+  first <- training_data(models[[1]], call)
+  folds <- evaluate_column(rlang::enquo(folds), first$table, "folds", call, first$x)$values
+  groups <- evaluate_column(rlang::enquo(groups), first$table, "groups", call, first$x)$values
   marks <- lapply(models, model_mark)
   if (any(vapply(models, is_of_series, NA))) {
     folds <- series_validation_folds(models, folds, groups, call)
@@ -70,6 +70,9 @@ cross_validate <- function(..., folds = NULL, groups = NULL, seed = NULL) {
   }
   data <- shared_data(models, groups, call)
   folds <- as_folds(folds, data) %||% Find(Negate(is.null), lapply(models, default_folds))
+  copies <- lapply(models, function(model) replicate_groups(model$data))
+  data$groups <- join_groups(c(list(data$groups), copies), nrow(data$x))
+  data$grouping <- if (anyDuplicated(data$groups)) "given" else "off"
   seed <- seed %||% new_seed()
   seeds <- with_seed(seed, {
     splits <- make_splits(folds, data, call)
@@ -90,7 +93,7 @@ cross_validate <- function(..., folds = NULL, groups = NULL, seed = NULL) {
 # A few fitted values, by which a report knows its model's validation.
 model_mark <- function(model) {
   if (has_response(model) && has_data(model)) {
-    rows <- as.integer(even_positions(nrow(model$data$x), 3))
+    rows <- even_positions(nrow(model$data$x), 3)
     as.vector(quietly(predict_outputs(model, data_rows(model$data, rows))))
   }
 }
@@ -136,9 +139,7 @@ shared_data <- function(models, groups, call) {
   data <- models[[1]]$data
   n <- nrow(data$x)
   given <- if (!is.null(groups)) check_groups(groups, n, call)
-  own <- lapply(models, function(model) replicate_groups(model$data))
-  data$groups <- join_groups(c(list(given), own), n)
-  data$grouping <- if (max(data$groups) == n) "off" else "given"
+  data$groups <- join_groups(c(list(given), lapply(models, function(m) m$data[["groups"]])), n)
   data
 }
 

@@ -153,11 +153,14 @@ check_factor_column <- function(column, name, call) {
 
 # Vectors of centers and half ranges. Level numbers are left as they are.
 factor_scales <- function(factors) {
-  ends <- vapply(factors, function(factor) {
-    if (is.character(factor$levels)) c(-1, 1) else factor$levels[c(1, length(factor$levels))]
-  }, c(low = 0, high = 0))
-  center <- stats::setNames(colMeans(ends), names(factors))
-  list(center = center, half = ends["high", ] - center)
+  center <- half <- stats::setNames(rep(0, length(factors)), names(factors))
+  for (j in seq_along(factors)) {
+    levels <- factors[[j]]$levels
+    ends <- if (is.character(levels)) c(-1, 1) else levels[c(1, length(levels))]
+    center[j] <- sum(ends) / 2
+    half[j] <- ends[2] - center[[j]]
+  }
+  list(center = center, half = half)
 }
 
 as_settings <- function(data, factors, arg = "data", call = rlang::caller_env()) {

@@ -60,7 +60,8 @@
 #'
 #' `tidy()` gives the [permutation importance][effects_plots] of the variables. `augment()` adds
 #' `.distance`, the root mean square of a sample's standardized inputs, with its limit. A sample
-#' beyond it is an `.extrapolation`; [T2 and Q][augment.cuvette_model] apply as well.
+#' beyond it is an `.extrapolation`. So is one with an input further outside the training range than
+#' half that range, and than chance allows. [T2 and Q][augment.cuvette_model] apply as well.
 #'
 #' For classes, `predict(type = "scores")` gives the network's outputs, which are probabilities
 #' that follow the sizes of the classes in training. The predicted class and `type = "prob"` take

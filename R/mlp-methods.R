@@ -29,9 +29,11 @@ diagnose_rows.cuvette_mlp <- function(model, data, training, level) {
   } else {
     at_level(part_of(model, "limits")$distance, level)
   }
+  bounds <- if (!training) part_of(model, "limits")$inputs
+  outside <- if (!training) colSums(t(data$x) < bounds[1, ] | t(data$x) > bounds[2, ]) > 0
   list(
     .distance = sqrt(squares), .distance_limit = rep(limit, length(squares)),
-    .extrapolation = sqrt(squares) > limit
+    .extrapolation = sqrt(squares) > limit | outside %||% FALSE
   )
 }
 
@@ -40,8 +42,22 @@ diagnose_rows.cuvette_mlp <- function(model, data, training, level) {
 own_limits.cuvette_mlp <- function(model) {
   groups <- replicate_groups(model$data)
   n <- effective_count(length(groups), max(groups), 3)
-  squares <- input_squares(model, prepared_input(model, NULL)$x) * (n + 1) / max(1, n - 3)
-  list(distance = sqrt(distance_quantiles(squares, groups)))
+  x <- prepared_input(model, NULL)$x
+  squares <- input_squares(model, x) * (n + 1) / max(1, n - 3)
+  ends <- unname(apply(x, 2, range))
+  # Few samples span little, and one of many inputs would pass the bounds by chance.
+  chance <- stats::qt(1 - 0.001 / ncol(x), n - 1) * sqrt(1 + 1 / n) * column_scaling(x)$sd
+  reach <- pmax(ends[2, ] - ends[1, ], chance)
+  list(
+    distance = sqrt(distance_quantiles(squares, groups)),
+    inputs = input_bounds(colMeans(ends), reach, model$factor)
+  )
+}
+
+# A constant input is ignored, and so has no bounds.
+input_bounds <- function(middle, reach, factor) {
+  reach[factor == 0] <- Inf
+  rbind(middle - reach, middle + reach)
 }
 
 mlp_sizes <- function(model) {

@@ -19,19 +19,19 @@ engine_fit.cuvette_pls <- function(model, data) {
   c(fit[c("center", "factor", "weights", "loadings", "projection")], list(
     y_center = fit$y_center / factors, y_loadings = fit$y_loadings / factors,
     variance = colSums(fit$scores^2) / (nrow(x) - 1),
-    work = list(scores = fit$scores, x_shares = -diff(fit$x_left) / fit$x_left[1], prefix = "LV")
+    work = list(scores = fit$scores, x_shares = -steps_of(fit$x_left) / fit$x_left[1], prefix = "LV")
   ))
 }
 
 #' @export
 engine_describe.cuvette_pls <- function(model, data, tuning) {
   fields <- describe_regression(model, data, tuning)
-  shares <- diff(c(0, fields$explained$y))
-  importance <- multiply(model$weights^2, matrix(shares / sum(shares)))
+  shares <- steps_of(c(0, fields$explained$y))
+  importance <- c(model$weights^2 %*% (shares / sum(shares)))
   inner <- sqrt(colSums(fields$y_loadings^2))
   c(fields, list(
-    inner = inner, y_weights = scale_columns(fields$y_loadings, 1 / pmax(inner, 1e-300)),
-    vip = stats::setNames(sqrt(sum(model$factor > 0) * importance[, 1]), rownames(fields$weights))
+    inner = inner, y_weights = scale_columns(fields$y_loadings, 1 / (inner + 1e-300)),
+    vip = stats::setNames(sqrt(sum(model$factor > 0) * importance), rownames(fields$weights))
   ))
 }
 

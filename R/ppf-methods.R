@@ -90,7 +90,7 @@ summary_tables.cuvette_ppf <- function(model) {
     list(axis = seq_along(model$contribution)),
     model[c("contribution", "between_spread", "fisher_ratio")]
   )
-  model_summary(
+  new_summary(
     model,
     classes = captioned("Classes on the first axis", model$classes),
     axes = captioned("Axes", new_table(axes)),

@@ -169,9 +169,10 @@ surface_input <- function(formula, data, settings, groups, call) {
 
 # A run's own number says more than its place in some earlier table.
 run_names <- function(data, factors) {
-  label <- setdiff(name_column(data), factors)
-  numbered <- length(label) == 0 && "run" %in% names(data) && !is.character(attr(data, "row.names"))
-  if (!numbered) sample_names(data, if (length(label) > 0) label)
+  label <- name_column(data)
+  label <- if (!any(label == factors)) label
+  named <- !is.null(label) || is.character(.row_names_info(data, 0L))
+  if (named || !any(names(data) == "run")) sample_names(data, label)
 }
 
 finished_runs <- function(y, label, run, call) {

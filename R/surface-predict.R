@@ -11,10 +11,13 @@ new_rows.cuvette_surface <- function(model, newdata, call) {
   needed <- names[colSums(model$terms) > 0 | names %in% names(newdata)]
   given <- as_settings(newdata, factors[needed], "newdata", call)
   check_cells(given, gaps = TRUE, "newdata", call)
-  rows <- if (length(needed) > 0) nrow(given) else NROW(newdata[[1]])
-  x <- matrix(rep(factor_scales(factors)$center, each = rows), rows, length(factors))
-  colnames(x) <- names(factors)
-  x[, needed] <- given
+  x <- given
+  if (length(needed) < length(factors)) {
+    rows <- if (length(needed) > 0) nrow(given) else NROW(newdata[[1]])
+    x <- matrix(rep(factor_scales(factors)$center, each = rows), rows, length(factors))
+    colnames(x) <- names(factors)
+    x[, needed] <- given
+  }
   if (!is.null(factors[["block"]]) && !is.null(newdata[["block"]])) {
     x[, "block"] <- match(as.character(newdata[["block"]]), factors$block$levels, nomatch = 0)
   }

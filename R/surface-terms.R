@@ -21,7 +21,9 @@ formula_terms <- function(formula, dot, call) {
            to the data as a column."
     ), "formula", call)
   }
-  check_term_count(count_terms(right, 0), call, max_formula_terms)
+  if (any(c("^", "*") %in% all.names(right))) {
+    check_term_count(count_terms(right, 0), call, max_formula_terms)
+  }
   parsed <- stats::terms(stats::as.formula(call("~", right), baseenv()))
   if (length(labels(parsed)) == 0 || attr(parsed, "intercept") == 0) {
     abort_input("{.arg formula} needs at least one factor, and an intercept.", "formula", call)
@@ -83,7 +85,7 @@ term_groups <- function(terms) {
 
 # Linear terms, powers, then interactions, each from low to high degree.
 sort_terms <- function(terms) {
-  terms[order(term_groups(terms), rowSums(terms)), , drop = FALSE]
+  terms[order(as.integer(term_groups(terms)), rowSums(terms), method = "radix"), , drop = FALSE]
 }
 
 # "ph", "ph^2" and "ph:solvent". With `levels`, entries for categories are level numbers, as in the

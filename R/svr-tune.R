@@ -27,9 +27,9 @@ svr_range <- function(name, ends, widens) {
 }
 
 default_gamma_range <- function(x, max_rows) {
-  space <- unitless_space(take_rows(x, as.integer(even_positions(nrow(x), max_rows))))
+  space <- unitless_space(take_rows(x, even_positions(nrow(x), max_rows)))
   rows <- seq_len(nrow(space$x))
-  probes <- as.integer(even_positions(length(rows), 1000))
+  probes <- even_positions(length(rows), 1000)
   nearest <- nearest_distances_cpp(take_rows(space$x, probes), space$x, probes, rows, runtime())
   c(1e-3, min(max(2 / stats::median(nearest)^2, 10), 1e4)) / space$unit^2
 }

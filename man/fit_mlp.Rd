@@ -99,7 +99,8 @@ up to 200 epochs of each restart.
 
 \code{tidy()} gives the \link[=effects_plots]{permutation importance} of the variables. \code{augment()} adds
 \code{.distance}, the root mean square of a sample's standardized inputs, with its limit. A sample
-beyond it is an \code{.extrapolation}; \link[=augment.cuvette_model]{T2 and Q} apply as well.
+beyond it is an \code{.extrapolation}. So is one with an input further outside the training range than
+half that range, and than chance allows. \link[=augment.cuvette_model]{T2 and Q} apply as well.
 
 For classes, \code{predict(type = "scores")} gives the network's outputs, which are probabilities
 that follow the sizes of the classes in training. The predicted class and \code{type = "prob"} take

@@ -1,77 +1,10 @@
-# What every model promises. A kind of model joins by defining contract_<name>() in a helper file:
-#   fitter     the fit_*() function
-#   response   "numeric", "classes" or "none"
-#   fixed      arguments that leave nothing to tune
-#   tuned      arguments for a quick fit that tunes; NULL if nothing can be tuned
-#   random     TRUE if a fit with `fixed` still depends on the seed
-#   tolerance  how closely two fits of equivalent data agree; 1e-8 by default
-#   skip       the parts below that do not apply, each with its reason in a comment
-#   fit        for a model that takes no matrix of predictors: a function that returns one,
-#              which is then held to the parts that need no data
-
-contracts <- local({
-  names <- unlist(lapply(c(environment(), rlang::env_parents()[1:3]), ls, pattern = "^contract_"))
-  lapply(stats::setNames(names, sub("contract_", "", names)), function(name) get(name)())
-})
-
-sample_data <- function(spec) {
-  data <- withr::with_seed(1, mixture_data(n = 48, p = 12, noise = 0.05))
-  y <- switch(spec$response,
-    numeric = 10 + 5 * data$y,
-    classes = cut(data$y, 3, labels = c("low", "mid", "high"))
-  )
-  list(x = data$x, y = y)
-}
-
-fit_with <- function(spec, ..., args = spec$fixed) {
-  given <- Filter(Negate(is.null), list(...))
-  withCallingHandlers(
-    withr::with_seed(2, do.call(spec$fitter, c(given, args))),
-    cuvette_warning_edge = function(w) invokeRestart("muffleWarning")
-  )
-}
-
-sample_fit <- function(spec, args = spec$tuned %||% spec$fixed) {
-  if (!is.null(spec[["fit"]])) {
-    return(withr::with_seed(2, spec[["fit"]]()))
-  }
-  data <- sample_data(spec)
-  fit_with(spec, data$x, data$y, args = args)
-}
-
-spectra_table <- function(data) {
-  table <- data.frame(id = paste0("s", seq_len(nrow(data$x))))
-  table$y <- data$y
-  table$spectra <- data$x
-  table
-}
-
-# Scores may change sign between equivalent fits.
-expect_same <- function(spec, a, b) {
-  if (spec$response == "none" && is.numeric(a)) {
-    a <- abs(a)
-    b <- abs(b)
-  }
-  testthat::expect_equal(a, b, tolerance = spec$tolerance %||% 1e-8, ignore_attr = TRUE)
-}
-
-for_each_model <- function(part, promise, check, needs_data = TRUE, responses = NULL) {
-  for (name in names(contracts)) {
-    spec <- contracts[[name]]
-    applies <- !part %in% spec$skip && (!needs_data || is.null(spec[["fit"]])) &&
-      (is.null(responses) || spec$response %in% responses)
-    if (applies) {
-      testthat::test_that(paste0(name, ": ", promise), {
-        check(spec, if (needs_data) sample_data(spec))
-      })
-    }
-  }
-}
+# What every model does with its input, its storage and its methods. helper-contract.R says how a
+# kind joins.
 
 test_that("every fitter is held to the contract", {
   fitters <- grep("^fit_", getNamespaceExports("cuvette"), value = TRUE)
   held <- vapply(fitters, function(name) {
-    any(vapply(contracts, function(spec) identical(spec$fitter, get(name)), NA))
+    any(vapply(contracts(), function(spec) identical(spec$fitter, get(name)), NA))
   }, NA)
   expect_equal(fitters[!held], character())
 })

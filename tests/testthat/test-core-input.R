@@ -36,7 +36,7 @@ test_that("terms that would differ on new rows, or that were not meant, are refu
 
 test_that("columns taken with $ are matched by their own names", {
   fit <- fit_pls(meat$fat ~ meat$spectra, ncomp = 3)
-  expect_equal(predict(fit, meat[5:1, ]), fitted(fit_pls(fat ~ spectra, meat, 3))[5:1])
+  expect_equal(predict(fit, meat[5:1, ]), predict(fit_pls(fat ~ spectra, meat, 3), meat[5:1, ]))
 })
 
 test_that("one matrix does not stand in for another of the training data", {
@@ -111,7 +111,8 @@ test_that("numbered names of unlike things are not taken for an axis", {
 test_that("errors name the argument and the place", {
   data <- linear_data()
   expect_snapshot(error = TRUE, {
-    fit_pls(Sepal.Length ~ ., iris)
+    fit_pca(iris)
+    fit_pls(Sepal.Length ~ ., cbind(iris, note = "a"))
     fit_pls(replace(data$x, c(2, 25), Inf), data$y)
     fit_pls(data$x, replace(data$y, c(3, 8), NA))
     fit_pls(data$x, replace(data$y, 4, "n.d."))
@@ -150,4 +151,33 @@ test_that("values too large to square are refused, with their place", {
   expect_error(fit_mlp(x * 1e200, y), "too large")
   expect_error(fit_svr(x, y * 1e200), "too large")
   expect_equal(fitted(fit_pls(x * 1e130, y, 2)), fitted(fit_pls(x, y, 2)))
+})
+
+test_that("factors and their interactions mean what they mean to lm()", {
+  formulas <- list(
+    Sepal.Length ~ ., Sepal.Length ~ Species * Petal.Width, Sepal.Length ~ Species / Petal.Width,
+    Sepal.Length ~ Petal.Width:Species, Sepal.Length ~ factor(round(Petal.Width)) + Sepal.Width
+  )
+  for (formula in formulas) {
+    expected <- lm(formula, iris)
+    fit <- fit_pls(formula, iris, length(coef(expected)) - 1, scale = TRUE)
+    expect_equal(coef(fit), coef(expected))
+    expect_equal(predict(fit, iris[c(150, 1), ]), predict(expected, iris[c(150, 1), ]))
+  }
+})
+
+test_that("a formula of too many terms is refused at once", {
+  table <- data.frame(y = 1:40, matrix(sin(1:1200), 40))
+  expect_error(fit_pls(y ~ .^10, table), "limit is 20000")
+  expect_error(fit_surface(y ~ .^10, table), "limit is 20000")
+})
+
+test_that("update() changes the formula, from the columns that the model holds", {
+  fit <- fit_pls(mpg ~ wt + log(hp), mtcars, 2, scale = TRUE)
+  expect_named(coef(update(fit, . ~ . - log(hp) + qsec))[-1], c("wt", "qsec"))
+  logged <- fit_pls(log(mpg) ~ wt + log(hp), mtcars, 2, scale = TRUE)
+  expect_equal(coef(update(fit, log(.) ~ .)), coef(logged))
+  spectra <- fit_pls(fat ~ spectra, meat, rule = "one_se")
+  expect_equal(coef(update(spectra, water ~ ., ncomp = 4)), coef(fit_pls(water ~ spectra, meat, 4)))
+  expect_error(fit_pls(fat ~ spectra, meat, 4, rule = "one_se"), class = "cuvette_error_unused")
 })

@@ -32,7 +32,7 @@ test_that("a condition raised while threads run stops them and leaves R usable",
   settings$progress <- function(done) stop("stopped by the user")
   splits <- lapply(1:3000, new_split)
   expect_error(
-    pls_validate_cpp(x, x[, 1:2], splits, 40L, TRUE, TRUE, settings), "stopped by the user"
+    pls_validate_cpp(x, x[, 1:2], splits, 40L, TRUE, FALSE, TRUE, settings), "stopped by the user"
   )
   expect_close(multiply(x, x, "a'b"), crossprod(x))
 })
@@ -41,7 +41,7 @@ test_that("work that lasts reports its progress", {
   withr::local_options(cli.progress_show_after = 0, cli.progress_handlers_only = "logger")
   work <- function() runtime("Working")$progress(0.5)
   expect_output(work(), "500/1000")
-  expect_silent(in_fold(work()))
+  expect_silent(quietly(work()))
 })
 
 test_that("fits in forked processes finish", {

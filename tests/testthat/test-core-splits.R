@@ -49,7 +49,6 @@ test_that("exact copies are replicates, and join the given groups", {
 })
 
 test_that("impossible schemes are refused", {
-  expect_error(splits_of(folds_random(13)), "13 folds.*12 groups")
   expect_error(splits_of(folds_holdout(13)), "row 13")
   expect_error(splits_of(folds_holdout(1:11)), "fewer than 2")
   expect_error(splits_of(folds_time(12)), "initial")
@@ -58,7 +57,8 @@ test_that("impossible schemes are refused", {
   expect_error(folds_split(test = 1), "`test`")
   expect_error(folds_holdout(0), "test_rows")
   data <- linear_data()
-  expect_error(fit_pls(data$x, data$y, folds = 5), "scheme such as")
+  expect_error(fit_pls(data$x, data$y, folds = 21), "21 folds.*20 groups")
+  expect_error(fit_pls(data$x, data$y, folds = 1:5), "scheme such as")
   expect_error(fit_pls(data$x, data$y, folds = rep(1, 20)), "2 different")
   expect_error(fit_pls(data$x, data$y, folds = c(NA, 2:20)), "row 1")
   expect_warning(fit_pls(data$x, data$y, folds = rep(1:2, 10), groups = rep(1:5, 4)), "separates")

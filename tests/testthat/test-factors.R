@@ -111,3 +111,8 @@ test_that("a model of correlations has tables and plots, but no scores", {
   expect_plots(fit)
   expect_snapshot(summary(fit))
 })
+
+test_that("communality and uniqueness add up to 1 in a Heywood case", {
+  expect_warning(fit <- fit_factors(iris[1:4], 1, method = "principal_axes"), "Heywood")
+  expect_close(fit$communality + fit$uniqueness, rep(1, 4), 1e-3)
+})

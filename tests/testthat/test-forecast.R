@@ -72,7 +72,8 @@ test_that("the data frame may follow the formula, whatever else is named", {
   expect_equal(window(y ~ 1, days, 3), list(lags = 3, max_lags = 10))
   expect_equal(window(y ~ 1, days, lags = 3), list(lags = 3, max_lags = 10))
   expect_equal(window(y ~ 1, days, max_lags = 2), list(lags = NULL, max_lags = 2))
-  expect_equal(window(y ~ 1, days, lags = 3, max_lags = 2), list(lags = 3, max_lags = 2))
+  expect_error(window(y ~ 1, days, lags = 3, max_lags = 2), class = "cuvette_error_unused")
+  expect_equal(window(days, y ~ 1, 3), list(lags = 3, max_lags = 10))
   expect_equal(window(formula = y ~ 1, data = days, lags = 3), list(lags = 3, max_lags = 10))
 })
 

@@ -145,5 +145,5 @@ test_that("a long row of classes prints whole names, and both ends", {
   withr::local_seed(1)
   y <- rep(1:33, 3)
   fit <- fit_ppf(random_matrix(99, 3) + 9 * y, sprintf("upper leaf grade %02d", y), 1)
-  expect_match(headline(fit)[2], "grade 01, .*grade 11, [(]21 more[)], upper leaf grade 33[.]$")
+  expect_match(headline(fit)[3], "grade 01, .*grade 11, [(]21 more[)], upper leaf grade 33[.]$")
 })

@@ -1,7 +1,7 @@
 test_that("terms go one by one, as with drop1()", {
   fit <- reduce_terms(sulfur_fit())
   expect_equal(fit$removed$term[1:2], c("flow:pressure", "temperature:pressure"))
-  expect_equal(fit$removed$p.value[1], 0.8533508031)
+  expect_equal(fit$removed$p_value[1], 0.8533508031)
   again <- fit_surface(stats::reformulate(names(coef(fit))[-1], "sulfur"), sulfur_design())
   expect_equal(tidy(fit), tidy(again))
   expect_output(print(summary(fit)), "Terms removed")
@@ -46,5 +46,5 @@ test_that("curvature hides no real effect", {
   expect_named(coef(reduced), c("(Intercept)", "A"))
   tests <- stats::coef(summary(stats::lm(y ~ (A + B + C)^2 + I(A^2), design)))
   first <- reduced$removed[1, ]
-  expect_equal(first$p.value, tests[first$term, 4])
+  expect_equal(first$p_value, tests[first$term, 4])
 })

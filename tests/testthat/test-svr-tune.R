@@ -2,7 +2,7 @@ refit_score <- function(d, fold, candidate, loss) {
   errors <- lapply(unique(fold), function(k) {
     y <- drop(scale(d$y))
     x <- scale(d$x)
-    fit <- in_fold(solve_svr(x[fold != k, ], y[fold != k], candidate))
+    fit <- quietly(solve_svr(x[fold != k, ], y[fold != k], candidate))
     y[fold == k] - svr_predict_cpp(
       x[fold == k, ], fit$support_vectors, fit$beta, fit$bias, candidate$gamma, runtime()
     )
