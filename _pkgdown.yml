@@ -43,6 +43,7 @@ reference:
 - title: Predict
   contents:
   - fit_pls
+  - fit_pcr
   - fit_svr
   - swarm
   - fit_mlp
@@ -57,6 +58,8 @@ reference:
 - title: Every model
   contents:
   - cuvette_model
+  - latent_models
+  - update.cuvette_model
   - predict.cuvette_model
   - augment.cuvette_model
   - autoplot.cuvette_model
@@ -65,6 +68,10 @@ reference:
   contents:
   - write_report
   - strip_data
+- title: Extend
+  contents:
+  - cuvette_steps
+  - cuvette_engines
 - title: Data
   contents:
   - has_keyword("datasets")

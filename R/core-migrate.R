@@ -141,8 +141,14 @@ find_part.cuvette_format_1 <- function(model, part) {
     held_out = find_held_out(model, model$settings$folds %||% old_folds(model), Inf),
     intervals = old_intervals(model),
     alarm = list(limits = if (!is.null(spread)) unlist(expected_limits(spread, 0.99)), reach = 0),
-    limits = if (!is.null(spread)) expected_limits(spread, stored_levels) else old_limits(model)
+    limits = if (!is.null(spread)) old_subspace_limits(spread) else old_limits(model)
   )
+}
+
+# Only the limit of Q counted replicates once.
+old_subspace_limits <- function(spread) {
+  by_rows <- expected_limits(replace(spread, "groups", spread$samples), stored_levels)
+  list(t2 = by_rows$t2, q = expected_limits(spread, stored_levels)$q)
 }
 
 old_folds <- function(model) {

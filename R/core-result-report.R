@@ -194,11 +194,13 @@ describe_setting <- function(value) {
 }
 
 report_plots <- function(object, folder, prefix) {
-  types <- names(plot_types(object))
+  plots <- lapply(stats::setNames(nm = names(plot_types(object))), function(type) {
+    tryCatch(autoplot(object, type = type), cuvette_error_refit = function(e) NULL)
+  })
+  types <- names(drop_null(plots))
   files <- paste0(prefix, "-", seq_along(types), ".png")
   for (i in seq_along(types)) {
-    plot <- autoplot(object, type = types[i])
-    ggplot2::ggsave(file.path(folder, files[i]), plot, width = 6.5, height = 4, dpi = 130)
+    ggplot2::ggsave(file.path(folder, files[i]), plots[[types[i]]], width = 6.5, height = 4, dpi = 130)
   }
   # The closing backslash keeps a plot in its place, where a figure would float.
   as.vector(rbind(sprintf("![%s](%s){width=6.5in}\\", escape_markdown(types), files), ""))

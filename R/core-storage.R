@@ -86,7 +86,7 @@ training_data <- function(model, call = rlang::caller_env()) {
 #' validation and plots of the samples are lost.
 #'
 #' What a model needs for prediction stays, and may reveal samples: the support vectors and
-#' landmarks of [fit_svr()] are training rows.
+#' landmarks of [fit_svr()] and the points of [fit_clusters()] are training rows.
 #'
 #' @param fit A model from a `fit_*()` function.
 #' @returns The model without its data.

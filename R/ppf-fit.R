@@ -52,7 +52,7 @@
 #'   `ncomp`, `error_rate`, its `se`, and `brier`.
 #' * `contribution` (shares of 1), `between_spread` and `fisher_ratio`, each of length K.
 #' * `classes`: `class`, `samples`, and the `center` and `radius` on the first axis; `tidy()` gives
-#'   the same. `distances` (classes x classes) are those between these centers.
+#'   the same, with `n` for `samples`. `distances` (classes x classes) are between these centers.
 #' * `axes` (`ncomp` x K), `scores` (samples x K) and `centers` (classes x K).
 #'
 #' `augment()` adds the projections `.axis1` and `.axis2`; `.distance`, from the nearest class; and

@@ -61,7 +61,9 @@ class_limits <- function(model, training, level) {
 
 #' @export
 tidy_tables.cuvette_ppf <- function(model) {
-  list(classes = function(model) model$classes)
+  list(classes = function(model) {
+    stats::setNames(model$classes, c("class", "n", "center", "radius"))
+  })
 }
 
 ppf_name <- function(model) {

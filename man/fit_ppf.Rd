@@ -58,7 +58,7 @@ classes, or \code{ncomp} if that is less.
 \code{ncomp}, \code{error_rate}, its \code{se}, and \code{brier}.
 \item \code{contribution} (shares of 1), \code{between_spread} and \code{fisher_ratio}, each of length K.
 \item \code{classes}: \code{class}, \code{samples}, and the \code{center} and \code{radius} on the first axis; \code{tidy()} gives
-the same. \code{distances} (classes x classes) are those between these centers.
+the same, with \code{n} for \code{samples}. \code{distances} (classes x classes) are between these centers.
 \item \code{axes} (\code{ncomp} x K), \code{scores} (samples x K) and \code{centers} (classes x K).
 }
 

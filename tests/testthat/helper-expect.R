@@ -10,8 +10,8 @@ expect_close <- function(object, expected, tolerance = 1e-8) {
 }
 
 # Draws every type of plot, since ggplot2 finds most faults only then.
-expect_plots <- function(object) {
-  for (type in names(plot_types(object))) {
+expect_plots <- function(object, except = NULL) {
+  for (type in setdiff(names(plot_types(object)), except)) {
     plot <- autoplot(object, type = type)
     testthat::expect_s3_class(plot, "ggplot")
     testthat::expect_no_warning(ggplot2::ggplotGrob(plot))

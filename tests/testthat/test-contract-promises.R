@@ -84,8 +84,8 @@ for_each_model("factors", "a factor is a predictor, and a table can be piped", f
   expected <- fitted(suppressWarnings(fit_with(spec, formula, coded)))
   table$site <- site
   fit <- suppressWarnings(fit_with(spec, table, formula))
-  expect_same(spec, predict(fit, transform(table, site = as.character(site))), expected)
-  expect_error(predict(fit, transform(table, site = "z")), "no level \"z\"")
+  expect_same(spec, predict(fit, replace(table, "site", as.character(site))), expected)
+  expect_error(predict(fit, replace(table, "site", "z")), "no level \"z\"")
 })
 
 for_each_model("update", "update(), nobs() and formula() work", function(spec, ...) {

@@ -147,10 +147,16 @@ for_each_model("order", "the order of rows and columns does not matter", functio
   expect_same(spec, predict(fit_with(spec, data$x[, columns], data$y), data$x), expected)
 })
 
+is_by_sample <- function(field, data) {
+  is.matrix(field) && nrow(field) == nrow(data$x)
+}
+
 for_each_model("strip", "a stripped model predicts and flags as before", function(spec, data) {
   fit <- fit_with(spec, data$x, data$y)
   small <- strip_data(fit)
-  expect_lt(object.size(small), object.size(fit))
+  expect_null(small[["data"]])
+  kept <- small[!names(small) %in% c("support_vectors", "points")]
+  expect_false(any(vapply(kept, is_by_sample, NA, data)))
   expect_identical(predict(small, data$x), predict(fit, data$x))
   expect_identical(augment(small, data$x), augment(fit, data$x))
   expect_output(print(small))

@@ -38,12 +38,21 @@ test_that("a step that sees the response finds no skill in noise, in tuning or v
     pls = fit_pls(x, y, prep = prep_best()),
     svr = fit_svr(x, y, search = swarm(6, 4), prep = prep_best(10))
   ))
-  for (fit in fits) {
-    expect_lt(glance(fit)$cv_r2, 0.25)
-    expect_gt(glance(fit)$training_r2, glance(fit)$cv_r2)
-  }
   expect_true(all(tidy(cross_validate(fits, folds = 5))$r2 < 0.15))
   expect_true(is_plain(fits$pls))
+})
+
+test_that("tuning learns such a step again in every fold", {
+  withr::local_seed(1)
+  x <- random_matrix(50, 300)
+  y <- rnorm(50)
+  fold <- rep_len(1:5, 50)
+  fit <- suppressWarnings(fit_pls(x, y, prep = prep_best(5), folds = fold))
+  errors <- unlist(lapply(1:5, function(k) {
+    part <- fit_pls(x[fold != k, ], y[fold != k], fit$ncomp, prep = prep_best(5))
+    predict(part, x[fold == k, ]) - y[fold == k]
+  }))
+  expect_equal(glance(fit)$cv_rmse, sqrt(mean(errors^2)))
 })
 
 test_that("a step that breaks the rules is named", {

@@ -51,9 +51,9 @@ test_that("unlabeled scans are found in any order, with a rounded response, and 
 
 test_that("repeated scans that differ in offset and scatter are found", {
   withr::local_seed(4)
-  rows <- rep(1:40, each = 3)
+  rows <- rep(which(!duplicated(meat$fat))[1:40], each = 3)
   x <- meat$spectra[rows, ] * runif(120, 0.8, 1.2) + rnorm(120, sd = 0.2)
-  expect_equal(groups_of(x + 1e-4 * random_matrix(120, 100), meat$fat[rows]), rows)
+  expect_equal(groups_of(x + 1e-4 * random_matrix(120, 100), meat$fat[rows]), numbered(rows))
 })
 
 test_that("a rounded response and the levels of a design are not taken for replicates", {
@@ -91,6 +91,6 @@ test_that("tests count replicates once", {
   expect_equal(tidy(partial_correlations(twice, groups = rows)), tidy(once))
   expect_equal(fit_factors(twice, 1, groups = rows)$test, fit_factors(mtcars[1:6], 1)$test)
   tests <- fit_cca(twice[, 1:3], twice[, 4:6], groups = rows)$tests
-  expect_equal(tests, fit_cca(mtcars[1:3], mtcars[4:6])$tests)
+  expect_equal(tests, fit_cca(mtcars[1:3], mtcars[4:6], groups = FALSE)$tests)
   expect_error(distances(twice, groups = rows), "Unknown argument \"groups\"")
 })

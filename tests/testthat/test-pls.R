@@ -220,7 +220,12 @@ test_that("with all components, intervals are close to those of least squares", 
   new <- data.frame(X1 = c(0, 5), X2 = 0, X3 = 1)
   expected <- predict(lm(y ~ ., data), new, interval = "prediction")
   fit <- fit_pls(y ~ ., data, 3, folds = folds_loo())
-  expect_close(as.matrix(predict(fit, new, interval = "prediction")), expected, 0.05)
+  found <- predict(fit, new, interval = "prediction")
+  ratio <- (found$upr - found$lwr) / (expected[, "upr"] - expected[, "lwr"])
+  expect_close(found$fit, expected[, "fit"])
+  expect_close(ratio[1], 1, 0.05)
+  # Far out, the data cannot rule out that the error grows with the response.
+  expect_true(ratio[2] > 1 && ratio[2] < 1.5)
 })
 
 test_that("several responses keep their names in every result", {

@@ -16,7 +16,8 @@ test_that("iris gives the reference values of both projections", {
   expect_close(pca$classes$center, c(-2.231320831, 0.5250511415, 1.706269689))
   expect_close(pca$axes[, 1], c(0.9974266846, -0.0631336183, -0.03365528031, 0.004634348316))
   expect_equal(pca$distances["setosa", "virginica"], 2.231320831 + 1.706269689)
-  expect_equal(tidy(pca), pca$classes)
+  expect_equal(tidy(pca)$n, pca$classes$samples)
+  expect_equal(tidy(pca)[-2], pca$classes[-2])
 })
 
 test_that("the wines give the reference values of both projections", {
