@@ -105,8 +105,24 @@ desirability_cpp <- function(responses, shape) {
     .Call(`_cuvette_desirability_cpp`, responses, shape)
 }
 
-parse_spectra_cpp <- function(bytes, format, settings) {
-    .Call(`_cuvette_parse_spectra_cpp`, bytes, format, settings)
+binary_encoding_cpp <- function(start) {
+    .Call(`_cuvette_binary_encoding_cpp`, start)
+}
+
+parse_binary_cpp <- function(bytes, settings) {
+    .Call(`_cuvette_parse_binary_cpp`, bytes, settings)
+}
+
+parse_jcamp_cpp <- function(bytes, settings) {
+    .Call(`_cuvette_parse_jcamp_cpp`, bytes, settings)
+}
+
+cube_value_width_cpp <- function(type) {
+    .Call(`_cuvette_cube_value_width_cpp`, type)
+}
+
+read_cube_cpp <- function(path, layout, bands, names, settings) {
+    .Call(`_cuvette_read_cube_cpp`, path, layout, bands, names, settings)
 }
 
 axis_names_cpp <- function(positions) {
@@ -115,6 +131,18 @@ axis_names_cpp <- function(positions) {
 
 count_byte_cpp <- function(text, byte) {
     .Call(`_cuvette_count_byte_cpp`, text, byte)
+}
+
+stack_numbers_cpp <- function(top, columns) {
+    .Call(`_cuvette_stack_numbers_cpp`, top, columns)
+}
+
+take_cells_cpp <- function(x, rows, columns, transpose) {
+    .Call(`_cuvette_take_cells_cpp`, x, rows, columns, transpose)
+}
+
+find_markers_cpp <- function(values) {
+    .Call(`_cuvette_find_markers_cpp`, values)
 }
 
 pca_fit_cpp <- function(x, ncomp, center, scale, by_nipals, max_iterations, trace, names, settings) {

@@ -317,15 +317,59 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// parse_spectra_cpp
-Rcpp::List parse_spectra_cpp(const Rcpp::RawVector& bytes, const std::string& format, const Rcpp::List& settings);
-RcppExport SEXP _cuvette_parse_spectra_cpp(SEXP bytesSEXP, SEXP formatSEXP, SEXP settingsSEXP) {
+// binary_encoding_cpp
+std::string binary_encoding_cpp(const Rcpp::RawVector& start);
+RcppExport SEXP _cuvette_binary_encoding_cpp(SEXP startSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::RawVector& >::type start(startSEXP);
+    rcpp_result_gen = Rcpp::wrap(binary_encoding_cpp(start));
+    return rcpp_result_gen;
+END_RCPP
+}
+// parse_binary_cpp
+Rcpp::List parse_binary_cpp(const Rcpp::RawVector& bytes, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_parse_binary_cpp(SEXP bytesSEXP, SEXP settingsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::RawVector& >::type bytes(bytesSEXP);
-    Rcpp::traits::input_parameter< const std::string& >::type format(formatSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(parse_spectra_cpp(bytes, format, settings));
+    rcpp_result_gen = Rcpp::wrap(parse_binary_cpp(bytes, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// parse_jcamp_cpp
+Rcpp::List parse_jcamp_cpp(const Rcpp::RawVector& bytes, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_parse_jcamp_cpp(SEXP bytesSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::RawVector& >::type bytes(bytesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(parse_jcamp_cpp(bytes, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cube_value_width_cpp
+int cube_value_width_cpp(int type);
+RcppExport SEXP _cuvette_cube_value_width_cpp(SEXP typeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< int >::type type(typeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cube_value_width_cpp(type));
+    return rcpp_result_gen;
+END_RCPP
+}
+// read_cube_cpp
+Rcpp::List read_cube_cpp(const std::string& path, const Rcpp::List& layout, const Rcpp::IntegerVector& bands, const Rcpp::CharacterVector& names, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_read_cube_cpp(SEXP pathSEXP, SEXP layoutSEXP, SEXP bandsSEXP, SEXP namesSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type path(pathSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type layout(layoutSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type bands(bandsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type names(namesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(read_cube_cpp(path, layout, bands, names, settings));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -347,6 +391,40 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type text(textSEXP);
     Rcpp::traits::input_parameter< char >::type byte(byteSEXP);
     rcpp_result_gen = Rcpp::wrap(count_byte_cpp(text, byte));
+    return rcpp_result_gen;
+END_RCPP
+}
+// stack_numbers_cpp
+Rcpp::List stack_numbers_cpp(const Rcpp::NumericMatrix& top, const Rcpp::List& columns);
+RcppExport SEXP _cuvette_stack_numbers_cpp(SEXP topSEXP, SEXP columnsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type top(topSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    rcpp_result_gen = Rcpp::wrap(stack_numbers_cpp(top, columns));
+    return rcpp_result_gen;
+END_RCPP
+}
+// take_cells_cpp
+Rcpp::NumericMatrix take_cells_cpp(const Rcpp::NumericMatrix& x, SEXP rows, SEXP columns, bool transpose);
+RcppExport SEXP _cuvette_take_cells_cpp(SEXP xSEXP, SEXP rowsSEXP, SEXP columnsSEXP, SEXP transposeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< bool >::type transpose(transposeSEXP);
+    rcpp_result_gen = Rcpp::wrap(take_cells_cpp(x, rows, columns, transpose));
+    return rcpp_result_gen;
+END_RCPP
+}
+// find_markers_cpp
+std::vector<double> find_markers_cpp(const Rcpp::NumericVector& values);
+RcppExport SEXP _cuvette_find_markers_cpp(SEXP valuesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
+    rcpp_result_gen = Rcpp::wrap(find_markers_cpp(values));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1027,9 +1105,16 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_find_extreme_cpp", (DL_FUNC) &_cuvette_find_extreme_cpp, 4},
     {"_cuvette_find_most_desirable_cpp", (DL_FUNC) &_cuvette_find_most_desirable_cpp, 3},
     {"_cuvette_desirability_cpp", (DL_FUNC) &_cuvette_desirability_cpp, 2},
-    {"_cuvette_parse_spectra_cpp", (DL_FUNC) &_cuvette_parse_spectra_cpp, 3},
+    {"_cuvette_binary_encoding_cpp", (DL_FUNC) &_cuvette_binary_encoding_cpp, 1},
+    {"_cuvette_parse_binary_cpp", (DL_FUNC) &_cuvette_parse_binary_cpp, 2},
+    {"_cuvette_parse_jcamp_cpp", (DL_FUNC) &_cuvette_parse_jcamp_cpp, 2},
+    {"_cuvette_cube_value_width_cpp", (DL_FUNC) &_cuvette_cube_value_width_cpp, 1},
+    {"_cuvette_read_cube_cpp", (DL_FUNC) &_cuvette_read_cube_cpp, 5},
     {"_cuvette_axis_names_cpp", (DL_FUNC) &_cuvette_axis_names_cpp, 1},
     {"_cuvette_count_byte_cpp", (DL_FUNC) &_cuvette_count_byte_cpp, 2},
+    {"_cuvette_stack_numbers_cpp", (DL_FUNC) &_cuvette_stack_numbers_cpp, 2},
+    {"_cuvette_take_cells_cpp", (DL_FUNC) &_cuvette_take_cells_cpp, 4},
+    {"_cuvette_find_markers_cpp", (DL_FUNC) &_cuvette_find_markers_cpp, 1},
     {"_cuvette_pca_fit_cpp", (DL_FUNC) &_cuvette_pca_fit_cpp, 9},
     {"_cuvette_fill_gaps_cpp", (DL_FUNC) &_cuvette_fill_gaps_cpp, 7},
     {"_cuvette_pca_validate_cpp", (DL_FUNC) &_cuvette_pca_validate_cpp, 6},

@@ -1,43 +1,109 @@
 #include <algorithm>
+#include <cmath>
+#include <fstream>
 
+#include "io/cube.h"
 #include "io/number_text.h"
 #include "io/spectra.h"
 #include "r_convert.h"
 
 using cuvette::as_runtime;
+using cuvette::Index;
 using Rcpp::Named;
 
 namespace {
 
+std::string_view as_view(const Rcpp::RawVector& bytes) {
+  return {reinterpret_cast<const char*>(RAW(bytes)), static_cast<std::size_t>(bytes.size())};
+}
+
 Rcpp::List as_list(const cuvette::SpectraBlock& block) {
-  const auto points = static_cast<cuvette::Index>(block.x.size());
-  const auto spectra = static_cast<cuvette::Index>(block.y.size()) / points;
+  const auto points = static_cast<Index>(block.x.size());
+  const auto spectra = static_cast<Index>(block.y.size()) / points;
   Rcpp::NumericMatrix y = cuvette::new_matrix(spectra, points);
   cuvette::writable(y) =
       Eigen::Map<const cuvette::Matrix>(block.y.data(), points, spectra).transpose();
-  return Rcpp::List::create(Named("x") = block.x, Named("y") = y, Named("z") = block.z,
+  std::vector<std::string> names;
+  Rcpp::List columns(block.columns.size());
+  for (R_xlen_t i = 0; i < columns.size(); ++i) {
+    names.push_back(block.columns[i].name);
+    columns[i] = block.columns[i].values;
+  }
+  return Rcpp::List::create(Named("x") = block.x, Named("y") = y, Named("samples") = block.samples,
+                            Named("columns") = columns, Named("column_names") = names,
                             Named("notes") = block.notes, Named("peaks") = block.peaks);
+}
+
+// What `read` returns, or list(error) for a fault of the file.
+template <class Read>
+Rcpp::List or_fault(const Read& read) {
+  try {
+    return read();
+  } catch (const cuvette::ReadError& error) {
+    return Rcpp::List::create(Named("error") = error.what());
+  }
+}
+
+Rcpp::List as_list(const cuvette::SpectraFile& file) {
+  Rcpp::List blocks(file.blocks.size());
+  for (R_xlen_t i = 0; i < blocks.size(); ++i) blocks[i] = as_list(file.blocks[i]);
+  return Rcpp::List::create(Named("blocks") = blocks, Named("warnings") = file.warnings);
 }
 
 }  // namespace
 
-// list(blocks, warnings), or list(error) for a fault of the file.
+// The encoding of the binary format that starts with these bytes, or "" if none does.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List parse_spectra_cpp(const Rcpp::RawVector& bytes, const std::string& format,
-                             const Rcpp::List& settings) {
+std::string binary_encoding_cpp(const Rcpp::RawVector& start) {
+  const cuvette::BinaryFormat* format = cuvette::find_binary_format(as_view(start));
+  return format ? format->encoding : "";
+}
+
+// list(blocks, warnings) or list(error).
+// [[Rcpp::export(rng = false)]]
+Rcpp::List parse_binary_cpp(const Rcpp::RawVector& bytes, const Rcpp::List& settings) {
   cuvette::Runtime runtime = as_runtime(settings);
-  const auto parse = format == "jcamp" ? cuvette::read_jcamp
-                     : format == "spc" ? cuvette::read_spc
-                                       : cuvette::read_opus;
-  try {
-    const std::string_view data(reinterpret_cast<const char*>(RAW(bytes)), bytes.size());
-    const cuvette::SpectraFile file = parse(data, runtime);
-    Rcpp::List blocks(file.blocks.size());
-    for (R_xlen_t i = 0; i < blocks.size(); ++i) blocks[i] = as_list(file.blocks[i]);
-    return Rcpp::List::create(Named("blocks") = blocks, Named("warnings") = file.warnings);
-  } catch (const cuvette::ReadError& error) {
-    return Rcpp::List::create(Named("error") = error.what());
-  }
+  return or_fault([&] {
+    const cuvette::BinaryFormat* format = cuvette::find_binary_format(as_view(bytes));
+    if (!format) throw cuvette::ReadError("byte", 0, "the file changed while it was read");
+    return as_list(format->read(as_view(bytes), runtime));
+  });
+}
+
+// list(blocks, warnings) or list(error).
+// [[Rcpp::export(rng = false)]]
+Rcpp::List parse_jcamp_cpp(const Rcpp::RawVector& bytes, const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  return or_fault([&] { return as_list(cuvette::read_jcamp(as_view(bytes), runtime)); });
+}
+
+// [[Rcpp::export(rng = false)]]
+int cube_value_width_cpp(int type) { return cuvette::cube_value_width(type); }
+
+// list(y) or list(error). The matrix gets its `names` here, since R would copy it to add them.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List read_cube_cpp(const std::string& path, const Rcpp::List& layout,
+                         const Rcpp::IntegerVector& bands, const Rcpp::CharacterVector& names,
+                         const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  const auto number = [&](const char* name) { return Rcpp::as<double>(layout[name]); };
+  const auto count = [&](const char* name) { return static_cast<std::uint64_t>(number(name)); };
+  const cuvette::Cube cube{count("pixels"),
+                           count("bands"),
+                           count("run"),
+                           count("offset"),
+                           static_cast<int>(count("type")),
+                           count("byte_order") == 1,
+                           number("ignored"),
+                           number("scale")};
+  const std::vector<int> kept = cuvette::as_rows(bands, static_cast<Index>(cube.bands));
+  Rcpp::NumericMatrix y = cuvette::new_matrix(static_cast<Index>(cube.pixels), bands.size());
+  y.attr("dimnames") = Rcpp::List::create(R_NilValue, names);
+  std::ifstream data(path, std::ios::binary);
+  return or_fault([&] {
+    cuvette::read_cube(data, cube, kept, REAL(y), runtime);
+    return Rcpp::List::create(Named("y") = y);
+  });
 }
 
 // [[Rcpp::export(rng = false)]]
@@ -56,4 +122,64 @@ Rcpp::IntegerVector count_byte_cpp(const Rcpp::CharacterVector& text, char byte)
     counts[i] = static_cast<int>(std::count(CHAR(line), CHAR(line) + LENGTH(line), byte));
   }
   return counts;
+}
+
+// The next three each take one pass over a table, where R takes several and copies it.
+
+// list(numbers, counts, odd): the `columns` of doubles as one matrix under the rows of `top`, the
+// count of numbers in each row, and whether a column has NaN or an infinite value.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List stack_numbers_cpp(const Rcpp::NumericMatrix& top, const Rcpp::List& columns) {
+  if (columns.size() == 0 || columns.size() != top.ncol()) Rcpp::stop("need a column under each");
+  const Index below = Rf_xlength(columns[0]);
+  Rcpp::NumericMatrix numbers = cuvette::new_matrix(top.nrow() + below, top.ncol());
+  std::vector<int> counts(numbers.nrow(), numbers.ncol());
+  const Index rows = numbers.nrow();
+  const Index above = top.nrow();
+  bool odd = false;
+  for (Index j = 0; j < columns.size(); ++j) {
+    const Rcpp::NumericVector column = columns[j];
+    if (column.size() != below) Rcpp::stop("need columns of one length");
+    double* out = REAL(numbers) + j * rows;
+    std::copy_n(REAL(column), below, std::copy_n(REAL(top) + j * above, above, out));
+    for (Index i = 0; i < rows; ++i) {
+      if (std::isfinite(out[i])) continue;
+      --counts[i];
+      odd = odd || !R_IsNA(out[i]);
+    }
+  }
+  return Rcpp::List::create(Named("numbers") = numbers, Named("counts") = counts,
+                            Named("odd") = odd);
+}
+
+// x[rows, columns], or its transpose.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix take_cells_cpp(const Rcpp::NumericMatrix& x, SEXP rows, SEXP columns,
+                                   bool transpose) {
+  const std::vector<int> i = cuvette::as_rows(rows, x.nrow());
+  const std::vector<int> j = cuvette::as_rows(columns, x.ncol());
+  const auto height = static_cast<Index>(i.size());
+  const auto width = static_cast<Index>(j.size());
+  Rcpp::NumericMatrix out =
+      transpose ? cuvette::new_matrix(width, height) : cuvette::new_matrix(height, width);
+  const auto from = cuvette::view(x);
+  auto to = cuvette::writable(out);
+  for (Index b = 0; b < to.cols(); ++b) {
+    for (Index a = 0; a < to.rows(); ++a)
+      to(a, b) = transpose ? from(i[b], j[a]) : from(i[a], j[b]);
+  }
+  return out;
+}
+
+// The positions, from 1, of the cells that may be markers of a missing value.
+// [[Rcpp::export(rng = false)]]
+std::vector<double> find_markers_cpp(const Rcpp::NumericVector& values) {
+  std::vector<double> found;
+  const double* value = REAL(values);
+  for (R_xlen_t i = 0, n = values.size(); i < n; ++i) {
+    if (cuvette::marks_no_value(value[i]) || value[i] == -999 || value[i] == -9999) {
+      found.push_back(static_cast<double>(i + 1));
+    }
+  }
+  return found;
 }

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "io/spectra.h"
 
@@ -37,8 +39,36 @@ class Bytes {
   std::int16_t i16(Offset at) const { return get<std::int16_t, std::uint16_t>(at); }
   std::uint32_t u32(Offset at) const { return get<std::uint32_t, std::uint32_t>(at); }
   std::int32_t i32(Offset at) const { return get<std::int32_t, std::uint32_t>(at); }
+  std::uint64_t u64(Offset at) const { return get<std::uint64_t, std::uint64_t>(at); }
   double f32(Offset at) const { return get<float, std::uint32_t>(at); }
   double f64(Offset at) const { return get<double, std::uint64_t>(at); }
+
+  // Appends `count` floats of `width` 4 or 8.
+  void append_floats(Offset at, Offset count, Offset width, const char* what,
+                     std::vector<double>& values) const {
+    require(at, count * width, what);
+    for (const Offset end = at + count * width; at < end; at += width) {
+      values.push_back(width == 4 ? f32(at) : f64(at));
+    }
+  }
+
+  // An axis that is stored as floats of 4 bytes.
+  std::vector<double> stored_axis(Offset at, Offset points) const {
+    std::vector<double> x;
+    append_floats(at, points, 4, "the axis", x);
+    for (Offset i = 0; i < points; ++i) {
+      if (!std::isfinite(x[i])) fail(at + 4 * i, "a position on the axis is not a number");
+    }
+    return x;
+  }
+
+  // An even axis whose ends were read at `at`.
+  static std::vector<double> axis_between(Offset at, double first, double last, Offset points) {
+    if (!std::isfinite(last - first) || (first == last && points > 1)) {
+      fail(at, "the ends of the axis are not two different numbers");
+    }
+    return even_axis(first, last, points);
+  }
 
   // Up to the first zero byte of a field.
   std::string text(Offset at, Offset length) const {

@@ -12,10 +12,10 @@ namespace {
 
 using Offset = Bytes::Offset;
 
-constexpr std::uint32_t kMagic = 0xFEFE0A0A;
 constexpr Offset kMaxBlocks = 10000;
 
 // Fields of a block's type.
+constexpr std::uint32_t kComplexPart = 3;
 constexpr std::uint32_t kParameters = 0x3F << 4;
 constexpr std::uint32_t kTwin = 1 << 4;
 constexpr std::uint32_t kDerivative = 3 << 17;
@@ -24,6 +24,7 @@ constexpr std::uint32_t kEarlier = 1 << 30;  // as measured, before a correction
 
 // Whole types.
 enum Description : std::uint32_t { kInstrument = 0x20, kAcquisition = 0x30, kSample = 0xA0 };
+enum Beam : std::uint32_t { kSampleBeam = 0x404, kReferenceBeam = 0x408 };
 
 struct Entry {
   std::uint32_t type;
@@ -131,13 +132,8 @@ SpectraBlock read_values(const Bytes& file, const Entry& data, Offset twin,
   return block;
 }
 
-}  // namespace
-
-SpectraFile read_opus(std::string_view bytes, Runtime& runtime) {
-  const Bytes file(bytes);
-  if (file.u32(0) != kMagic) Bytes::fail(0, "this is not a Bruker OPUS file");
-  const std::vector<Entry> entries = read_directory(file);
-  const Entry& data = final_result(entries);
+SpectraBlock read_spectrum(const Bytes& file, const std::vector<Entry>& entries, const Entry& data,
+                           Runtime& runtime) {
   const Entry* twin = last_of_type(entries, data.type | kTwin);
   if (!twin) Bytes::fail(data.at, "the spectrum has no block of parameters");
   Parameters own = read_parameters(file, twin, runtime);
@@ -145,7 +141,7 @@ SpectraFile read_opus(std::string_view bytes, Runtime& runtime) {
     return read_parameters(file, last_of_type(entries, type, kEarlier), runtime).texts[name];
   };
   const std::string unit = own.texts["DXU"];
-  const std::string name = result_name(data.type);
+  const std::string name = result_name(data.type) ? result_name(data.type) : "single beam";
   const bool corrected = !(data.type & kEarlier) && last_of_type(entries, data.type | kEarlier);
   SpectraBlock block = read_values(file, data, twin->at, own.numbers);
   block.notes = {{"title", describe(kSample, "SNM")},
@@ -156,7 +152,32 @@ SpectraFile read_opus(std::string_view bytes, Runtime& runtime) {
                  {"date", own.texts["DAT"] + " " + own.texts["TIM"]},
                  {"resolution", describe(kAcquisition, "RES")},
                  {"instrument", describe(kInstrument, "INS")}};
-  return {{block}, {}};
+  return block;
 }
+
+bool is_opus(std::string_view start) { return starts_with(start, "\n\n\xFE\xFE"); }
+
+SpectraFile read_opus(std::string_view bytes, Runtime& runtime) {
+  const Bytes file(bytes);
+  const std::vector<Entry> entries = read_directory(file);
+  SpectraFile result;
+  result.blocks.push_back(read_spectrum(file, entries, final_result(entries), runtime));
+  result.blocks.back().notes["channel"] = "processed";
+  for (const Beam type : {kSampleBeam, kReferenceBeam}) {
+    const Entry* beam = last_of_type(entries, type, kComplexPart | kEarlier);
+    if (!beam) continue;
+    try {
+      result.blocks.push_back(read_spectrum(file, entries, *beam, runtime));
+      result.blocks.back().notes["channel"] = type == kSampleBeam ? "sample" : "reference";
+    } catch (const ReadError&) {
+      continue;  // The result does not depend on a single beam, which is then not on offer.
+    }
+  }
+  return result;
+}
+
+}  // namespace
+
+extern const BinaryFormat kOpus{"windows-1252", is_opus, read_opus};
 
 }  // namespace cuvette

@@ -1,8 +1,8 @@
 // Offsets and codes are those of SPC.H, the format's definition by Galactic Industries (1997).
 #include <cmath>
-#include <cstdio>
 
 #include "io/bytes.h"
+#include "io/date_text.h"
 #include "io/spectra.h"
 
 namespace cuvette {
@@ -26,6 +26,8 @@ struct Header {
   double last;
   double z_step;
   std::map<std::string, std::string> notes;
+  Offset planes = 0;  // groups of spectra along a fourth axis, W
+  double w_step = 0;
 
   bool has(Flag flag) const { return (flags & flag) != 0; }
   Offset y_bytes() const { return has(kShort) ? 2 : 4; }
@@ -38,21 +40,11 @@ std::string x_unit(int code) {
 }
 
 std::string y_unit(int code) {
-  static const std::map<int, const char*> units = {
+  static const std::map<std::uint32_t, const char*> units = {
       {1, "interferogram"}, {2, "absorbance"},      {3, "Kubelka-Munk"},  {4, "counts"},
       {5, "volts"},         {6, "degrees"},         {10, "log(1/R)"},     {11, "percent"},
       {12, "intensity"},    {128, "transmittance"}, {129, "reflectance"}, {131, "emission"}};
-  const auto unit = units.find(code);
-  return unit == units.end() ? "" : unit->second;
-}
-
-std::string date_text(unsigned year, unsigned month, unsigned day, unsigned hour, unsigned minute) {
-  if (year == 0) return "";
-  char text[64];
-  // Some programs count years from 1900.
-  std::snprintf(text, sizeof text, "%04u-%02u-%02u %02u:%02u", year < 200 ? year + 1900 : year,
-                month, day, hour, minute);
-  return text;
+  return code_name(units, code);
 }
 
 // The file's own labels take the place of the coded units.
@@ -75,7 +67,15 @@ Header new_header(const Bytes& file) {
   file.require(0, 512, "the header");
   Header header{file.u8(0),   false,       file.i8(3),   512,           file.u32(4),
                 file.u32(24), file.f64(8), file.f64(16), file.f32(312), {}};
-  if (!header.has(kMulti)) header.spectra = 1;
+  if (header.has(kMulti)) {
+    header.planes = file.u32(316);
+    header.w_step = file.f32(320);
+  } else {
+    header.spectra = 1;
+  }
+  if (header.planes > 0 && header.spectra % header.planes != 0) {
+    Bytes::fail(316, "the spectra do not divide into the W planes that the header counts");
+  }
   const std::uint32_t date = file.u32(32);
   header.notes = {
       {"title", file.text(88, 130)},
@@ -118,16 +118,6 @@ Header old_header(const Bytes& file) {
   return header;
 }
 
-std::vector<double> read_x(const Bytes& file, Offset at, Offset points) {
-  file.require(at, 4 * points, "the axis");
-  std::vector<double> x(points);
-  for (Offset i = 0; i < points; ++i) {
-    x[i] = file.f32(at + 4 * i);
-    if (!std::isfinite(x[i])) Bytes::fail(at + 4 * i, "a position on the axis is not a number");
-  }
-  return x;
-}
-
 int exponent_of(const Bytes& file, const Header& header, Offset subheader) {
   // NOLINTNEXTLINE(bugprone-signed-char-misuse): the byte is a signed number
   const int own = file.i8(subheader + 1);
@@ -156,11 +146,27 @@ Offset read_y(const Bytes& file, const Header& header, Offset subheader, Offset 
   return end;
 }
 
-double z_of(const Bytes& file, const Header& header, Offset subheader, Offset first, Offset index) {
-  if (header.has(kUnevenZ) || header.has(kOwnX)) return file.f32(subheader + 4);
+// Appends the z of the last of `subheaders`, and its w. Even values of z restart in each plane.
+void add_positions(const Bytes& file, const Header& header, const std::vector<Offset>& subheaders,
+                   SpectraBlock& block) {
+  if (!header.has(kMulti)) return;
+  if (block.columns.empty()) {
+    block.columns.push_back({"z", {}});
+    if (header.planes > 0) block.columns.push_back({"w", {}});
+  }
+  const Offset in_plane = header.planes > 0 ? header.spectra / header.planes : header.spectra;
+  const Offset plane = (subheaders.size() - 1) / in_plane;
+  const Offset index = (subheaders.size() - 1) % in_plane;
+  const Offset first = subheaders.front();
   const double start = file.f32(first + 4);
   const double step = header.z_step != 0 ? header.z_step : file.f32(first + 8) - start;
-  return start + static_cast<double>(index) * step;
+  const bool stored = header.has(kUnevenZ) || header.has(kOwnX);
+  block.columns[0].values.push_back(stored ? file.f32(subheaders.back() + 4)
+                                           : start + static_cast<double>(index) * step);
+  if (header.planes == 0) return;
+  block.columns[1].values.push_back(
+      header.w_step != 0 ? file.f32(first + 24) + static_cast<double>(plane) * header.w_step
+                         : file.f32(subheaders[plane * in_plane] + 24));
 }
 
 SpectraBlock read_shared_axis(const Bytes& file, const Header& header, Runtime& runtime) {
@@ -171,18 +177,14 @@ SpectraBlock read_shared_axis(const Bytes& file, const Header& header, Runtime& 
   file.require(first, each * header.spectra, "the spectra that its header counts");
   SpectraBlock block;
   block.notes = header.notes;
-  if (header.has(kStoredX)) {
-    block.x = read_x(file, header.size, header.points);
-  } else if (std::isfinite(header.last - header.first) &&
-             (header.first != header.last || header.points == 1)) {
-    block.x = even_axis(header.first, header.last, header.points);
-  } else {
-    Bytes::fail(8, "the ends of the axis are not two different numbers");
-  }
+  block.x = header.has(kStoredX) ? file.stored_axis(header.size, header.points)
+                                 : Bytes::axis_between(8, header.first, header.last, header.points);
+  std::vector<Offset> subheaders;
   block.y.reserve(header.points * header.spectra);
   for (Offset s = 0, at = first; s < header.spectra; ++s) {
     runtime.checkpoint();
-    if (header.has(kMulti)) block.z.push_back(z_of(file, header, at, first, s));
+    subheaders.push_back(at);
+    add_positions(file, header, subheaders, block);
     at = read_y(file, header, at, at + kSubheader, block);
   }
   return block;
@@ -192,6 +194,7 @@ std::vector<SpectraBlock> read_own_axes(const Bytes& file, const Header& header,
   const Offset directory = header.points;
   if (directory != 0) file.require(directory, 12 * header.spectra, "its directory");
   std::vector<SpectraBlock> blocks;
+  std::vector<Offset> subheaders;
   Offset used = 0;
   for (Offset s = 0, at = header.size; s < header.spectra; ++s) {
     runtime.checkpoint();
@@ -202,8 +205,9 @@ std::vector<SpectraBlock> read_own_axes(const Bytes& file, const Header& header,
     SpectraBlock& block = blocks.emplace_back();
     block.notes = header.notes;
     block.peaks = block.notes["x_unit"] == "m/z";
-    block.x = read_x(file, at + kSubheader, points);
-    if (header.has(kMulti)) block.z = {z_of(file, header, at, at, s)};
+    block.x = file.stored_axis(at + kSubheader, points);
+    subheaders.push_back(at);
+    add_positions(file, header, subheaders, block);
     const Offset end = read_y(file, header, at, at + kSubheader + 4 * points, block);
     // A directory could name the same bytes again and again.
     used += end - at;
@@ -213,11 +217,14 @@ std::vector<SpectraBlock> read_own_axes(const Bytes& file, const Header& header,
   return blocks;
 }
 
-}  // namespace
+// The version is one letter, which text may have too. The counts after it hold zero bytes.
+bool is_spc(std::string_view start) {
+  return start.size() > 2 && start[1] >= kNew && start[1] <= kOld &&
+         !starts_with(start, "PK\3\4") && start.substr(2, 10).find('\0') != std::string_view::npos;
+}
 
 SpectraFile read_spc(std::string_view bytes, Runtime& runtime) {
   const int version = Bytes(bytes).u8(1);
-  if (version < kNew || version > kOld) Bytes::fail(1, "this is not a Galactic SPC file");
   const Bytes file(bytes, version == kNewBigEndian);
   const Header header = version == kOld ? old_header(file) : new_header(file);
   if (header.spectra == 0) Bytes::fail(24, "the header counts no spectra");
@@ -230,5 +237,9 @@ SpectraFile read_spc(std::string_view bytes, Runtime& runtime) {
   if (!header.old) check_log(file, file.u32(248));
   return result;
 }
+
+}  // namespace
+
+extern const BinaryFormat kSpc{"windows-1252", is_spc, read_spc};
 
 }  // namespace cuvette

@@ -1,4 +1,4 @@
-// sources: src/io/jcamp.cpp src/io/jcamp_table.cpp src/io/opus.cpp src/io/spc.cpp src/support/runtime.cpp
+// sources: src/io/*.cpp src/support/runtime.cpp
 //
 // Mutates small valid files. A parser must throw ReadError, or return spectra that hold together.
 // An argument sets the number of mutants of each file.
@@ -10,6 +10,9 @@
 #include <cstdlib>
 #include <cstring>
 #include <random>
+#include <sstream>
+
+#include "io/cube.h"
 
 namespace {
 
@@ -66,12 +69,139 @@ std::string opus() {
   return file.append("SNM\0\2\0\2\0abc\0", 12);
 }
 
+cuvette::SpectraFile read_binary(std::string_view bytes, cuvette::Runtime& runtime) {
+  const cuvette::BinaryFormat* format = cuvette::find_binary_format(bytes);
+  if (!format) throw cuvette::ReadError("byte", 0, "no format matches");
+  return format->read(bytes, runtime);
+}
+
+// The first bytes stand in for an ENVI header, which R parses. Its sizes are not checked here, so
+// that the data may end anywhere.
+cuvette::SpectraFile read_cube(std::string_view bytes, cuvette::Runtime& runtime) {
+  if (bytes.size() < 8) throw cuvette::ReadError("byte", 0, "no header");
+  const auto field = [&](int i) -> std::uint64_t { return static_cast<unsigned char>(bytes[i]); };
+  const std::uint64_t run = 1 + field(0) % 8;
+  const cuvette::Cube cube{run * (1 + field(1) % 8),
+                           1 + field(2) % 8,
+                           run,
+                           field(3),
+                           static_cast<int>(field(4) % 16),
+                           field(5) % 2 == 1,
+                           std::pow(-7.0, static_cast<double>(field(6))),
+                           1};
+  if (cuvette::cube_value_width(cube.type) == 0) throw cuvette::ReadError("byte", 4, "no type");
+  cuvette::SpectraBlock block;
+  block.x = {1, 2};
+  block.y.resize(2 * cube.pixels);
+  std::istringstream data{std::string(bytes)};
+  cuvette::read_cube(data, cube, {static_cast<int>(cube.bands) - 1, 0}, block.y.data(), runtime);
+  return {{block}, {}};
+}
+
+// A group of two spectra of four points, each with a title.
+std::string omnic() {
+  std::string file = "Spectral Data File";
+  put<std::uint16_t>(file, 294, 6);
+  file.resize(400);
+  std::size_t entry = 304;
+  const auto add = [&](std::uint8_t key, std::uint32_t size) {
+    const auto at = static_cast<std::uint32_t>(file.size());
+    put(file, entry, key);
+    put(file, entry + 2, at);
+    put(file, entry + 6, size);
+    entry += 16;
+    file.append(size, '\1');
+    return at;
+  };
+  for (int s = 0; s < 2; ++s) {
+    const std::size_t header = add(2, 24);
+    put<std::uint32_t>(file, header + 4, 4);
+    put(file, header + 20, 9.0F);
+    add(3, 16);
+    add(107, 260);
+  }
+  return file;
+}
+
+std::string perkin_elmer() {
+  std::string file = "PEPE2D constant interval DataSet file";
+  put<std::uint16_t>(file, 44, 120);
+  file.resize(50);
+  const auto add = [&](std::uint16_t id, auto... values) {
+    put(file, file.size(), id);
+    put<std::uint32_t>(file, file.size(), 2 + (sizeof values + ...));
+    file.append(2, '\0');
+    (put(file, file.size(), values), ...);
+  };
+  add(35698, 9.0, 1.0);
+  add(35699, 1.0, 2.0);
+  add(35701, std::uint32_t{2});
+  add(35703, std::uint16_t{2}, 'n', 'm');
+  add(35708, std::uint32_t{16}, 1.0, 2.0);
+  put<std::uint32_t>(file, 46, file.size() - 50);
+  return file;
+}
+
+// Four floats, and with a `signature` of a later version four more as the reference.
+std::string asd(const char* signature) {
+  std::string file = signature;
+  put(file, 195, 1.0F);
+  put<std::uint16_t>(file, 204, 4);
+  put<std::uint16_t>(file, 500, 0xFFFF);
+  file.resize(520);
+  return file.append(16, '\1');
+}
+
+// Two samples of four points, with two constituents.
+std::string foss() {
+  std::string file;
+  for (const std::uint16_t word : {2, 2, 0, 4, 2}) put(file, file.size(), word);
+  put<std::uint16_t>(file, 160, 1);
+  put<std::uint16_t>(file, 162, 4);
+  put<std::uint16_t>(file, 202, 1);
+  put(file, 232, 1.0F);
+  put(file, 260, 3.0F);
+  put(file, 896 + 384, 1.5F);
+  file.resize(896 + 2 * (512 + 16));
+  return file;
+}
+
+// Two of three planned spectra of four points, with a coordinate and a time.
+std::string renishaw() {
+  std::string file;
+  const auto add = [&](const char* name, std::uint64_t size) {
+    const std::size_t at = file.size();
+    file.append(name).resize(at + size);
+    put(file, at + 8, size);
+    return at;
+  };
+  add("WDF1", 512);
+  put<std::uint32_t>(file, 60, 4);
+  put<std::uint64_t>(file, 64, 3);
+  put<std::uint64_t>(file, 72, 2);
+  put<std::uint32_t>(file, 88, 4);
+  add("DATA", 16 + 48);
+  add("XLST", 24 + 16);
+  const std::size_t origins = add("ORGN", 20 + 2 * 48);
+  put<std::uint32_t>(file, origins + 16, 2);
+  put<std::uint32_t>(file, origins + 20, 3);
+  put<std::uint32_t>(file, origins + 68, 11);
+  return file;
+}
+
+std::string spc_with_planes() {
+  std::string file = spc(4, false);
+  put<std::uint32_t>(file, 316, 2);
+  return file;
+}
+
 void mutate(std::string& file, std::mt19937& random) {
   static const std::uint32_t words[] = {0, 1, 512, 0x7FFFFFFF, 0x80000000, 0xFFFFFFFF, 0x7F800000};
   static const char* const tokens[] = {"\n", "##END=\n", "##TITLE=\n", "s999999", "E+999", ",",
                                        "?",  "-",        ".",          "%T",      "$$",    "9"};
   // The counts of a binary file are near its start.
-  const std::size_t at = random() % (random() % 3 == 0 ? 48 : file.size() + 1) % (file.size() + 1);
+  const std::size_t at =
+      random() % (random() % 2 == 0 ? 24 << random() % 5 : file.size() + 1) % (file.size() + 1);
   switch (random() % 6) {
     case 0:
       return put(file, at, static_cast<char>(random()));
@@ -100,7 +230,11 @@ bool is_read(Parser parse, const std::string& file) {
     if (result.blocks.empty()) std::abort();
     for (const cuvette::SpectraBlock& block : result.blocks) {
       if (block.x.empty() || block.y.empty() || block.y.size() % block.x.size() != 0) std::abort();
-      if (!block.z.empty() && block.z.size() * block.x.size() != block.y.size()) std::abort();
+      const std::size_t spectra = block.y.size() / block.x.size();
+      if (!block.samples.empty() && block.samples.size() != spectra) std::abort();
+      for (const cuvette::Column& column : block.columns) {
+        if (column.values.size() != spectra) std::abort();
+      }
       for (const double x : block.x) {
         if (!std::isfinite(x)) std::abort();
       }
@@ -122,11 +256,20 @@ int main(int count, char** arguments) {
       {cuvette::read_jcamp, jcamp("##XYDATA= (X++(Y..Y))\n1 1,0e1 2,5-3\n4 ?+5 6")},
       {cuvette::read_jcamp, jcamp("##XYPOINTS= (XY..XY)\n1,10; 2,1.5 3,1\n4,1 5,? 6,1E-3")},
       {cuvette::read_jcamp, "##TITLE= link\n" + compressed + peaks + "##END=\n"},
-      {cuvette::read_spc, spc(4 | 32, false)},
-      {cuvette::read_spc, spc(1 | 4 | 128, false)},
-      {cuvette::read_spc, spc(4 | 64 | 128, false)},
-      {cuvette::read_spc, spc(4, true)},
-      {cuvette::read_opus, opus()}};
+      {read_binary, spc(4 | 32, false)},
+      {read_binary, spc(1 | 4 | 128, false)},
+      {read_binary, spc(4 | 64 | 128, false)},
+      {read_binary, spc(4, true)},
+      {read_binary, spc_with_planes()},
+      {read_binary, opus()},
+      {read_binary, omnic()},
+      {read_binary, perkin_elmer()},
+      {read_binary, asd("ASD")},
+      {read_binary, asd("as8")},
+      {read_binary, foss()},
+      {read_binary, renishaw()},
+      {read_cube, std::string("\2\1\3\10\4\1\2\1") + std::string(96, 'a')},
+      {read_cube, std::string("\10\3\2\10\14\2\1\1") + std::string(24, 'a')}};
   std::mt19937 random(1);
   int read = 0;
   for (const auto& [parse, seed] : seeds) {
