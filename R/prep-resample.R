@@ -4,6 +4,7 @@
 #' instruments. `prep_bin()` averages neighboring points, which lowers noise and hides small shifts.
 #'
 #' `prep_resample()` never extrapolates: a position beyond either end of the spectra is an error.
+#' So is one in a gap, where a step of the old axis is over five times as wide as those around it.
 #' A model whose first step it is takes new spectra on any axis that covers `axis`.
 #'
 #' `prep_bin()` cuts the range of the axis into parts of equal width. A point on an edge goes to
@@ -40,7 +41,13 @@ interpolation_terms <- function(from, to) {
   beyond <- to - sorted[left]
   share <- ifelse(beyond > axis_slack(from), beyond / (sorted[right] - sorted[left]), 0)
   used <- rbind(TRUE, share > 0)
+  # A step far wider than those around it is a gap, in which nothing was measured.
+  steps <- diff(sorted)
+  usual <- if (length(steps) >= 5) stats::runmed(steps, 5, "constant") else steps
+  in_gap <- which(share > 0 & steps[left] > 5 * usual[left])
+  share[in_gap] <- NA
   list(
+    gap = if (length(in_gap) > 0) sorted[left[in_gap[1]] + 0:1],
     from = order[rbind(left, right)[used]], to = col(used)[used],
     weight = rbind(1 - share, share)[used], names = axis_names_cpp(to)
   )
@@ -56,7 +63,14 @@ resample_terms <- function(step, x, call) {
            {max(from)}; their axis is read from the column names."
     ), "axis", call)
   }
-  interpolation_terms(from, to)
+  terms <- interpolation_terms(from, to)
+  if (!is.null(terms$gap)) {
+    abort_input(c(
+      "{.fn prep_resample} does not fill the gap from {terms$gap[1]} to {terms$gap[2]}.",
+      i = "Leave the positions between them out of {.arg axis}."
+    ), "axis", call)
+  }
+  terms
 }
 
 #' @export
