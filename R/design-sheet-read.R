@@ -1,7 +1,31 @@
 #' @rdname write_runs
 #' @export
 read_runs <- function(file, sep = NULL, decimal = NULL, encoding = "UTF-8") {
-  sheet_as_design(read_delimited(check_string(file), sep, decimal, encoding), rlang::current_env())
+  call <- rlang::current_env()
+  check_string(file)
+  check_text_options(sep, decimal, encoding, call)
+  with_file_call(call = call, {
+    source <- open_file(file)
+    sheet <- if (is_workbook(source)) {
+      run_worksheet(source, decimal)
+    } else {
+      read_delimited(file, sep, decimal, encoding)
+    }
+    sheet_as_design(sheet, call)
+  })
+}
+
+# The worksheet that has the plan, or else the first, with all its cells as text.
+run_worksheet <- function(source, decimal) {
+  book <- open_workbook(source)
+  sheets <- lapply(book$tabs, function(tab) {
+    tryCatch(worksheet(book, tab, decimal), cuvette_error_no_spectra = function(error) NULL)
+  })
+  planned <- vapply(sheets, function(sheet) plan_column %in% tolower(sheet$cells), NA)
+  sheet <- if (any(planned)) sheets[planned][[1]] else worksheet(book, book$tabs[1], decimal)
+  numbers <- is.na(sheet$cells)
+  sheet$cells[numbers] <- chartr(".", sheet$decimal, sprintf("%.15g", sheet$numbers[numbers]))
+  sheet
 }
 
 sheet_as_design <- function(sheet, call) {
@@ -14,6 +38,7 @@ sheet_as_design <- function(sheet, call) {
   rows <- which(is_run(sheet, own, factors, call))
   sheet$cells <- sheet$cells[rows, , drop = FALSE]
   sheet$lines <- sheet$lines[rows]
+  sheet$cells[] <- returned_text(sheet, sheet$cells, seq_along(rows))
   columns <- c(
     read_order_columns(sheet, call),
     read_factor_columns(sheet, factors, planned[rows, , drop = FALSE], call)
@@ -32,7 +57,7 @@ below_header <- function(sheet, call) {
               with {.fn as_design}.", call = call
     )
   }
-  sheet$header <- unguard_text(sheet$cells[headers[1], ])
+  sheet$header <- unguard_text(returned_text(sheet, sheet$cells[headers[1], ], headers[1]))
   sheet$cells <- sheet$cells[rows, , drop = FALSE]
   sheet$lines <- sheet$lines[rows]
   sheet

@@ -1,69 +1,128 @@
-# A sheet of delimited text that is mostly numbers. Making a string of every cell would take ten
-# times as long as reading it, so fread() converts the bulk of a large table itself.
+# A large table of numbers. Making a string of every cell takes ten times as long as reading it, so
+# only the first lines become text, and fread() takes the rest straight from the file as numbers.
+# Where the rest is anything but a plain table, the result is NULL and the caller reads all of it as
+# text. So a bad cell gives the same error in a file of any size.
 
-# As read_delimited(), with the matrix `numbers`. Its `cells` are NA for numbers that were never
-# text: use cell_text().
-read_number_sheet <- function(records, decimal, call) {
-  bulk <- bulk_rows(records)
-  sheet <- if (length(bulk) > 0) read_in_two_parts(records, bulk, decimal, call)
-  sheet %||% with_numbers(as_sheet(records, decimal, call))
-}
-
-with_numbers <- function(sheet) {
-  sheet$numbers <- cells_to_numbers(sheet$cells, sheet)
-  sheet
-}
-
-# Rows of the usual width that hold mostly digits, less a few that show the header and the mark.
-bulk_rows <- function(records) {
-  usual <- which.max(tabulate(records$widths))
-  rows <- which(records$widths == usual & grepl("[0-9]", records$text, perl = TRUE))
-  shown <- c(1:3, round(length(rows) * c(0.3, 0.6, 1)))
-  if (as.double(usual) * length(rows) > 1000) rows[-shown]
-}
-
-# NULL if the few rows do not settle how numbers are written.
-read_in_two_parts <- function(records, bulk, decimal, call) {
-  by_row <- c("text", "lines", "widths")
-  part <- function(rows) replace(records, by_row, lapply(records[by_row], `[`, rows))
-  sheet <- tryCatch(as_sheet(part(-bulk), decimal, call), cuvette_error_file = function(e) NULL)
-  if (!isTRUE(sheet$settled) || sheet$decimal == sheet$sep || sheet$margin > 0) {
+large_sheet <- function(source, sep, decimal, encoding) {
+  check_file_size(source$file, source$size)
+  path <- normalizePath(source$file)
+  if (encoding != "UTF-8") {
+    path <- withr::local_tempfile()
+    writeBin(decode_text(list(all_bytes(source)), encoding, raw = TRUE)[[1]], path)
+  }
+  first <- first_lines(path)
+  if (is.null(first)) {
     return(NULL)
   }
-  table <- split_records(part(bulk), call,
-    dec = sheet$decimal, na.strings = NULL, keepLeadingZeros = TRUE, integer64 = "character",
-    colClasses = if (ncol(sheet$cells) > 2) list(character = label_columns(sheet$cells))
+  sheet <- tryCatch(
+    delimited_sheet(text_lines(first$bytes, "UTF-8"), source$file, sep, decimal),
+    cuvette_error_file = function(error) NULL
   )
-  typed <- vapply(table, is.numeric, NA)
-  numbers <- matrix(NA_real_, length(records$text), max(ncol(sheet$cells), length(table)))
-  numbers[-bulk, seq_len(ncol(sheet$cells))] <- cells_to_numbers(sheet$cells, sheet)
-  numbers[bulk, which(typed)] <- as.double(unlist(table[typed], use.names = FALSE))
-  cells <- matrix(NA_character_, nrow(numbers), ncol(numbers))
-  cells[is.na(numbers)] <- ""
-  cells[-bulk, seq_len(ncol(sheet$cells))] <- sheet$cells
-  if (!all(typed)) {
-    text <- tidy_cells(lapply(table[!typed], as.character))
-    cells[bulk, which(!typed)] <- text
-    numbers[bulk, which(!typed)] <- cells_to_numbers(text, sheet)
+  if (is.null(sheet) || !ends_in_table(sheet)) {
+    return(NULL)
   }
-  sheet[c("cells", "numbers", "lines", "widths")] <- c(list(cells, numbers), records[by_row[-1]])
-  sheet
+  rest <- read_numbers(path, sheet, first$count, label_columns(sheet))
+  if (!is.null(rest) && is_plain_rest(rest, sheet)) with_table_rest(sheet, rest, first$count)
 }
 
-# The first column, and those beside an axis in the header. As numbers, the samples "1.10" and
-# "1.1" would be one.
-label_columns <- function(cells) {
-  for (row in seq_len(min(nrow(cells), 100))) {
-    on_axis <- on_common_axis(cells[row, ])
-    if (mean(on_axis) > 0.5) {
-      return(union(1, which(!on_axis)))
+# list(bytes, count): the whole lines of the first 4 kB and on, down to a row of numbers with two
+# lines above it. NULL if the file is too short to gain by it.
+first_lines <- function(path) {
+  size <- file.size(path)
+  for (part in Filter(function(part) 2 * part < size, 2^c(12, 14, 16, 18, 20, 22))) {
+    bytes <- read_start(path, part)
+    ends <- grepRaw("\n", bytes, fixed = TRUE, all = TRUE)
+    count <- max(3, sum(ends <= part / 2))
+    if (length(ends) >= count && is_mostly_digits(bytes[ends[count - 1]:ends[count]])) {
+      return(list(bytes = bytes[seq_len(ends[count])], count = count))
     }
   }
-  1
+  NULL
 }
 
-cell_text <- function(sheet, rows, columns) {
-  text <- sheet$cells[rows, columns]
-  text[is.na(text)] <- sprintf("%.15g", sheet$numbers[rows, columns][is.na(text)])
-  text
+is_mostly_digits <- function(bytes) {
+  mean(bytes >= charToRaw("0") & bytes <= charToRaw("9")) > 0.2
+}
+
+ends_in_table <- function(sheet) {
+  last <- nrow(sheet$cells)
+  last > 1 && sheet$decimal != sheet$sep && sheet$margin == 0 && sheet$counts[last] > 1 &&
+    all(sheet$widths[last - 0:1] == sheet$widths[last])
+}
+
+# The columns of a file after `skip` lines, as numbers where fread() can make them so; NULL if it
+# objects. `format` has the `sep` and the `decimal` mark. Quotation marks stay in the cells, since
+# fread() may crash on those that are out of place.
+read_numbers <- function(path, format, skip, text_columns = NULL) {
+  troubled <- FALSE
+  # To leave fread() at a warning would skip its cleaning up.
+  table <- withCallingHandlers(
+    tryCatch(error = function(error) NULL, fread_table(format$sep,
+      file = path, header = FALSE, skip = skip, dec = format$decimal, blank.lines.skip = FALSE,
+      quote = "", na.strings = "NA", colClasses = if (length(text_columns) > 0) list(character = text_columns),
+      threads = runtime()$threads
+    )),
+    warning = function(warning) {
+      troubled <<- TRUE
+      invokeRestart("muffleWarning")
+    }
+  )
+  if (!troubled) unclass(table)
+}
+
+# The columns that may hold names. As numbers, the samples "1.10" and "1.1" would be one.
+label_columns <- function(sheet) {
+  last <- nrow(sheet$cells)
+  width <- min(sheet$widths[last], ncol(sheet$cells))
+  top <- match(TRUE, sheet$counts >= sheet$counts[last] / 2)
+  labels <- lapply(max(1, top - 1):top, function(row) {
+    positions <- positions_in_row(sheet, row)$columns
+    if (length(positions) > width / 2) {
+      c(1, setdiff(seq_len(width), positions))
+    } else {
+      which(labels_sample(sheet$cells[row, ]))
+    }
+  })
+  intersect(c(unlist(labels), which(is.na(sheet$numbers[last, ]))), seq_len(width))
+}
+
+is_plain_rest <- function(rest, sheet) {
+  if (length(rest) != sheet$widths[nrow(sheet$cells)] || length(rest[[1]]) == 0) {
+    return(FALSE)
+  }
+  types <- vapply(rest, typeof, "", USE.NAMES = FALSE)
+  # A line that is short, such as a footer, leaves the last column empty.
+  last <- rest[[min(length(rest), ncol(sheet$cells))]]
+  spare <- unlist(rest[-seq_len(ncol(sheet$cells))])
+  marked <- function() {
+    any(types == "double") || any(grepl("[.,]", unlist(rest[types == "character"]), useBytes = TRUE))
+  }
+  all(
+    types[seq_along(types) <= ncol(sheet$cells)] != "logical", !vapply(rest, is.object, NA),
+    !anyNA(last), !is.character(last) || all(last != ""), is.na(spare) | spare == "",
+    sheet$settled || sheet$sep == "," || !marked()
+  )
+}
+
+with_table_rest <- function(sheet, rest, skipped) {
+  count <- length(rest[[1]])
+  sheet$lines <- c(sheet$lines, skipped + seq_len(count))
+  sheet$widths <- c(sheet$widths, rep(length(rest), count))
+  sheet$below <- vector("list", ncol(sheet$cells))
+  rest <- unname(rest)[seq_len(ncol(sheet$cells))]
+  rest[lengths(rest) == 0] <- list(rep(NA_real_, count))
+  for (j in which(vapply(rest, is.character, NA))) {
+    text <- replace(rest[[j]], is.na(rest[[j]]), "NA")
+    text <- as_valid_text(decode_text(text, "UTF-8"))
+    if (any(startsWith(without_quotes(text, sheet$sep), "\""))) {
+      return(NULL)
+    }
+    text <- replace_in_quoted(text, "^\"(.*)\"$", "\\1")
+    sheet$below[[j]] <- trim_cells(replace_in_quoted(text, "\"\"", "\""))
+    rest[[j]] <- cells_to_numbers(sheet$below[[j]], sheet)
+  }
+  stacked <- stack_numbers_cpp(sheet$numbers, rest)
+  sheet[c("numbers", "counts")] <- stacked[c("numbers", "counts")]
+  # fread() takes "#DIV/0!" and its like for NaN.
+  if (!stacked$odd) sheet
 }

@@ -1,91 +1,76 @@
-# One file: its format, its blocks and the names of its spectra.
+# One file: its blocks, the channel to return, and the names of its spectra.
 
-read_file <- function(file, options, call) {
-  bytes <- read_bytes(file, call)
-  format <- file_format(bytes, file)
-  result <- if (format == "text") {
-    list(blocks = list(read_text_spectra(bytes, file, options, call)))
-  } else {
-    read_instrument_file(bytes, format, file, options, call)
-  }
-  result$blocks <- name_spectra(result$blocks, file)
-  result
+# The blocks as the file has them.
+parse_file <- function(file, options) {
+  source <- with_start_text(open_file(file), options$encoding %||% "UTF-8")
+  format <- Find(function(format) format$matches(source), file_formats())
+  choose_channel(format$read(source, options), options$channel, file)
 }
 
-# The extension counts only when the content says nothing, so that the error fits the format.
-file_format <- function(bytes, file) {
-  start <- bytes[seq_len(min(length(bytes), 2000))]
-  binary <- any(start == 0)
-  if (identical(start[1:4], as.raw(c(0x0a, 0x0a, 0xfe, 0xfe)))) {
-    return("opus")
-  }
-  if (binary && start[2] %in% as.raw(0x4b:0x4d)) {
-    return("spc")
-  }
-  text <- rawToChar(start[start != 0])
-  if (grepl("(?i)## *(TITLE|JCAMP.?DX) *=", text, perl = TRUE, useBytes = TRUE)) {
-    return("jcamp")
-  }
-  extension <- tolower(sub("^.*[.]", "", file, perl = TRUE))
-  if (binary && grepl("^[0-9]+$", extension)) {
-    return("opus")
-  }
-  switch(extension,
-    spc = "spc",
-    jdx = ,
-    dx = "jcamp",
-    "text"
-  )
-}
-
-read_instrument_file <- function(bytes, format, file, options, call) {
-  parsed <- parse_spectra_cpp(bytes, format, runtime())
-  place <- encodeString(file, quote = "\"")
-  if (!is.null(parsed$error)) {
-    abort_input("Cannot read {place}, {parsed$error}.", "file", call)
-  }
-  chosen <- choose_blocks(parsed$blocks, if (format == "jcamp") options$block, file, call)
-  list(
-    blocks = lapply(parsed$blocks[chosen], as_block, options$encoding),
-    warnings = sprintf("In %s, %s", place, parsed$warnings),
-    warned = rep(file, length(parsed$warnings)),
-    skipped = if (length(options$block) == 0 && length(chosen) < length(parsed$blocks)) file
-  )
-}
-
-choose_blocks <- function(blocks, wanted, file, call) {
-  if (any(wanted > length(blocks))) {
-    abort_file(file, "{.arg block} is {max(wanted)}, but it has {length(blocks)} data table{?s}.",
-      call = call
-    )
-  }
-  peaks <- vapply(blocks, `[[`, NA, "peaks")
-  if (length(wanted) > 0) wanted else which(!peaks | all(peaks))
-}
-
-as_block <- function(parsed, encoding) {
-  notes <- iconv(parsed$notes, encoding, "UTF-8", sub = "byte")
-  notes <- gsub("^\\s+|\\s+$", "", notes, perl = TRUE)
-  names(notes) <- names(parsed$notes)
-  columns <- c(as.list(notes[notes != ""]), if (length(parsed$z) > 0) parsed["z"])
-  c(parsed[c("x", "y", "peaks")], list(columns = columns))
-}
-
-name_spectra <- function(blocks, file) {
-  stem <- sub("(.)[.][^.]*$", "\\1", basename(file), perl = TRUE)
-  counts <- vapply(blocks, function(block) nrow(block$y), 1L)
-  names <- stem
-  if (sum(counts) > 1) {
-    names <- unlist(lapply(blocks, function(block) block$columns[["title"]]))
-    if (length(names) != sum(counts) || anyDuplicated(names)) {
-      names <- paste0(stem, "_", seq_len(sum(counts)))
+# The blocks, ready to join: each has the `file` and the `sample` of its spectra. There are several
+# `files` if each gave the same number of spectra to one block.
+finish_blocks <- function(blocks, files) {
+  names <- default_names(blocks, files)
+  ends <- cumsum(vapply(blocks, function(block) nrow(block$y), 1L))
+  lapply(seq_along(blocks), function(i) {
+    block <- mend_block(blocks[[i]], files)
+    count <- nrow(block$y)
+    own <- if (length(blocks) == 1) names else names[ends[i] - count + seq_len(count)]
+    given <- block$columns[["sample"]]
+    if (!is.null(given)) {
+      given <- rep_len(given, count)
+      own[given != ""] <- given[given != ""]
+      note_lost_names(own, files)
     }
-  }
-  Map(function(block, end) {
-    own <- names[end - nrow(block$y) + seq_len(nrow(block$y))]
-    given <- block$columns[["sample"]] %||% own
-    block$columns[["sample"]] <- replace(given, given == "", own[given == ""])
-    block$file <- file
+    block$columns$sample <- if (is.null(block$suffix)) own else paste0(own, "_", block$suffix)
+    block$file <- rep(files, each = count / length(files))
     block
-  }, blocks, cumsum(counts))
+  })
+}
+
+# The name of the file, or else the spectra's own titles, or else that name and a number.
+default_names <- function(blocks, files) {
+  stems <- sub("(.)([.](sli|img|dat|raw)(?=[.]hdr$))?[.][^.]*$", "\\1", basename(files), perl = TRUE)
+  counts <- vapply(blocks, function(block) nrow(block$y), 1L) / length(files)
+  # Each channel of a measurement counts its spectra for itself.
+  channels <- vapply(blocks, function(block) block$suffix %||% "", "")
+  if (all(counts == 1) && !anyDuplicated(channels)) {
+    return(rep(stems, length(blocks)))
+  }
+  titles <- unlist(lapply(blocks, function(block) block$columns[["title"]]))
+  if (length(titles) == sum(counts) && !anyDuplicated(titles)) {
+    note_lost_names(titles, files)
+    return(titles)
+  }
+  sprintf("%s_%d", rep(stems, each = sum(counts)), seq_len(sum(counts)))
+}
+
+note_lost_names <- function(names, file) {
+  lost <- names[has_lost_character(names)]
+  if (length(lost) > 0) {
+    note_file(file, "encoding", warn = TRUE, paste(
+      "a byte of the", listing("name", lost), "is no character; give the file's `encoding`"
+    ))
+  }
+}
+
+# The blocks of the `wanted` role or label. The default is the channel of the first block.
+choose_channel <- function(blocks, wanted, file) {
+  if (is.null(wanted) && length(blocks) == 1) {
+    return(blocks)
+  }
+  channels <- vapply(blocks, function(block) block$channel %||% rep("processed", 2), c("", ""))
+  if (identical(wanted, "all")) {
+    several <- length(unique(channels[2, ])) > 1
+    return(Map(function(block, label) {
+      block$columns$channel <- label
+      block$suffix <- if (several) label
+      block
+    }, blocks, channels[2, ]))
+  }
+  first <- if (is.null(wanted)) 1 else which(colSums(tolower(channels) == tolower(wanted)) > 0)[1]
+  if (is.na(first)) {
+    abort_file(file, "{.arg channel} is {.val {wanted}}, but it has only {.val {unique(channels[2, ])}}.")
+  }
+  blocks[channels[2, ] == channels[2, first]]
 }

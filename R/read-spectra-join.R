@@ -1,7 +1,8 @@
 # From the blocks of all files to one table on one axis.
 
 known_columns <- c(
-  "sample", "file", "x_unit", "y_unit", "title", "date", "instrument", "resolution", "block", "z"
+  "sample", "file", "x_unit", "y_unit", "title", "date", "instrument", "resolution", "block",
+  "channel", "sheet", "z", "w", "map_x", "map_y", "map_z"
 )
 
 join_blocks <- function(blocks, axis, call) {
@@ -12,10 +13,15 @@ join_blocks <- function(blocks, axis, call) {
     axis <- shared_axis(blocks, call)
   }
   width <- length(axis %||% blocks[[1]]$x)
-  check_memory(16 * width * length(columns$sample), "The table of spectra", call = call)
+  copies <- if (length(blocks) == 1 && is.null(axis)) 1 else 2
+  check_memory(8 * copies * width * length(columns$sample), "The table of spectra", call = call)
   values <- if (is.null(axis)) on_first_axis(blocks, call) else lapply(blocks, on_axis, axis, call)
   spectra <- if (length(values) == 1) values[[1]] else do.call(rbind, values)
-  dimnames(spectra) <- list(NULL, axis_names_cpp(axis %||% blocks[[1]]$x))
+  names <- axis_names_cpp(axis %||% blocks[[1]]$x)
+  # A cube has its names already, and R would copy it to set them again.
+  if (!identical(colnames(spectra), names)) {
+    dimnames(spectra) <- list(NULL, names)
+  }
   table <- new_table(c(columns, list(spectra = spectra)))
   class(table) <- c("cuvette_spectra", class(table))
   table
@@ -27,7 +33,9 @@ join_columns <- function(blocks) {
   names <- unique(c(known_columns[1:4], unlist(lapply(given, names))))
   names <- names[order(match(names, known_columns))]
   columns <- lapply(stats::setNames(names, names), function(name) {
-    unlist(Map(function(own, count) rep_len(own[[name]] %||% NA, count), given, counts))
+    unlist(Map(function(own, count) rep_len(own[[name]] %||% NA, count), given, counts),
+      use.names = FALSE
+    )
   })
   columns$x_unit <- standard_unit(columns$x_unit, x_units)
   columns$y_unit <- standard_unit(columns$y_unit, y_units)
@@ -36,6 +44,9 @@ join_columns <- function(blocks) {
 
 # "Scan 1" of two files, or "1.spc" of two folders, may well be different samples.
 note_shared_names <- function(columns) {
+  if (all(columns$file == columns$file[1])) {
+    return()
+  }
   first <- match(columns$sample, columns$sample)
   shared <- unique(columns$sample[columns$file != columns$file[first]])
   if (length(shared) > 0) {
@@ -58,15 +69,19 @@ on_first_axis <- function(blocks, call) {
   tolerance <- if (length(axis) > 1) 0.02 * min(abs(diff(axis))) else 0
   same <- function(x) length(x) == length(axis) && all(abs(x - axis) <= tolerance)
   values <- lapply(blocks, function(block) {
-    if (same(block$x)) block$y else if (same(rev(block$x))) block$y[, rev(seq_along(axis))]
+    if (same(block$x)) {
+      block$y
+    } else if (same(rev(block$x))) {
+      block$y[, rev(seq_along(axis)), drop = FALSE]
+    }
   })
   odd <- blocks[vapply(values, is.null, NA)]
   if (length(odd) > 0) {
-    others <- setdiff(vapply(odd, `[[`, "", "file"), odd[[1]]$file)
+    others <- setdiff(unlist(lapply(odd, `[[`, "file")), odd[[1]]$file[1])
     abort_input(c(
       "The spectra are on different axes.",
-      x = "{.val {blocks[[1]]$file}} has {describe_axis(axis_names_cpp(axis))}.",
-      x = "{.val {odd[[1]]$file}} has {describe_axis(axis_names_cpp(odd[[1]]$x))}.",
+      x = "{.val {blocks[[1]]$file[1]}} has {describe_axis(axis_names_cpp(axis))}.",
+      x = "{.val {odd[[1]]$file[1]}} has {describe_axis(axis_names_cpp(odd[[1]]$x))}.",
       x = if (length(others) > 0) "Also unlike the first: {listing('file', others)}.",
       i = "Resample them with {.arg axis}: give positions, or {.code axis = \"shared\"}."
     ), "axis", call)
@@ -90,8 +105,8 @@ shared_axis <- function(blocks, call) {
   axis <- axis[axis >= max(low) - axis_slack(axis) / 2 & axis <= min(high) + axis_slack(axis) / 2]
   if (length(axis) == 0) {
     abort_input(
-      "The spectra share no part of the axis: {.val {curves[[which.max(low)]]$file}} starts at
-       {max(low)}, and {.val {curves[[which.min(high)]]$file}} ends at {min(high)}.", "axis", call
+      "The spectra share no part of the axis: {.val {curves[[which.max(low)]]$file[1]}} starts at
+       {max(low)}, and {.val {curves[[which.min(high)]]$file[1]}} ends at {min(high)}.", "axis", call
     )
   }
   axis
@@ -103,12 +118,18 @@ on_axis <- function(block, axis, call) {
   }
   if (!covers_axis(block$x, axis)) {
     abort_input(c(
-      "{.arg axis} runs from {describe_ends(axis)}, but {.val {block$file}} only from
+      "{.arg axis} runs from {describe_ends(axis)}, but {.val {block$file[1]}} only from
        {describe_ends(block$x)}.",
       i = "Spectra are never extrapolated."
     ), "axis", call)
   }
-  combine_columns_cpp(block$y, interpolation_terms(block$x, axis), runtime())
+  terms <- interpolation_terms(block$x, axis)
+  if (length(terms$gap) > 0) {
+    note_file(unique(block$file), "gap", warn = TRUE, paste0(
+      "the axis has a gap from ", describe_ends(terms$gap), ", in which the values are missing"
+    ))
+  }
+  combine_columns_cpp(block$y, terms, runtime())
 }
 
 peaks_on_axis <- function(block, axis) {

@@ -2,15 +2,16 @@
 
 # The usual spellings of each unit, in a header or a label.
 x_units <- c(
-  "1/cm" = "1 ?/ ?cm|cm[ ^(.]*(-|\u2212|\u207b)?(1|\u00b9)|wave ?n|raman ?shift",
+  "1/cm" = "1 ?/ ?cm|cm[ ^(.]*(-|\u2212|\u207b)?(1|\u00b9)|wave ?n|raman.?shift",
   nm = "(?<![a-z])nm(?![a-z])|nanomet",
-  um = "(?<![a-z])(u|\u00b5|\u03bc)m(?![a-z])|micro(met|n)"
+  um = "(?<![a-z])(u|\u00b5|\u03bc|\ufffd)m(?![a-z])|micro(met|n)"
 )
 
 y_units <- c(
-  absorbance = "^(a|abs|absorbance)( *[(\\[].*)?$",
+  absorbance = "^(a|abs)( *[(\\[].*)?$|^absorbance\\b|data: absorbance",
   transmittance = "^(% ?)?(t|transmittance|transmission)( *[(\\[%].*)?$",
-  reflectance = "^(% ?)?(r|reflectance)( *[(\\[%].*)?$"
+  reflectance = "^(% ?)?(r|reflect[.]|reflectance|reflection|tgt[.]/ref[.])( *[(\\[%].*)?$",
+  counts = "^\\W*(ccd )?(counts?|cnts?|cts)\\W*$"
 )
 
 # The name of the first of `units` that each text spells, or else NA.
@@ -23,13 +24,15 @@ find_unit <- function(text, units) {
 }
 
 standard_unit <- function(text, units) {
-  found <- find_unit(text, units)
-  as.character(ifelse(is.na(found), text, found))
+  distinct <- unique(text)
+  found <- find_unit(distinct, units)
+  as.character(ifelse(is.na(found), distinct, found))[match(text, distinct)]
 }
 
 check_units <- function(columns, call) {
   examples <- function(units) {
-    first <- which(!duplicated(tolower(units)) & !is.na(units))
+    first <- which(!duplicated(units) & !is.na(units))
+    first <- first[!duplicated(tolower(units[first]))]
     if (length(first) > 1) paste(units[first], "in", encodeString(columns$file[first], quote = '"'))
   }
   # Labels that name no known unit, such as "x" and "position", may well mean the same.

@@ -64,82 +64,43 @@
 #' plot_spectra(merge(spectra, reference, by = "sample"), color = grade)
 #' @export
 read_spectra <- function(path, axis = NULL, pattern = NULL, recursive = FALSE, block = NULL,
-                         layout = NULL, sep = NULL, decimal = NULL, encoding = "UTF-8") {
+                         layout = NULL, sep = NULL, decimal = NULL, encoding = NULL,
+                         channel = NULL, sheet = NULL, skip_bad = FALSE) {
   call <- rlang::current_env()
-  check_text_options(sep, decimal, encoding, call)
+  check_text_options(sep, decimal, encoding %||% "UTF-8", call)
   if (!is.null(axis)) {
     axis <- if (is.character(axis)) check_choice(axis, "shared") else check_axis(axis)
   }
   options <- list(
     block = vapply(block, check_count, 1L, arg = "block", call = call),
-    layout = if (!is.null(layout)) check_choice(layout, c("rows", "columns")),
-    sep = sep, decimal = decimal, encoding = encoding
+    layout = if (!is.null(layout)) check_choice(layout, c("rows", "columns", "long")),
+    sep = sep, decimal = decimal, encoding = encoding,
+    narrow_encoding = if (!is.null(encoding) && keeps_ascii(encoding)) encoding,
+    channel = if (!is.null(channel)) check_string(channel),
+    sheet = check_sheets(sheet, call)
   )
   files <- find_files(path, pattern, check_flag(recursive), call)
-  join_blocks(read_files(files, options, call), axis, call)
+  check_flag(skip_bad)
+  with_file_notes({
+    read <- read_files(files, options, skip_bad, call)
+    table <- join_blocks(read$blocks, axis, call)
+    attr(table, "skipped") <- read$skipped
+    table
+  })
 }
 
-find_files <- function(path, pattern, recursive, call) {
-  if (!is.character(path) || length(path) == 0 || anyNA(path)) {
-    abort_argument(path, "the names of files or folders", "path", call)
-  }
-  if (!is.null(pattern)) check_string(pattern, call = call)
-  files <- as.list(unname(path))
-  folders <- dir.exists(path)
-  files[folders] <- lapply(path[folders], files_in_folder, pattern, recursive, call)
-  unlist(files)
+keeps_ascii <- function(encoding) {
+  identical(decode_text("ab", encoding), "ab")
 }
 
-files_in_folder <- function(folder, pattern, recursive, call) {
-  names <- list.files(folder, pattern, recursive = recursive, ignore.case = TRUE)
-  # With their numbers padded, "run2" comes before "run10", in any locale.
-  padded <- gsub("([0-9]+)", "000000000000\\1", names, useBytes = TRUE)
-  names <- names[order(gsub("0+([0-9]{12})", "\\1", padded, useBytes = TRUE), method = "radix")]
-  files <- file.path(sub("(.)/+$", "\\1", folder), names)
-  inner <- dir.exists(files)
-  if (any(inner)) {
-    inform_fit(
-      "Not reading the {listing('subfolder', names[inner])}; see {.arg recursive}.", "skipped"
-    )
+check_sheets <- function(sheet, call) {
+  if (is.numeric(sheet)) {
+    return(vapply(sheet, check_count, 1L, arg = "sheet", call = call))
   }
-  if (all(inner)) {
-    abort_file(folder, "the folder has no files{if (!is.null(pattern)) ' that match' else ''}.",
-      call = call
-    )
+  if (!is.null(sheet) && (!is.character(sheet) || anyNA(sheet))) {
+    abort_argument(sheet, "the names or numbers of worksheets", "sheet", call)
   }
-  files[!inner]
-}
-
-# A block is list(x, y, peaks, file, columns): an axis, a matrix with a row for each spectrum,
-# whether they are lists of peaks, and the columns that describe them.
-read_files <- function(files, options, call) {
-  results <- lapply_with_progress(files, function(file) {
-    tryCatch(read_file(file, options, call), cuvette_error_file = identity)
-  }, "Reading spectra")
-  failed <- which(vapply(results, inherits, NA, "error"))
-  if (length(failed) > 0) {
-    error <- results[[failed[1]]]
-    error$body <- c(
-      error$body,
-      x = if (length(failed) > 1) paste0("Also unreadable: ", listing("file", files[failed[-1]])),
-      i = if (length(files) > 1) "Move such files away, or choose the others with `pattern`."
-    )
-    stop(error)
-  }
-  notes <- function(kind) unlist(lapply(results, `[[`, kind))
-  if (length(notes("warnings")) > 0) {
-    warn_fit(c(
-      "{notes('warnings')[1]}.",
-      i = if (length(notes("warnings")) > 1) "Likewise in {listing('file', notes('warned')[-1])}."
-    ), "file")
-  }
-  if (length(notes("skipped")) > 0) {
-    inform_fit(
-      "Not reading the peak tables of {listing('file', notes('skipped'))}; see {.arg block}.",
-      "skipped"
-    )
-  }
-  unlist(lapply(results, `[[`, "blocks"), recursive = FALSE)
+  sheet
 }
 
 #' @export

@@ -1,93 +1,133 @@
-# Finding the spectra in a sheet of delimited text: where the table is, and which way it runs.
+# Which way the spectra of a table run. An axis is in order, so the numbers usually decide. Where
+# both the first column and the header are in order, all further signs must agree, or the user is
+# asked.
 
-axis_words <- "wave|shift|lambda|freq|mass|m/z|ppm|energy|theta|^(x|wl|wn|axis)$"
-# "Biomass", "Energy" and "Lead (ppm)" may also be properties of samples. These cannot.
-sure_axis_words <- paste0(
-  "^\\W*(wave|lambda|raman|chemical.?shift|m/z|(2|two).?theta|",
-  "(x|wl|wn|axis|[nu]?m|1/cm|cm\\W*1?)\\W*$)"
-)
-sample_words <- "^(samples?[ _.]?)?(ids?|names?|no[.]?|numbers?|code|label)?$"
-
-read_text_spectra <- function(bytes, file, options, call) {
-  records <- read_records(file, options$sep, options$encoding, call, bytes)
-  sheet <- read_number_sheet(with_corner(records), options$decimal, call)
-  sheet$numbers <- with_axis_labels(sheet)
-  sheet$is_number <- !is.na(sheet$numbers)
-  # The rows of the table are those with at least half its usual count of numbers.
-  counts <- sheet$counts <- rowSums(sheet$is_number)
-  usual <- which.max(tabulate(counts) * seq_len(max(counts, 1)) * (seq_len(max(counts, 1)) > 1))
-  sheet$full <- counts >= max(2, usual / 2)
-  if (!any(sheet$full)) {
-    abort_file(file, "it is not JCAMP-DX, OPUS or SPC, and has no table of numbers.",
-      sheet$lines[1],
-      call = call
-    )
+choose_layout <- function(sheet, down, across) {
+  layout <- if (is.null(across)) layout_without_header(sheet, down) else layout_of(sheet, down, across)
+  if (length(layout) == 1) {
+    return(layout)
   }
-  runs <- rle(sheet$full)
-  longest <- which.max(runs$lengths * runs$values)
-  core <- sum(runs$lengths[seq_len(longest - 1)]) + seq_len(runs$lengths[longest])
-  down <- find_axis_column(sheet, core)
-  across <- find_axis_row(sheet, core, usual, forced = identical(options$layout, "rows"))
-  layout <- options$layout %||% choose_layout(sheet, down, across, call)
-  if (layout == "columns") {
-    return(spectra_in_columns(sheet, down, is.null(options$decimal), call))
-  }
-  check_header(sheet, across, core, forced = !is.null(options$layout), call)
-  spectra_in_rows(sheet, across, call)
+  abort_sheet(
+    sheet, across$row %||% down$rows[1],
+    "it is unclear whether the axis is the first row, the first column or neither.",
+    "Give {.code layout = \"rows\"} if each row is a spectrum, {.code layout = \"columns\"} if each
+     column is, or {.code layout = \"long\"} if each row is one point of one of them.",
+    class = "layout"
+  )
 }
 
-# write.table() leaves out the cell above the row names, which would shift the header.
-with_corner <- function(records) {
-  text <- records$text[c(1, 2, length(records$text))]
-  if (!isTRUE(all(startsWith(text, "\"")))) {
-    return(records)
+# No row can be the axis. "rows" then leads to the error that the table has none.
+layout_without_header <- function(sheet, down) {
+  if (labels_axis(down$label)) {
+    return("columns")
   }
-  bare <- gsub("\"[^\"]*\"", "", text, perl = TRUE)
-  separators <- count_byte_cpp(bare, records$sep)
-  if (all(separators[-1] == separators[1] + 1) && grepl("[0-9]", bare[2])) {
-    records$text[1] <- paste0("\"\"", records$sep, text[1])
-    records$widths[1] <- records$widths[1] + 1L
+  corner <- cell_text(sheet, max(1, down$rows[1] - 1), seq_len(down$column))
+  if (any(lists_samples(corner))) {
+    # "Sample" may also stand before the names in the header.
+    return(if (is_spectral(down$values)) "columns" else if (!is_regular(down$values)) "rows")
   }
-  records
+  # A few values are often in order by chance.
+  long <- length(down$values) >= min(sheet$counts[down$rows[1]] - 1, 10)
+  first <- all(!is.na(sheet$numbers[down$rows[1], seq_len(down$column)]))
+  convincing <- is_evenly_spaced(down$values) || (is_regular(down$values) && length(down$values) >= 10)
+  if (convincing || (mostly_monotone(down$values) && long && first)) "columns"
 }
 
-# The numbers, with those of a first column of positions such as "900 nm" or X900.
-with_axis_labels <- function(sheet) {
-  rows <- which(is.na(sheet$numbers[, 1]))
-  rows <- rows[grepl("[0-9]", sheet$cells[rows, 1], perl = TRUE)]
-  if (length(rows) >= 10) {
-    rows <- rows[on_common_axis(sheet$cells[rows, 1])]
-    axis <- read_axis(sheet$cells[rows, 1])
-    named <- isTRUE(axis$prefix %in% neutral_prefixes) &&
-      (axis$unit %in% c("nm", "cm") || (axis$unit == "" && min(axis$values) > 150))
-    if (named && is_regular(axis$values)) {
-      sheet$numbers[rows, 1] <- axis$values
-    }
+# The layouts that the table allows; the choice is open unless there is just one.
+layout_of <- function(sheet, down, across) {
+  if (!is.na(sheet$numbers[across$row, down$column])) {
+    return(layout_without_corner(sheet, down, across))
   }
-  sheet$numbers
+  corner <- cell_text(sheet, across$row, seq_len(across$columns[1] - 1))
+  if (down$column %in% across$columns || is_map_corner(corner)) {
+    return("rows")
+  }
+  if (!mostly_monotone(down$values)) {
+    return(c("rows", if (labels_axis(down$label) && !is_evenly_spaced(across$values)) "columns"))
+  }
+  by_numbers <- signs_in_numbers(down$values, across$values)
+  if (length(by_numbers) == 2 && by_numbers[1] == by_numbers[2]) {
+    return(by_numbers[1])
+  }
+  unique(c(by_numbers, signs_in_labels(sheet, down, across, corner)))
+}
+
+# The first row is all numbers: the axis over unnamed spectra, or the first point of each.
+layout_without_corner <- function(sheet, down, across) {
+  if (labels_axis(down$label)) {
+    return("columns")
+  }
+  first <- cell_text(sheet, across$row + 0:1, 1)
+  titled <- is.na(sheet$numbers[across$row, 1]) && first[1] != first[2]
+  if (titled || !mostly_monotone(down$values)) {
+    return(if (titled || is_axis_header(sheet, across)) "rows")
+  }
+  if (sheet$counts[across$row] == 2) {
+    return("columns")
+  }
+  # Values are seldom evenly spaced, and the first step down from a header is out of all scale.
+  c("columns", "rows")[c(is_regular(down$values), is_regular(across$values))]
+}
+
+# Stage coordinates stand before each spectrum of a map, under "X" and "Y" or under nothing.
+is_map_corner <- function(corner) {
+  length(corner) > 1 && (all(corner == "") || (label_is(corner[1], "x") && label_is(corner[2], "y")))
+}
+
+signs_in_numbers <- function(down, across) {
+  # Samples are counted. So are pixels, but then the other side is short and no axis.
+  counts_samples <- function(counter, other) {
+    is_counting(counter) && !is_counting(other) && (max(other, na.rm = TRUE) > 150 ||
+      length(other) > length(counter))
+  }
+  c(
+    if (counts_samples(down, across)) "rows",
+    if (counts_samples(across, down)) "columns",
+    if (is_spectral(across)) "rows",
+    if (is_spectral(down)) "columns"
+  )
+}
+
+signs_in_labels <- function(sheet, down, across, corner) {
+  rows <- down$rows[even_positions(length(down$rows), 25)]
+  text_before <- is.na(sheet$numbers[rows, seq_len(down$column - 1)])
+  # The numbers in "S1" or "10 ppm" belong to names; those in "A450" may be positions.
+  named <- !across$unit %in% c("", "nm", "cm") ||
+    (!across$prefix %in% neutral_prefixes && max(across$values) <= 150)
+  named <- named && !(is_counting(down$values) && down$label == "")
+  # "Wavelength" may also stand before the positions in the header.
+  outranked <- is_evenly_spaced(across$values) && min(across$values) > 150 && !is_spectral(down$values) &&
+    length(across$values) > length(down$values) && !is_consecutive(across$values)
+  c(
+    if (any(lists_samples(corner), text_before, across$unit %in% c("nm", "cm"))) "rows",
+    if (labels_axis(down$label)) c("columns", if (outranked) "rows"),
+    if (named) "columns"
+  )
 }
 
 # Without a header, the first spectrum must not pass for the axis.
-check_header <- function(sheet, across, core, forced, call) {
+check_header <- function(sheet, across, core, forced) {
   if (!is.null(across)) {
     if (!may_be_spectrum(sheet, across, core) || (forced && mostly_monotone(across$values))) {
       return()
     }
   }
-  abort_file(
-    sheet$file, "no header gives the positions on an axis.", sheet$lines[across$row %||% core[1]],
+  abort_sheet(
+    sheet, across$row %||% core[1], "no header gives the positions on an axis.",
     paste(
       "Add a header of positions above the spectra.",
-      if (!forced) "If there is one, but uneven or out of order, give {.code layout = \"rows\"}."
-    ), call
+      if (!forced) "If there is one, or the axis is a column, give the {.arg layout}."
+    ),
+    class = c("no_spectra", "layout")
   )
 }
 
 # Whether the row has no title, and values that are like those below it and unlike an axis.
 may_be_spectrum <- function(sheet, across, core) {
   titles <- cell_text(sheet, across$row, seq_len(across$columns[1] - 1))
-  titled <- any(grepl(sample_words, titles, ignore.case = TRUE) | names_axis(titles))
-  if (titled || !all(sheet$is_number[across$row, across$columns]) || is_axis_like(across$values)) {
+  axis_like <- is_evenly_spaced(across$values) || (is_regular(across$values) && max(across$values) > 150)
+  if (axis_like || anyNA(sheet$numbers[across$row, across$columns]) ||
+    any(titles == "" | lists_samples(titles) | labels_axis(titles))) {
     return(FALSE)
   }
   below <- sheet$numbers[setdiff(core, across$row), across$columns]
@@ -95,162 +135,38 @@ may_be_spectrum <- function(sheet, across, core) {
   all(across$values >= ends[1] - diff(ends) & across$values <= ends[2] + diff(ends))
 }
 
-# Even, or else regular and beyond the reach of absorbances and percentages.
-is_axis_like <- function(values) {
-  steps <- abs(diff(values))
-  is_monotone(values) && length(steps) > 0 &&
-    (max(steps) <= 1.05 * min(steps) || (is_regular(values) && max(values) > 150))
-}
-
-is_counting <- function(values) {
-  values[1] %in% 0:1 && all(diff(values) == 1)
-}
-
 # Two detectors may overlap, and a fault further on deserves an error of its own.
 mostly_monotone <- function(values) {
   steps <- sign(diff(values[!is.na(values)]))
-  abs(sum(steps)) >= 0.85 * length(steps)
+  length(steps) > 0 && abs(sum(steps)) >= 0.85 * length(steps)
 }
 
-is_regular <- function(values) {
-  length(values) > 2 && is_monotone(values) && max(abs(diff(values))) <= 3 * min(abs(diff(values)))
+# In order, with steps that differ by no more than the factor `spread`.
+is_regular <- function(values, spread = 3) {
+  length(values) > 2 && is_monotone(values) &&
+    max(abs(diff(values))) <= spread * min(abs(diff(values)))
 }
 
-names_axis <- function(label) {
-  grepl(axis_words, label, ignore.case = TRUE, perl = TRUE) | !is.na(find_unit(label, x_units))
+is_evenly_spaced <- function(values) {
+  is_regular(values, 1.05)
 }
 
-# list(column, rows, values, label), were the spectra in columns.
-find_axis_column <- function(sheet, core) {
-  numeric <- which(colMeans(sheet$is_number[core, , drop = FALSE]) >= 0.5)
-  at <- function(column) {
-    rows <- core[cumsum(sheet$is_number[core, column]) > 0]
-    rows <- rows[rev(cumsum(rev(sheet$is_number[rows, column]))) > 0]
-    label <- if (rows[1] > 1) cell_text(sheet, rows[1] - 1, column) else ""
-    list(column = column, rows = rows, values = sheet$numbers[rows, column], label = label)
-  }
-  first <- at(c(numeric, which(sheet$is_number[core[1], ]))[1])
-  if (names_axis(first$label) || length(numeric) < 2) {
-    return(first)
-  }
-  labeled <- numeric[names_axis(cell_text(sheet, max(1, first$rows[1] - 1), numeric))]
-  if (length(labeled) == 1) {
-    return(at(labeled))
-  }
-  # R and pandas put row numbers before the axis.
-  numbered <- length(numeric) > 2 && isTRUE(is_counting(first$values))
-  if (numbered && is_regular(at(numeric[2])$values)) at(numeric[2]) else first
+is_consecutive <- function(values) {
+  length(values) > 1 && isTRUE(all(diff(values) == 1)) && values[1] == round(values[1])
 }
 
-# list(row, columns, values, prefix, unit), were the spectra in rows; NULL if no header can be.
-find_axis_row <- function(sheet, core, usual, forced) {
-  first <- which(sheet$full)[1]
-  rows <- setdiff(c(first - 1, first, core[1] - 1, core[1]), c(0, nrow(sheet$cells)))
-  for (row in rows) {
-    axis <- axis_in_row(sheet, row)
-    if (all(length(axis$columns) >= max(2, usual / 2), forced | is_monotone(axis$values))) {
-      return(axis)
-    }
-    # Under a header of names come data, even if they happen to be in order.
-    if (!forced && is_header(sheet, row)) {
-      return(NULL)
-    }
-  }
-  NULL
+is_counting <- function(values) {
+  is_consecutive(values) && values[1] %in% 0:1
 }
 
-is_header <- function(sheet, row) {
-  columns <- which(sheet$is_number[row + 1, ])
-  !sheet$full[row] && sheet$full[row + 1] && all(cell_text(sheet, row, columns[-1]) != "")
-}
-
-axis_in_row <- function(sheet, row) {
-  values <- sheet$numbers[row, ]
-  labels <- replace(character(length(values)), is.na(values), sheet$cells[row, is.na(values)])
-  # write.csv2() leaves decimal points in the header. "1.100" alone could be either number.
-  mark <- setdiff(c(".", ","), sheet$decimal)
-  other <- cells_to_numbers(labels, list(decimal = mark, grouped = FALSE))
-  if (!all(grepl(number_pattern(sheet$decimal, TRUE), labels[!is.na(other)], perl = TRUE))) {
-    values <- ifelse(is.na(values), other, values)
+# Many positions in the range of wavelengths and wavenumbers, nearly all at regular steps. Sample
+# numbers are consecutive or irregular, and times and amounts start at 0.
+is_spectral <- function(values) {
+  values <- values[!is.na(values)]
+  if (length(values) < 20 || max(values) <= 150 || values[1] == 0 || is_consecutive(values)) {
+    return(FALSE)
   }
-  columns <- which(!is.na(values))
-  axis <- list(values = values[columns], prefix = "", unit = "")
-  if (length(columns) < 2) {
-    columns <- which(on_common_axis(labels) & grepl("[0-9]", labels))
-    axis <- if (length(columns) > 1) read_axis(labels[columns])
-  }
-  if (!is.null(axis)) {
-    c(axis, list(row = row, columns = columns, unsure = labels[!is.na(other) & is.na(values)]))
-  }
-}
-
-choose_layout <- function(sheet, down, across, call) {
-  evidence <- layout_evidence(sheet, down, across)
-  if (any(evidence)) {
-    return(names(which(evidence))[1])
-  }
-  abort_file(
-    sheet$file, "it is unclear whether the axis is the first row, the first column or neither.",
-    sheet$lines[across$row %||% down$rows[1]],
-    "Give {.code layout = \"rows\"} if each row is a spectrum, or {.code layout = \"columns\"}.",
-    call
-  )
-}
-
-# Each element is evidence for the layout that is its name. The first that holds decides.
-layout_evidence <- function(sheet, down, across) {
-  corner <- cell_text(
-    sheet, across$row %||% max(1, down$rows[1] - 1), seq_len(max(1, across$columns[1] - 1))
-  )
-  words <- paste0(sample_words, "|^(lot|batch)")
-  lists_samples <- any(corner != "" & grepl(words, corner, ignore.case = TRUE, perl = TRUE))
-  labeled <- labels_axis(down, across)
-  ordered <- mostly_monotone(down$values)
-  width <- sheet$counts[down$rows[1]]
-  if (is.null(across)) {
-    # A few values are often in order by chance.
-    long <- down$column == 1 & length(down$values) >= min(width - 1, 10)
-    return(c(
-      rows = lists_samples & !labeled,
-      columns = labeled | (ordered & long) |
-        (is_regular(down$values) && (length(down$values) >= 10 || is_axis_like(down$values)))
-    ))
-  }
-  headless <- sheet$is_number[across$row, down$column]
-  if (all(headless, width == 2, down$column == 1)) {
-    return(c(columns = ordered | labeled))
-  }
-  c(
-    rows = (lists_samples & !labeled) | length(down$values) < 2 | !ordered,
-    columns = labeled,
-    # A doubtful label over a long, ordered column leaves the question open.
-    if (!names_axis(down$label) || length(across$values) > length(down$values)) {
-      weigh_two_axes(down$values, across, headless)
-    },
-    rows = !headless & down$column %in% across$columns
-  )
-}
-
-# A label that may name a property of the samples gives way to a better axis in the header.
-labels_axis <- function(down, across) {
-  rival <- !is.null(across) && is_axis_like(across$values) && !is_counting(across$values) &&
-    (length(across$values) > length(down$values) || !is_regular(down$values))
-  if (!rival) {
-    return(names_axis(down$label))
-  }
-  grepl(sure_axis_words, down$label, ignore.case = TRUE, perl = TRUE)
-}
-
-# Both are in order. Samples are counted or have a prefix. Values are seldom evenly spaced, and
-# neither are long lists of sample numbers.
-weigh_two_axes <- function(down, across, headless) {
-  regular <- c(is_regular(down), is_regular(across$values))
-  c(
-    columns = !across$prefix %in% neutral_prefixes,
-    columns = is_counting(across$values) && !isTRUE(is_counting(down)),
-    rows = isTRUE(is_counting(down)) && !is_counting(across$values),
-    rows = across$unit %in% c("nm", "cm"),
-    columns = regular[1] && !regular[2] && (headless || length(down) >= 20),
-    rows = regular[2] && !regular[1] && (headless || length(across$values) >= 20)
-  )
+  steps <- diff(values) / stats::median(diff(values))
+  fractional <- any(values != round(values))
+  isTRUE(mean(if (fractional) steps > 0.4 & steps < 2.5 else steps == 1) >= 0.9)
 }

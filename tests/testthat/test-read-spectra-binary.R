@@ -41,7 +41,6 @@ test_that("SPC counts are checked against the size of the file", {
   expect_unreadable(head(bytes, 100), "byte 100.*header")
   expect_unreadable(replace(bytes, 5:8, as.raw(255)), "byte 600.*points")
   expect_unreadable(replace(bytes, 25:28, as.raw(255)), "byte 600.*spectra")
-  expect_unreadable("1,2", "byte 1.*not a Galactic", name = "text.spc")
 })
 
 test_that("OPUS gives the final result, and no more points than it has", {
@@ -66,7 +65,7 @@ test_that("a damaged OPUS file is refused with the byte", {
   expect_unreadable(replace(bytes, 21:24, as.raw(255)), "directory")
   expect_unreadable(opus_bytes(opus_spectrum(0x100f, y, points = 2000000000L)), "byte 520.*fit")
   expect_unreadable(opus_bytes(opus_spectrum(0x100f, y)[1]), "byte 504.*parameters")
-  expect_unreadable(raw(40), "byte 0.*not a Bruker", name = "a.0")
+  expect_unreadable(raw(40), "byte 0.*not a whole Bruker", name = "a.0")
 })
 
 test_that("real OPUS files agree with opusreader2", {

@@ -33,7 +33,9 @@ test_that("spectra in columns are named by the header", {
   paired <- c("a,,b,,", "nm,Abs,nm,Abs,", paste(x, y[1, ], x, y[2, ], sep = ","))
   expect_spectra(read_content(paired), x, y)
   expect_equal(read_content(paired)$sample, c("a", "b"))
-  expect_unreadable(c(paired, "406,0.1,407,0.2"), "line 2.*axes differ")
+  unequal <- c(paired, "406,0.1,407,0.2", ",,409,0.3")
+  expect_error(read_content(unequal), "`axis`", class = "cuvette_error_axis")
+  expect_spectra(read_content(unequal, axis = x), x, y)
 })
 
 test_that("spectra in rows keep their names and other columns", {
@@ -91,7 +93,7 @@ test_that("an ambiguous layout is an error that `layout` settles", {
 })
 
 test_that("a header may have the other mark, unless that could separate thousands", {
-  expect_spectra(read_content(c("id;1.5;2", "a;0,1;0,2", "Total;0,1;0,2")), c(1.5, 2), 1:2 / 10)
+  expect_spectra(read_content(c("id;1.5;2", "a;0,1;0,2")), c(1.5, 2), 1:2 / 10)
   lines <- c('id,998,999,"1,000"', "a,0.1,0.2,0.3")
   expect_unreadable(lines, "line 1.*1,000.*decimal")
   expect_spectra(read_content(lines, decimal = "."), 998:1000, y[1, ])
@@ -179,7 +181,7 @@ test_that("numbered samples over an axis with a gap are not taken for the axis",
     c(paste(c(label, 101:125), collapse = ","), paste0(axis, strrep(",0.5", 25)))
   }
   expect_spectra(read_content(lines("cm-1")), axis, matrix(0.5, 25, 40))
-  expect_unreadable(lines("Energy"), "layout")
+  expect_spectra(read_content(lines("Energy")), axis, matrix(0.5, 25, 40))
 })
 
 test_that("a matrix comes back from write.table(), and with labels for positions", {

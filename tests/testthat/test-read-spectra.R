@@ -70,3 +70,48 @@ test_that("a name that several files share is pointed out", {
   expect_message(read_spectra(files), "scan1.*replicates")
   expect_silent(read_spectra(local_file(sub("scan2", "scan1", lines))))
 })
+
+test_that("a folder passes over system files, and goes on past bad ones if asked", {
+  folder <- local_spectra(a = list(1:3, 1:3), b = list("notes"), c = list(1:3, 4:6))
+  for (name in c("Thumbs.db", "desktop.ini", ".DS_Store", "~$book.xlsx")) {
+    writeBin(as.raw(0:255), file.path(folder, name))
+  }
+  expect_error(read_spectra(folder), "b.csv.*skip_bad")
+  expect_warning(table <- read_spectra(folder, skip_bad = TRUE), "b.csv", class = "cuvette_warning_skipped")
+  expect_spectra(table, 1:3, rbind(1:3, 4:6))
+  expect_equal(basename(attr(table, "skipped")$file), "b.csv")
+  expect_match(attr(table, "skipped")$problem, "line 1.*no table")
+  expect_error(read_spectra(folder, pattern = "^b", skip_bad = TRUE), "no\\s+table")
+  expect_error(read_spectra(folder, skip_bad = "yes"), class = "cuvette_error_argument")
+})
+
+test_that("files that are alike give what each gives alone, and an odd one is noticed", {
+  folder <- withr::local_tempdir()
+  files <- file.path(folder, sprintf("scan%02d.txt", 1:14))
+  lines <- lapply(1:14, function(i) {
+    c(paste("Scan", i), "nm;a;", paste0(400:404, ";", i, ",", 1:5, ";", -i, ",5"), "End")
+  })
+  changes <- list(
+    identity, function(x) sub("402;[^;]*", "402;", x), function(x) sub("402;[^;]*", "402;-9999", x),
+    function(x) sub(";a;", ";b;", x), function(x) c(x[1:2], rev(x[3:7]), x[8])
+  )
+  for (change in changes) {
+    Map(writeLines, replace(lines, 9, list(change(lines[[9]]))), files)
+    alone <- suppressMessages(lapply(files, read_spectra, axis = 400:404))
+    table <- suppressMessages(read_spectra(folder))
+    for (name in c("sample", "file")) expect_equal(table[[name]], unlist(lapply(alone, `[[`, name)))
+    expect_spectra(table, 400:404, do.call(rbind, lapply(alone, function(one) unclass(one$spectra))))
+  }
+  writeLines(sub("402;", "402.5;", lines[[9]]), files[9])
+  expect_error(read_spectra(folder), "scan09")
+  writeLines(sub("403;9", "403;#DIV/0!", lines[[9]]), files[9])
+  expect_error(read_spectra(folder), "scan09.txt.*line\\s+6")
+  expect_equal(nrow(suppressMessages(suppressWarnings(read_spectra(folder, skip_bad = TRUE)))), 26)
+})
+
+test_that("many files with one flaw give one message", {
+  flawed <- list(c(1:10, 10:20), 0.5)
+  messages <- capture_messages(read_spectra(local_spectra(a = flawed, b = flawed, c = flawed)))
+  expect_length(messages, 1)
+  expect_match(messages, "a.csv.*averaged.*b.csv.*c.csv")
+})

@@ -1,0 +1,105 @@
+# Excel workbooks, through readxl. Each worksheet is read like a table of text.
+
+is_workbook <- function(source) {
+  !is.null(workbook_extension(source))
+}
+
+# ".xlsx", ".xls" or NULL. Other programs use both containers too, so look for Excel's own part.
+workbook_extension <- function(source) {
+  holds <- function(part) length(grepRaw(part, all_bytes(source), fixed = TRUE)) > 0
+  if (starts_with_bytes(source, 0x50, 0x4b, 3, 4)) {
+    if (holds("xl/workbook.xml") || holds("xl/worksheets/") && !holds("xl/workbook.bin")) ".xlsx"
+  } else if (starts_with_bytes(source, 0xd0, 0xcf, 0x11, 0xe0)) {
+    if (holds(c(rbind(charToRaw("Workbook"), as.raw(0))))) ".xls"
+  }
+}
+
+# Worksheets without spectra, such as notes, are passed over if another has some.
+read_workbook <- function(source, options) {
+  book <- open_workbook(source)
+  tabs <- choose_tabs(book, options$sheet)
+  found <- lapply(tabs, function(tab) {
+    tryCatch(read_worksheet(book, tab, options), cuvette_error_no_spectra = identity)
+  })
+  empty <- vapply(found, inherits, NA, "error")
+  if (all(empty) || (any(empty) && !is.null(options$sheet))) {
+    stop(found[empty][[1]])
+  }
+  if (any(empty)) {
+    note_file(source$file, "skipped", paste("no spectra are on the", listing("sheet", tabs[empty])))
+  }
+  if (sum(!empty) == 1) {
+    return(found[!empty][[1]])
+  }
+  axes <- unique(lapply(found[!empty], function(blocks) sort(blocks[[1]]$x)))
+  if (length(axes) > 1 && is.null(options$sheet)) {
+    abort_file(source$file, "the {listing('sheet', tabs[!empty])} have tables with different axes.",
+      hint = "Say which to read with {.arg sheet}.", class = "layout"
+    )
+  }
+  unlist(Map(function(blocks, tab) {
+    lone <- length(blocks) == 1 && nrow(blocks[[1]]$y) == 1 && is.null(blocks[[1]]$columns[["sample"]])
+    with_block_columns(blocks, list(sheet = tab, sample = if (lone) tab))
+  }, found[!empty], tabs[!empty]), recursive = FALSE)
+}
+
+read_worksheet <- function(book, tab, options) {
+  blocks <- table_spectra(worksheet(book, tab, options$decimal), options)
+  if (anyNA(blocks[[1]]$y)) {
+    note_file(book$file, "missing", warn = TRUE, paste(
+      "the", listing("sheet", tab), "has values that are missing: their cells are empty, or hold",
+      "an error such as #DIV/0!"
+    ))
+  }
+  blocks
+}
+
+# list(file, size, path, tabs). readxl goes by the extension, so it gets a copy with the right one,
+# which lasts as long as the caller.
+open_workbook <- function(source, frame = parent.frame()) {
+  extension <- workbook_extension(source)
+  path <- withr::local_tempfile(fileext = extension, .local_envir = frame)
+  writeBin(all_bytes(source), path)
+  book <- list(file = source$file, size = source$size, path = path)
+  if (extension == ".xlsx") {
+    check_file_size(book$file, sum(in_workbook(book, utils::unzip(path, list = TRUE))$Length))
+  }
+  c(book, list(tabs = in_workbook(book, readxl::excel_sheets(path))))
+}
+
+in_workbook <- function(book, code, place = sprintf("before byte %.0f", book$size)) {
+  tryCatch(suppressWarnings(code), error = function(error) {
+    abort_file(book$file, "the workbook is cut short, damaged or locked with a password.", place,
+      hint = "Open it in a spreadsheet program, and save it again."
+    )
+  })
+}
+
+choose_tabs <- function(book, wanted) {
+  tabs <- if (is.numeric(wanted)) book$tabs[wanted] else wanted %||% book$tabs
+  if (length(tabs) == 0 || !all(tabs %in% book$tabs)) {
+    abort_file(book$file, "{.arg sheet} is {.val {wanted}}, but its sheets are {.val {book$tabs}}.")
+  }
+  tabs
+}
+
+# A worksheet as a sheet. Cells keep their types, so that no number passes through text.
+worksheet <- function(book, tab, decimal) {
+  table <- in_workbook(book, place = paste("sheet", quote_path(tab)), readxl::read_excel(
+    book$path, tab,
+    range = readxl::cell_limits(c(1, 1), c(NA, NA)), col_names = FALSE, col_types = "list",
+    progress = FALSE, .name_repair = "minimal"
+  ))
+  values <- unlist(table, recursive = FALSE, use.names = FALSE)
+  numeric <- vapply(values, is.numeric, NA)
+  text <- !numeric & !is.na(values)
+  cells <- matrix(ifelse(numeric, NA_character_, ""), nrow(table), ncol(table))
+  cells[text] <- trim_cells(vapply(values[text], format, ""))
+  origin <- list(
+    lines = seq_len(nrow(table)), widths = rep(ncol(table), nrow(table)), file = book$file,
+    tab = tab, sep = ""
+  )
+  sheet <- new_sheet(cells, origin, decimal)
+  # Dropping blank rows and columns has left the numbers in their order.
+  with_numbers(sheet, replace(sheet$numbers, is.na(sheet$cells), as.double(values[numeric])))
+}

@@ -1,0 +1,95 @@
+# Telling the channels of one measurement, such as its dark and reference readings, from spectra
+# of several samples. Samples may be called "Dark" or "Sigma" too, so one label never decides.
+
+# `block` has a row for each column of the table, and `header` is a list of rows of their labels,
+# which end at the `row` of the sheet. Returns a block for each channel, with the one to return
+# first, or else one block of named spectra.
+split_channels <- function(block, header, sheet, row) {
+  found <- Filter(Negate(is.null), lapply(header, find_channels, y = block$y))
+  roles <- if (length(found) > 0) found[[1]]$roles
+  if (is.null(roles)) {
+    if (ends_with_total(sheet, utils::tail(spectrum_names(header), 1), block$y)) {
+      return(list(some_spectra(block, seq_len(nrow(block$y) - 1), header, sheet, row)))
+    }
+    return(list(with_spectrum_names(block, header, sheet, row)))
+  }
+  labels <- found[[1]]$labels
+  # Columns with one label, or "Abs #1" and "Abs #2", are several spectra of one channel.
+  channels <- ifelse(roles %in% c("spectra", "error"), roles, sub("\\s*#\\s*[0-9]+$", "", labels))
+  main <- main_channel(roles, block$y)
+  if (sum(roles == roles[main] & !duplicated(channels)) > 1 || !roles[main] %in% result_roles) {
+    note_file(sheet$file, "channel", paste(
+      "the", listing("column", labels[channels != channels[main]]), "did not become spectra;",
+      "see `channel`"
+    ))
+  }
+  lapply(union(channels[main], channels), function(channel) {
+    own <- which(channels == channel)
+    part <- some_spectra(block, own, header, sheet, row)
+    part$channel <- c(if (roles[own[1]] %in% c(result_roles, "spectra")) "processed" else roles[own[1]], channel)
+    part
+  })
+}
+
+result_roles <- c("processed", "corrected")
+
+# list(roles, labels), or NULL if the columns are samples. Those that are get the role "spectra".
+find_channels <- function(labels, y) {
+  if (length(labels) < 2) {
+    return(NULL)
+  }
+  roles <- if (length(labels) <= 50) channel_role(labels) else rep(NA_character_, length(labels))
+  leading <- labels[seq_along(labels) <= 50]
+  axes <- Filter(function(i) mostly_monotone(y[i, ]), which(labels_axis(leading) | labels_pixel(leading)))
+  roles[axes] <- "axis"
+  unknown <- sum(is.na(roles))
+  measured <- any(roles %in% c(result_roles, "sample")) && length(unique(roles)) > 1
+  one_measurement <- (unknown == 0 && (measured || length(unique(tolower(labels))) > 1 &&
+    all(roles == "processed") && !any(grepl("#", labels)))) ||
+    (unknown <= 2 && all(c("dark", "reference") %in% roles) && (measured || unknown == 1))
+  if (!one_measurement) {
+    roles <- replace(rep(NA, length(labels)), axes, "axis")
+    others <- which(is.na(roles))
+    roles[others[are_errors(labels[others], y[others, , drop = FALSE])]] <- "error"
+  }
+  if (!all(is.na(roles)) && !all(roles %in% "axis")) {
+    list(roles = replace(roles, is.na(roles), "spectra"), labels = labels)
+  }
+}
+
+# Errors follow each spectrum, and are never negative.
+are_errors <- function(labels, y) {
+  second <- seq_along(labels) %% 2 == 0
+  paired <- length(labels) %% 2 == 0 && labels_error(labels[2]) &&
+    identical(labels_error(labels), second)
+  if (paired && all(y[second, ] >= 0, na.rm = TRUE)) second else FALSE
+}
+
+# The column of the spectrum to return: the last of the most processed kind. Exports fill the
+# channels that were not measured with one number, and a ratio to such a reference means nothing.
+main_channel <- function(roles, y) {
+  flat <- apply(y, 1, function(values) length(unique(values[!is.na(values)])) <= 1)
+  unmeasured <- flat | (roles == "processed" & any(flat & roles == "reference") &
+    any(!flat & roles == "corrected"))
+  rank <- match(roles, c(result_roles, "sample", "spectra", "reference", "dark", "error", "axis"))
+  order(rank > 4, unmeasured & !(roles == "processed" & !any(flat & roles == "reference")), rank,
+    -seq_along(roles))[1]
+}
+
+some_spectra <- function(block, rows, header, sheet, row) {
+  block$y <- block$y[rows, , drop = FALSE]
+  with_spectrum_names(block, lapply(header, `[`, rows), sheet, row)
+}
+
+# Several spectra take their names from the header. One is named after its file.
+with_spectrum_names <- function(block, header, sheet, row) {
+  unit <- shared_value(find_unit(shared_labels(header), y_units))
+  block$columns$y_unit <- unit %||% block$columns$y_unit
+  if (nrow(block$y) == 1) {
+    labels <- gsub(zero_character, "", as.character(header), fixed = TRUE)
+    block$columns$title <- if (length(labels) > 0) labels[order(startsWith(labels, "["))[1]]
+  } else if (!is.null(spectrum_names(header))) {
+    block$columns$sample <- returned_text(sheet, spectrum_names(header), row)
+  }
+  block
+}

@@ -1,0 +1,168 @@
+# A long table, which has a row for each point of each spectrum: its sample or its place on a map,
+# its position, and its value.
+
+# list(rows, header, labels, axis, spectrum), or NULL if the table is not long. `spectrum` numbers
+# the spectrum of each row.
+find_long_table <- function(sheet, core, down, forced) {
+  one_axis <- mostly_monotone(down$values) && !comes_again(down$values)
+  if (!forced && ((one_axis && !is_counting(down$values)) || !ncol(sheet$numbers) %in% 3:30)) {
+    return(NULL)
+  }
+  long <- long_table_rows(sheet, core)
+  numeric <- columns_of_numbers(sheet, core)
+  cells <- lapply(seq_along(long$labels), function(j) {
+    as_numbers <- j %in% numeric && !labels_sample(long$labels[j])
+    if (as_numbers) sheet$numbers[long$rows, j] else cell_text(sheet, long$rows, j)
+  })
+  for (axis in long_axis_columns(cells, long$labels, numeric, forced)) {
+    spectrum <- number_spectra(cells, long$labels, numeric, axis)
+    if (is_long_table(cells[[axis]], spectrum, forced || labels_axis(long$labels[axis]))) {
+      return(c(long, list(axis = axis, spectrum = spectrum)))
+    }
+  }
+  if (forced && !one_axis) {
+    abort_sheet(sheet, long$rows[1], "no columns give a sample, a position and a value in each row.")
+  }
+}
+
+# list(rows, header, labels). The rows reach past bad lines, which are then refused.
+long_table_rows <- function(sheet, core) {
+  width <- sheet$widths[core[1]]
+  alike <- which(sheet$widths == width & sheet$counts > 0)
+  samples <- unique(cell_text(sheet, core, 1))
+  same_sample <- which(cell_text(sheet, seq_along(sheet$lines), 1) %in% samples)
+  ends <- range(core, intersect(alike, which(is_full_row(sheet))), setdiff(same_sample, 1))
+  header <- ends[1] - 1
+  labeled <- header > 0 && sheet$widths[header] == width
+  list(
+    rows = without_idle_rows(sheet, ends[1]:ends[2]), header = header,
+    labels = if (labeled) row_text(sheet, header) else character(ncol(sheet$numbers))
+  )
+}
+
+# Whether the values go over their range more than once, or stay in place.
+comes_again <- function(values) {
+  steps <- diff(values[!is.na(values)])
+  length(steps) > 2 && any(steps != 0) &&
+    (sum(abs(steps)) > 1.8 * diff(range(values, na.rm = TRUE)) || mean(steps == 0) > 0.4)
+}
+
+# The columns that may be the axis, with the likeliest first. Unless one is called so, samples come
+# before their positions.
+long_axis_columns <- function(cells, labels, numeric, forced) {
+  numeric <- numeric[!lists_samples(labels[numeric])]
+  columns <- Filter(function(j) comes_again(cells[[j]]), numeric)
+  if (length(numeric) > 3 && is_map_corner(labels[1:2])) {
+    columns <- setdiff(columns, 1:2)
+  }
+  if (any(labels_axis(labels[columns]))) {
+    return(columns[labels_axis(labels[columns])][1])
+  }
+  columns <- rev(setdiff(columns, max(numeric, 0)))
+  distinct <- lapply(cells[columns], unique)
+  spectral <- vapply(distinct, is_spectral, NA)
+  rivals <- if (any(spectral)) spectral else !vapply(distinct, is_counting, NA)
+  # Two columns of numbers that repeat can each be the axis.
+  sure <- sum(rivals) == 1 || isTRUE(rivals[1] && which.max(lengths(distinct)) == 1)
+  if (forced) columns[order(!rivals)] else if (sure) columns[rivals][1]
+}
+
+# Rows belong to one spectrum if they agree in the columns that tell spectra apart: as few as leave
+# each position once in each spectrum, starting with the samples' names.
+number_spectra <- function(cells, labels, numeric, axis) {
+  codes <- lapply(cells, function(column) match(column, unique(column)))
+  repeating <- which(vapply(codes, max, 0) <= length(codes[[1]]) / 2)
+  values <- c(max(setdiff(numeric, which(lists_samples(labels))), 0), which(!is.na(channel_role(labels)) &
+    !labels_sample(labels)))
+  keys <- setdiff(repeating, c(axis, intersect(values, numeric)))
+  spectrum <- rep(1, length(codes[[1]]))
+  for (j in keys[order(!labels_sample(labels[keys]), keys %in% numeric)]) {
+    both <- spectrum * (length(spectrum) + 1) + codes[[j]]
+    spectrum <- match(both, unique(both))
+    # Rounding repeats a few positions, but always on neighboring lines.
+    points <- spectrum * (length(spectrum) + 1) + codes[[axis]]
+    if (!anyDuplicated(rle(points)$values) && mean(duplicated(points)) < 0.1) {
+      return(spectrum)
+    }
+  }
+  NULL
+}
+
+# Unless the axis is `named`, the spectra must share it: any table has columns that repeat.
+is_long_table <- function(positions, spectrum, named) {
+  !is.null(spectrum) && max(spectrum) > 1 &&
+    (named || length(positions) >= 0.9 * max(spectrum) * length(unique(positions)))
+}
+
+spectra_in_long_table <- function(sheet, long) {
+  rows <- long$rows
+  first <- rows[match(long$spectrum, long$spectrum)]
+  others <- setdiff(seq_along(long$labels), long$axis)
+  numeric <- intersect(others, columns_of_numbers(sheet, rows))
+  steady <- Filter(function(j) {
+    if (j %in% numeric) {
+      return(identical(sheet$numbers[rows, j], sheet$numbers[first, j]))
+    }
+    identical(cell_text(sheet, rows, j), cell_text(sheet, first, j))
+  }, others)
+  counters <- Filter(function(j) is_consecutive(sheet$numbers[rows, j]) && j < long$axis, numeric)
+  values <- setdiff(numeric, c(steady, counters))
+  if (length(numeric) == 0) {
+    abort_sheet(sheet, rows[1], "it has samples and positions, but no values.")
+  }
+  values <- if (length(values) > 0) values else max(numeric)
+  steady <- setdiff(steady, values)
+  labels <- long$labels
+  if (length(steady) == 1 && !steady %in% numeric && !labels_class(labels[steady])) {
+    labels[steady] <- "sample"
+  }
+  described <- c(
+    describing_columns(sheet, unique(first), steady, labels[steady], long$header),
+    text_units(sheet, rows[1], labels[long$axis])
+  )
+  unlist(lapply(long_channels(sheet, long, values), function(channel) {
+    blocks <- long_blocks(sheet, long, channel$column, described)
+    lapply(blocks, function(block) {
+      block$channel <- channel$channel
+      block$columns$y_unit <- shared_value(find_unit(labels[channel$column], y_units))
+      block
+    })
+  }), recursive = FALSE)
+}
+
+# list(column, channel) for each column of values, with the one to return first.
+long_channels <- function(sheet, long, values) {
+  if (length(values) == 1) {
+    return(list(list(column = values)))
+  }
+  labels <- long$labels[values]
+  labels[labels == ""] <- paste0("V", values[labels == ""])
+  y <- t(sheet$numbers[long$rows, values])
+  roles <- find_channels(labels, y)$roles %||% rep("spectra", length(values))
+  main <- main_channel(roles, y)
+  note_file(sheet$file, "channel", paste(
+    "the", listing("column", labels[-main]), "did not become spectra; see `channel`"
+  ))
+  roles[roles %in% c(result_roles, "spectra")] <- "processed"
+  lapply(union(main, seq_along(values)), function(i) {
+    list(column = values[i], channel = c(roles[i], labels[i]))
+  })
+}
+
+# One block if all spectra have the same positions, and else one for each.
+long_blocks <- function(sheet, long, column, described) {
+  points <- table_values(sheet, long$rows, c(long$axis, column))
+  groups <- lapply(split(seq_along(long$rows), long$spectrum), function(i) {
+    if (anyNA(points[i, 1])) check_positions(sheet, points[i, 1], long$rows[i])
+    if (mostly_monotone(points[i, 1])) i else i[order(points[i, 1])]
+  })
+  x <- points[groups[[1]], 1]
+  all <- unlist(groups, use.names = FALSE)
+  if (all(lengths(groups) == length(x)) && all(points[all, 1] == x)) {
+    return(list(new_spectra_block(x, matrix(points[all, 2], length(groups), byrow = TRUE), described)))
+  }
+  lapply(seq_along(groups), function(g) {
+    own <- lapply(described, function(values) values[min(g, length(values))])
+    new_spectra_block(points[groups[[g]], 1], t(points[groups[[g]], 2]), own)
+  })
+}

@@ -1,0 +1,94 @@
+# A table whose header is the axis, and whose rows are the spectra.
+
+spectra_in_rows <- function(sheet, across) {
+  header <- across$row
+  if (length(across$unsure) > 0) {
+    abort_ambiguous_mark(sheet, header, across$unsure[1])
+  }
+  check_positions(sheet, across$values, header)
+  check_axis_ends(sheet, across)
+  # write.table(quote = FALSE) has no name for the column of row names.
+  width <- sheet$widths[header + 1]
+  shift <- width == sheet$widths[header] + 1 && across$columns[1] == 1 &&
+    width <= ncol(sheet$numbers) && cell_text(sheet, header + 1, width) != ""
+  columns <- across$columns + shift
+  others <- setdiff(seq_len(ncol(sheet$numbers)), columns)
+  labels <- c(if (shift) "", cell_text(sheet, header, others))[seq_along(others)]
+  rows <- spectrum_rows(sheet, across, columns, others)
+  values <- table_values(sheet, rows, columns)
+  if (ends_with_total(sheet, cell_text(sheet, max(rows), others), values)) {
+    rows <- rows[-length(rows)]
+    values <- values[seq_along(rows), , drop = FALSE]
+  }
+  check_unplaced_columns(sheet, rows, others, labels, columns)
+  # Over numbers, "Thickness (nm)" is no unit of the axis.
+  corner <- labels[labels_axis(labels) | (others == 1 & anyNA(sheet$numbers[rows, 1]))]
+  new_spectra_block(across$values, values, c(
+    describing_columns(sheet, rows, others, labels, header),
+    text_units(sheet, header, c(cell_text(sheet, header, across$columns[1]), corner), grep(":", corner, value = TRUE))
+  ))
+}
+
+# The rows under the header, less a footer, a row of units, and copies of the header.
+spectrum_rows <- function(sheet, across, columns, others) {
+  header <- across$row
+  counts <- sheet$counts - rowSums(!is.na(sheet$numbers[, others, drop = FALSE]))
+  rows <- seq(header + 1, length(counts))
+  # A footer has no numbers under the axis, or one with a label, such as "Rows: 21".
+  lone <- rows[counts[rows] == 1]
+  footers <- lone[grepl("total|sum|count|rows|samples|spectra|:$", tolower(cell_text(sheet, lone, 1)))]
+  last <- max(header + 1, setdiff(rows[counts[rows] > 0], footers))
+  # A spectrum may be all gaps.
+  last <- last + sum(cumprod(is_failed_number(cell_text(sheet, rows[rows > last], max(columns)))))
+  rows <- rows[rows <= last]
+  alike <- rows[counts[rows] == 0 | sheet$numbers[rows, columns[1]] %in% across$values[1]]
+  idle <- Filter(function(row) {
+    cells <- row_text(sheet, row)
+    units <- row == header + 1 && counts[row] == 0 && all(cells[columns] == cells[columns[1]]) &&
+      !is_missing_cell(cells[columns[1]]) && !is_failed_number(cells[columns[1]])
+    copy <- identical(cells, row_text(sheet, header)) && any(cells[others] != "")
+    units || copy || is_comment(cells)
+  }, alike)
+  if (length(idle) < length(rows)) setdiff(rows, idle) else rows
+}
+
+is_comment <- function(cells) {
+  (cells[1] == "#" || startsWith(cells[1], "# ")) && !any(grepl("^[-+0-9]", cells[-1]))
+}
+
+# A mistyped label at either end, such as "about 1100" or "11OO", would pass for a property.
+check_axis_ends <- function(sheet, across) {
+  last <- length(across$values)
+  ends <- across$values[c(1, last)]
+  steps <- ends - across$values[c(2, last - 1)]
+  beside <- across$columns[c(1, last)] + c(-1, 1)
+  for (end in which(beside %in% seq_len(ncol(sheet$numbers)))) {
+    label <- cell_text(sheet, across$row, beside[end])
+    if (!grepl("[0-9]", label)) next
+    expected <- ends[end] + steps[end]
+    written <- regmatches(label, gregexpr("[0-9]+([.,][0-9]+)?", label))[[1]]
+    near <- abs(as.numeric(sub(",", ".", written)) - expected) <= abs(steps[end]) / 2
+    alike <- grepl("^[0-9]", label) && utils::adist(label, axis_names_cpp(expected)) <= 2
+    if (any(near, alike)) {
+      abort_sheet(
+        sheet, across$row, "{.val {shorten(label)}} seems to be the position {expected}, mistyped.",
+        "Write it like the other positions, or rename the column."
+      )
+    }
+  }
+}
+
+# Numbers among or after the spectra, under no label, mean that the header lost a position.
+check_unplaced_columns <- function(sheet, rows, others, labels, columns) {
+  leading <- others == 1 | (others <= 3 & others < min(columns) & cumprod(labels == "") == 1)
+  unplaced <- others[(!leading & !grepl("[\\p{L}%#]", labels, perl = TRUE)) |
+    is_failed_number(labels) | (others > min(columns) & others < max(columns))]
+  filled <- which(!is.na(sheet$numbers[rows, unplaced, drop = FALSE]), arr.ind = TRUE)
+  if (nrow(filled) > 0) {
+    first <- filled[which.min(filled[, 1]), ]
+    abort_sheet(
+      sheet, rows[first[1]],
+      "column {sheet$margin + unplaced[first[2]]} has a number, but the header has no position for it."
+    )
+  }
+}

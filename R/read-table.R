@@ -1,0 +1,172 @@
+# From a sheet to spectra: where its table is, and where an axis could be in it.
+
+# A list of blocks. `known` is what a vendor's format says about a table that does not say it
+# itself: its `layout`, and the `labels` of its columns.
+table_spectra <- function(sheet, options, known = list()) {
+  sheet <- with_axis_labels(sheet)
+  core <- find_table_core(sheet)
+  layout <- options$layout %||% known$layout
+  down <- find_axis_column(sheet, core)
+  across <- find_axis_row(sheet, core, forced = identical(layout, "rows"))
+  long <- if (identical(layout, "long") || (is.null(layout) && !is_axis_header(sheet, across))) {
+    find_long_table(sheet, core, down, forced = !is.null(layout))
+  }
+  if (!is.null(long)) {
+    return(spectra_in_long_table(sheet, long))
+  }
+  # A long table of one spectrum is a table of columns.
+  if ((layout %||% choose_layout(sheet, down, across)) != "rows") {
+    return(spectra_in_columns(sheet, down, options, known$labels))
+  }
+  check_header(sheet, across, core, forced = !is.null(layout))
+  list(spectra_in_rows(sheet, across))
+}
+
+# The sheet with the numbers of a first column of positions such as "900 nm" or X900.
+with_axis_labels <- function(sheet) {
+  rows <- which(is.na(sheet$numbers[, 1]))
+  if (length(rows) < 3) {
+    return(sheet)
+  }
+  labels <- cell_text(sheet, rows, 1)
+  on_axis <- on_common_axis(labels)
+  axis <- if (sum(on_axis) >= max(3, nrow(sheet$numbers) / 2)) parse_axis(labels[on_axis])
+  named <- isTRUE(axis$prefix %in% neutral_prefixes) &&
+    (axis$unit %in% c("nm", "cm") || (axis$unit == "" && min(axis$values) > 150))
+  if (named && is_regular(axis$values)) {
+    sheet$numbers[rows[on_axis], 1] <- axis$values
+    sheet$counts[rows[on_axis]] <- sheet$counts[rows[on_axis]] + 1
+  }
+  sheet
+}
+
+# The count of numbers in most rows of the table, where wide rows weigh more than short titles.
+usual_count <- function(sheet) {
+  rows <- tabulate(sheet$counts, max(sheet$counts, 2))
+  which.max(rows * c(0, seq_along(rows)[-1]))
+}
+
+is_full_row <- function(sheet) {
+  sheet$counts >= max(2, usual_count(sheet) / 2)
+}
+
+# The longest run of rows that have at least half the usual count of numbers, or else gaps.
+find_table_core <- function(sheet) {
+  full <- is_full_row(sheet)
+  if (!any(full) || length(full) == 1) {
+    abort_sheet(sheet, 1, "it has no table of numbers, and is in no other format that is known.",
+      class = "no_spectra"
+    )
+  }
+  columns <- which(!is.na(sheet$numbers[match(usual_count(sheet), sheet$counts), ]))
+  between <- setdiff(min(which(full)):max(which(full)), which(full | sheet$counts == 0))
+  rows <- rep(between, each = length(columns))
+  worded <- is.na(sheet$numbers[cbind(rows, rep_len(columns, length(rows)))]) &
+    !is_missing_cell(cell_text(sheet, rows, columns))
+  runs <- rle(replace(full, setdiff(between, rows[worded]), TRUE))
+  longest <- which.max(runs$lengths * runs$values)
+  sum(runs$lengths[seq_len(longest - 1)]) + seq_len(runs$lengths[longest])
+}
+
+# The columns that are mostly numbers, judged by a sample of the `rows`.
+columns_of_numbers <- function(sheet, rows) {
+  shown <- sheet$numbers[rows[even_positions(length(rows), 25)], , drop = FALSE]
+  which(colMeans(!is.na(shown)) >= 0.5)
+}
+
+# list(column, rows, values, label) of a column within the core.
+column_in_core <- function(column, sheet, core) {
+  filled <- core[!is.na(sheet$numbers[core, column])]
+  rows <- min(filled):max(filled)
+  above <- cell_text(sheet, setdiff(rows[1] - 1:2, -1:0), column)
+  # A row of units or of reference values may stand between the header and the numbers.
+  label <- c(above[labels_axis(above)], above, "")[1]
+  list(column = column, rows = rows, values = sheet$numbers[rows, column], label = label)
+}
+
+# Where the axis is if the spectra are in columns: the first column that varies. Labels move it only
+# past row numbers, or to another column that is in order too.
+find_axis_column <- function(sheet, core) {
+  numeric <- union(columns_of_numbers(sheet, core), which(!is.na(sheet$numbers[core[1], ]))[1])
+  found <- lapply(union(utils::head(numeric, 5), max(numeric)), column_in_core, sheet, core)
+  varying <- Filter(function(one) length(one$rows) < 3 || any(one$values != one$values[1], na.rm = TRUE), found)
+  found <- if (length(varying) > 0 && length(found) > 2) varying else found
+  first <- found[[1]]
+  labels <- vapply(found, `[[`, "", "label")
+  ordered <- vapply(found, function(one) mostly_monotone(one$values), NA)
+  named <- labels_axis(labels) & ordered & seq_along(found) > 1
+  if (is_counting(first$values) && length(numeric) > 2) {
+    return(past_row_numbers(found, named, ordered))
+  }
+  doubted <- !labels_axis(labels[1]) && (!ordered[1] || !is.na(find_unit(labels[1], y_units)))
+  if (doubted && any(named)) found[[which(named)[1]]] else first
+}
+
+# R, pandas and detectors count the rows before they give the axis.
+past_row_numbers <- function(found, named, ordered) {
+  labels <- vapply(found, `[[`, "", "label")
+  if (any(named)) {
+    # Of a Raman spectrometer's several axes, the shift is the one that compares samples.
+    return(found[[c(which(named & grepl("shift", labels, ignore.case = TRUE)), which(named))[1]]])
+  }
+  second <- found[[min(2, length(found))]]
+  likely <- isTRUE(ordered[2]) && (is_regular(second$values) || length(second$values) >= 10)
+  if (likely && labels_counter(labels[1])) second else found[[1]]
+}
+
+# Where the axis is if the spectra are in rows; NULL if no header can be one.
+find_axis_row <- function(sheet, core, forced) {
+  full <- is_full_row(sheet)
+  first <- which(full)[1]
+  rows <- setdiff(c(first - 1, first, core[1] - 1, core[1]), c(0, length(full)))
+  for (row in rows) {
+    axis <- positions_in_row(sheet, row)
+    wide <- length(axis$columns) >= max(2, usual_count(sheet) / 2) ||
+      (length(axis$columns) >= 3 && all(row_text(sheet, row) != "") && full[row + 1])
+    if (wide && (forced || mostly_monotone(axis$values))) {
+      return(axis)
+    }
+    # Under a header of names come data, even if they happen to be in order.
+    if (!forced && !full[row] && full[row + 1] && is_header(sheet, row)) {
+      return(NULL)
+    }
+  }
+  NULL
+}
+
+# The first row of a long table may be in order by chance, but the next repeats a part of it.
+is_axis_header <- function(sheet, across) {
+  !is.null(across) && (length(across$columns) > 4 ||
+    !any(row_text(sheet, across$row) == row_text(sheet, across$row + 1)))
+}
+
+is_header <- function(sheet, row) {
+  all(cell_text(sheet, row, which(!is.na(sheet$numbers[row + 1, ]))[-1]) != "")
+}
+
+# list(values, prefix, unit, row, columns, unsure), or NULL: the cells of a row that are numbers,
+# or else labels such as "900 nm". Those that are `unsure` may have either decimal mark.
+positions_in_row <- function(sheet, row) {
+  values <- sheet$numbers[row, ]
+  words <- which(is.na(values))
+  labels <- cell_text(sheet, row, words)
+  # write.csv2() leaves decimal points in the header. "1.100" alone could be either number.
+  other <- cells_to_numbers(labels, list(decimal = setdiff(c(".", ","), sheet$decimal), grouped = FALSE))
+  unsure <- labels[!is.na(other)]
+  if (!all(grepl(number_pattern(sheet$decimal, TRUE), unsure, perl = TRUE))) {
+    values[words] <- other
+    unsure <- character()
+  }
+  columns <- which(!is.na(values))
+  axis <- list(values = values[columns], prefix = "", unit = "")
+  if (length(columns) < max(2, length(words) / 2)) {
+    labeled <- on_common_axis(labels)
+    if (sum(labeled) > max(1, length(columns))) {
+      columns <- words[labeled]
+      axis <- parse_axis(labels[labeled])
+    }
+  }
+  if (!is.null(axis) && length(columns) > 1) {
+    c(axis, list(row = row, columns = columns, unsure = unsure))
+  }
+}

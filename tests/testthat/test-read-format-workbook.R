@@ -1,0 +1,43 @@
+x <- c(400, 402.5, 405)
+y <- rbind(c(0.1, 0.2, 1 / 3), c(0.6, 0.5, 0.4))
+in_rows <- c("Study 7", "", ",id,fat,400,402.5,405", sprintf(",%s,2,%.15g,%.15g,%.15g", c("007", "1.1"), y[, 1], y[, 2], y[, 3]))
+in_columns <- c("nm,a,b", paste(x, y[1, ], y[2, ], sep = ","))
+
+test_that("a worksheet is read in either layout, whatever the file is called", {
+  table <- read_spectra(local_workbook(Sheet1 = in_rows))
+  expect_spectra(table, x, y, tolerance = 1e-14)
+  expect_equal(as.list(table[c("sample", "fat")]), list(sample = c("007", "1.1"), fat = c(2, 2)))
+  expect_spectra(read_spectra(local_workbook(Sheet1 = in_columns, name = "data.xls")), x, y)
+})
+
+test_that("sheets without spectra are passed over, and those on one axis are all read", {
+  file <- local_workbook(notes = "Measured in May", empty = character(), a = in_rows, b = in_columns)
+  expect_message(table <- read_spectra(file), "notes.*empty")
+  expect_equal(table$sheet, c("a", "a", "b", "b"))
+  expect_equal(read_spectra(file, sheet = 4)$sample, c("a", "b"))
+  expect_error(read_spectra(file, sheet = "notes"), "notes.*no\\s+table")
+  expect_error(read_spectra(file, sheet = 5), "its\\s+sheets")
+  expect_error(read_spectra(file, sheet = TRUE), class = "cuvette_error_argument")
+  file <- local_workbook(a = in_columns, b = c("nm,y", "1,5", "2,4"))
+  expect_error(read_spectra(file), "different\\s+axes.*`sheet`")
+})
+
+test_that("a bad cell or a cut workbook is refused with the place, and a gap is pointed out", {
+  file <- local_workbook(a = in_columns, b = sub("0.5", "low", in_columns, fixed = TRUE))
+  expect_error(read_spectra(file), "sheet\\s+\"b\",\\s+row\\s+3.*low")
+  expect_unreadable(readBin(file, "raw", file.size(file) - 100), "byte [0-9]+.*cut short")
+  gap <- local_workbook(a = sub("0.2", "NA", in_columns, fixed = TRUE))
+  expect_warning(read_spectra(gap), "#DIV/0!", class = "cuvette_warning_missing")
+})
+
+test_that("the old binary workbooks are read too", {
+  file <- readxl::readxl_example("datasets.xls")
+  expect_equal(dim(worksheet(open_workbook(open_file(file)), "mtcars", NULL)$numbers), c(33, 11))
+})
+
+test_that("a run sheet that was saved as a workbook is read", {
+  design <- design_factorial(list(ph = c(4.5, 8), base = c("a", "b")))
+  sheet <- write_runs(design, withr::local_tempfile(), responses = character())
+  file <- local_workbook(notes = "none", runs = gsub("\"", "", readLines(sheet)))
+  expect_equal(read_runs(file), design)
+})

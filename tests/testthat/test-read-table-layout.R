@@ -1,0 +1,119 @@
+x <- seq(400, 458, 2)
+y <- round(rbind(sin(x / 9), cos(x / 7), x / 1000), 4)
+as_lines <- function(..., sep = ",") apply(cbind(...), 1, paste, collapse = sep)
+
+test_that("no label swaps the axis and the values", {
+  headers <- c(
+    "# wavelength absorbance" = " ", "Time (min),Absorbance at 254 nm" = ",",
+    "Raman Shift Intensity" = " ", "Wavelength (nm) Abs" = " ", "#Wave\t\t#Intensity" = "\t"
+  )
+  for (header in names(headers)) {
+    for (values in list(y[1, ], y[3, ])) {
+      lines <- c(header, as_lines(x, values, sep = headers[[header]]))
+      expect_spectra(read_content(lines), x, values)
+      expect_spectra(read_content(lines, layout = "columns"), x, values)
+    }
+  }
+  expect_equal(read_content(c("Raman Shift Intensity", paste(x, y[1, ])))$x_unit, "1/cm")
+  for (corner in c("", "t", "Sample")) {
+    for (names in list(c("a", "microwave", "Biomass"), c("10 ppm", "20 ppm", "30 ppm"))) {
+      table <- read_content(c(toString(c(corner, names)), as_lines(x, t(y))), layout = "columns")
+      expect_spectra(table, x, y)
+      expect_equal(table$sample, names)
+    }
+  }
+  expect_equal(read_content(c("t,a,b,microwave", as_lines(x, t(y))))$sample[3], "microwave")
+  expect_equal(read_content(c("# nm a b c", as_lines(x, t(y), sep = " ")))$sample, c("a", "b", "c"))
+})
+
+test_that("standards by bands are never transposed", {
+  bands <- seq(450, 800, 50)
+  for (amounts in list(1:10, seq(0, 45, 5), 2^(0:9))) {
+    values <- outer(amounts, bands / 1000)
+    table <- read_content(c(toString(c("conc_ppm", bands)), as_lines(amounts, values)))
+    expect_spectra(table, bands, values)
+    expect_equal(table$conc_ppm, amounts)
+  }
+  lines <- c(toString(c("lead_ppm", bands)), as_lines(amounts, values))
+  expect_unreadable(lines, "line 1.*`layout")
+  expect_spectra(read_content(lines, layout = "rows"), bands, values)
+  expect_spectra(read_content(lines, layout = "columns"), amounts, t(values))
+})
+
+test_that("a sample called Total is left out only if it is the sum of the others", {
+  in_rows <- function(y) c(toString(c("id", x)), as_lines(c("a", "b", "Total"), y))
+  in_columns <- function(y) c("nm,a,b,Total", as_lines(x, t(y)))
+  for (write in list(in_rows, in_columns)) {
+    expect_equal(read_content(write(y))$sample, c("a", "b", "Total"))
+    expect_message(table <- read_content(write(rbind(y[1:2, ], round(y[1, ] + y[2, ], 3)))), "totals")
+    expect_spectra(table, x, y[1:2, ])
+  }
+})
+
+test_that("classes never become the names of samples", {
+  classes <- rep(c("olive", "rape"), each = 6)
+  read <- function(label, ...) read_content(c(toString(c(label, x)), as_lines(..., y[rep(1:3, 4), ])))
+  for (label in c("class", "label", "oil", "")) {
+    table <- suppressMessages(read(label, classes))
+    expect_equal(table$sample, paste0("data_", 1:12))
+    expect_equal(table[[if (label == "") "V1" else label]], classes)
+  }
+  expect_message(read("oil", classes), "replicates")
+  expect_equal(read("Sample", classes)$sample, classes)
+  expect_equal(read(c("oil", "bottle"), classes, letters[1:12])$sample, letters[1:12])
+  expect_equal(read("", rep(letters[1:4], 3))$sample, rep(letters[1:4], 3))
+})
+
+test_that("a column of names and a row of units are not misread", {
+  table <- read_content(c(",Wavelength,name,Absorbance", as_lines(seq_along(x), x, "film_A2", y[1, ])))
+  expect_spectra(table, x, y[1, ])
+  for (unit in c("CCD cts", "a.u.", "Intensity", "mAU", "%")) {
+    table <- read_content(c(toString(c("rel. 1/cm", rep(unit, 3))), as_lines(x, t(y))))
+    expect_equal(table$sample, paste0("data_", 1:3))
+  }
+  expect_equal(read_content(c("nm,oil,oil,oil", as_lines(x, t(y))))$sample, rep("oil", 3))
+})
+
+test_that("a header that comes again is no spectrum and no point", {
+  rows <- c(toString(c("id", x)), as_lines(c("a", "b", "c"), y))
+  expect_spectra(read_content(append(rows, rows[1], 2)), x, y)
+  columns <- c("nm,a,b,c", as_lines(x, t(y)))
+  expect_spectra(read_content(append(columns, c(columns[1], "# lamp changed"), 20)), x, y)
+})
+
+test_that("the stage positions of a map become columns", {
+  for (corner in list(c("", ""), c("X", "Y"))) {
+    table <- read_content(c(toString(c(corner, x)), as_lines(c(-1.5, 0, 1.5), 4, y)))
+    expect_spectra(table, x, y)
+    expect_equal(c(table$map_x, table$map_y), c(-1.5, 0, 1.5, 4, 4, 4))
+  }
+})
+
+test_that("a long table is read in any order of its rows and columns", {
+  long <- data.frame(sample = c("b", "007", "a"), nm = rep(x, each = 3), value = c(y))
+  by_sample <- order(rep(1:3, 30))
+  for (rows in list(1:90, by_sample, c(1:3, withr::with_seed(1, sample(4:90))))) {
+    for (columns in list(1:3, c(2, 1, 3), c(2, 3, 1))) {
+      table <- read_content(c(toString(names(long)[columns]), as_lines(long[rows, columns])))
+      expect_spectra(table, x, y)
+      expect_equal(c(table$sample, table$x_unit[1]), c("b", "007", "a", "nm"))
+    }
+  }
+  long <- long[by_sample, ]
+  expect_spectra(read_content(as_lines(long)), x, y)
+  expect_spectra(read_content(as_lines(rep(1:3, each = 30), long[-1])), x, y)
+  table <- read_content(c("sample,nm,value,fat", as_lines(long, rep(c(1.5, 2, 2), each = 30))))
+  expect_equal(table$fat, c(1.5, 2, 2))
+  expect_error(read_content(c("id,nm,y", as_lines(long[-5, ]))), class = "cuvette_error_axis")
+  expect_equal(nrow(read_content(c("id,nm,y", as_lines(long[-5, ])), axis = x)), 3)
+  expect_unreadable(replace(as_lines(long), 40, "007,418,high"), "line 40.*high")
+})
+
+test_that("a long map keeps its coordinates, with or without a header", {
+  lines <- as_lines(rep(c(0, 5, 0), each = 30), rep(c(1, 1, 2), each = 30), rev(x), c(t(y)), sep = "\t")
+  for (header in list(NULL, "#X\t\t#Y\t\t#Wave\t\t#Intensity")) {
+    table <- read_content(c(header, lines))
+    expect_spectra(table, rev(x), y)
+    expect_equal(c(table$map_x, table$map_y), c(0, 5, 0, 1, 1, 2))
+  }
+})
