@@ -133,6 +133,10 @@ count_byte_cpp <- function(text, byte) {
     .Call(`_cuvette_count_byte_cpp`, text, byte)
 }
 
+has_zero_byte_cpp <- function(path, offset) {
+    .Call(`_cuvette_has_zero_byte_cpp`, path, offset)
+}
+
 stack_numbers_cpp <- function(top, columns) {
     .Call(`_cuvette_stack_numbers_cpp`, top, columns)
 }

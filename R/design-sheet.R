@@ -9,7 +9,8 @@
 #'   one is kept in a column such as `temperature_planned`.
 #' * If a run failed, leave its response empty or write a word such as `failed`.
 #' * You may sort the rows, add a title, blank rows, runs or columns, and save with semicolons and
-#'   decimal commas. An added run needs a whole number, or nothing, under `run`.
+#'   decimal commas, or as an Excel workbook. An added run needs a whole number, or nothing, under
+#'   `run`.
 #' * Leave the last column, `cuvette_plan`, as it is. It holds the format version, the factors and
 #'   the planned settings.
 #'

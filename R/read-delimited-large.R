@@ -21,7 +21,7 @@ large_sheet <- function(source, sep, decimal, encoding) {
   if (is.null(sheet) || !ends_in_table(sheet)) {
     return(NULL)
   }
-  rest <- read_numbers(path, sheet, first$count, label_columns(sheet))
+  rest <- read_numbers(path, sheet, first$count, length(first$bytes), label_columns(sheet))
   if (!is.null(rest) && is_plain_rest(rest, sheet)) with_table_rest(sheet, rest, first$count)
 }
 
@@ -50,10 +50,14 @@ ends_in_table <- function(sheet) {
     all(sheet$widths[last - 0:1] == sheet$widths[last])
 }
 
-# The columns of a file after `skip` lines, as numbers where fread() can make them so; NULL if it
-# objects. `format` has the `sep` and the `decimal` mark. Quotation marks stay in the cells, since
-# fread() may crash on those that are out of place.
-read_numbers <- function(path, format, skip, text_columns = NULL) {
+# The columns of a file after `skip` lines of `offset` bytes, as numbers where fread() can make them
+# so; NULL if it objects. `format` has the `sep` and the `decimal` mark. Quotation marks stay in the
+# cells, since fread() may crash on those that are out of place.
+read_numbers <- function(path, format, skip = 0, offset = 0, text_columns = NULL) {
+  # fread() passes over zero bytes, which would join the lines around a hole in the file.
+  if (has_zero_byte_cpp(enc2native(path), offset)) {
+    return(NULL)
+  }
   troubled <- FALSE
   # To leave fread() at a warning would skip its cleaning up.
   table <- withCallingHandlers(

@@ -62,7 +62,7 @@ without_quotes <- function(text, sep) {
 # lines. Counting cells would split "400,5;0,12" at its commas.
 find_separator <- function(text) {
   text <- substr(text[even_positions(length(text), 60)], 1, 400)
-  text <- gsub("\"([-+0-9.,eE]+)\"", "0", text, perl = TRUE)
+  text <- gsub("(?<![^\t;|, ])\"[-+]?[0-9][-+0-9.,eE]*\"", "0", text, perl = TRUE)
   text <- gsub("^ +| +$", "", without_quotes(text, paste(separators, collapse = "")), perl = TRUE)
   any_number <- "^\\s*[-+]?([0-9]*|[1-9][0-9]{0,2}([.,][0-9]{3})+)[.,]?[0-9]+([eE][-+]?[0-9]+)?\\s*$"
   scores <- vapply(separators, function(sep) {
@@ -103,12 +103,17 @@ without_comment_mark <- function(text, sep) {
   text
 }
 
-# Runs of blanks are one separator, and a unit in brackets stays with the word before it.
+# Runs of blanks are one separator. A unit in brackets stays with the word before it, and so do the
+# words of a label in a header whose labels stand further apart.
 tidy_spaces <- function(text) {
-  text <- gsub("^ | $", "", gsub("[ \t]+", " ", text, perl = TRUE), perl = TRUE)
-  bare <- which(count_byte_cpp(text, "\"") == 0)
-  with_unit <- "(?<![^ ])(\\p{L}[^ ]* [(\\[][^)\\]]*[)\\]])(?![^ ])"
-  replace(text, bare, gsub(with_unit, "\"\\1\"", text[bare], perl = TRUE))
+  text <- gsub("^[ \t]+|[ \t]+$", "", text, perl = TRUE)
+  worded <- which(grepl("^[^-+.0-9]", text, perl = TRUE) & count_byte_cpp(text, "\"") == 0)
+  spread <- grepl("\t|  ", text[worded]) & !grepl("(^|\t|  )[-+.0-9]| [-+]?[0-9]*[.,][0-9]", text[worded])
+  words <- "(?<![^ \t])([^ \t]+(?: [^ \t]+)+)"
+  with_unit <- "(?<![^ \t])(\\p{L}[^ ]* [(\\[][^)\\]]*[)\\]])(?![^ \t])"
+  text[worded[spread]] <- gsub(words, "\"\\1\"", text[worded[spread]], perl = TRUE)
+  text[worded[!spread]] <- gsub(with_unit, "\"\\1\"", text[worded[!spread]], perl = TRUE)
+  gsub("[ \t]+", " ", text, perl = TRUE)
 }
 
 # write.table() leaves out the cell above the row names, which would shift the header.

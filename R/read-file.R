@@ -63,9 +63,10 @@ check_file_size <- function(file, size) {
   }
 }
 
-# The one place where bytes become text. `x` is strings, or a list of raw vectors with `raw`.
+# The one place where bytes become text. `x` is strings, or a list of raw vectors with `raw`. Only
+# a substitute in ASCII is the same in every locale; as_valid_text() makes it visible.
 decode_text <- function(x, encoding, raw = FALSE) {
-  iconv(x, encoding, "UTF-8", sub = lost_character, toRaw = raw)
+  iconv(x, encoding, "UTF-8", sub = "\032", toRaw = raw)
 }
 
 # Bytes of UTF-8 as one string, whatever they hold.
@@ -76,22 +77,21 @@ bytes_as_string <- function(bytes) {
   text
 }
 
-has_zero_byte <- function(bytes) {
-  length(grepRaw(as.raw(0), bytes, fixed = TRUE)) > 0
-}
-
 text_lines <- function(bytes, encoding) {
   text <- bytes_as_string(decode_text(list(bytes), encoding, raw = TRUE)[[1]])
   # Old programs end a file with Ctrl-Z or a zero byte.
-  text <- gsub("^\\xEF\\xBB\\xBF|[\\x1A\\x1F]$|\\r+(?=\\n)", "", text, perl = TRUE, useBytes = TRUE)
+  text <- gsub("^\\xEF\\xBB\\xBF|[\\x1A\\x1F]\\z|\\r+(?=\\n)", "", text, perl = TRUE, useBytes = TRUE)
   text <- gsub("\r", "\n", text, fixed = TRUE, useBytes = TRUE)
   as_valid_text(strsplit(text, "\n", fixed = TRUE, useBytes = TRUE)[[1]])
 }
 
-# Some builds of iconv() let code points through that lie beyond Unicode.
+# Decoded strings, ready for use. Some builds of iconv() let code points through that lie beyond
+# Unicode.
 as_valid_text <- function(text) {
   Encoding(text) <- "UTF-8"
-  replace(text, !validUTF8(text), lost_character)
+  text[!validUTF8(text)] <- "\032"
+  lost <- which(count_byte_cpp(text, "\032") > 0)
+  replace(text, lost, gsub("\032", lost_character, text[lost], fixed = TRUE))
 }
 
 has_lost_character <- function(text) {

@@ -16,7 +16,6 @@ read_labspec <- function(source, options) {
     blocks[[1]]$columns$z <- cells_to_numbers(times, sheet)
   }
   with_block_columns(blocks, list(
-    x_unit = title_value(sheet, "#AxisUnit[1]="), y_unit = title_value(sheet, "#AxisUnit[0]="),
-    instrument = title_value(sheet, "#Instrument=")
+    x_unit = title_value(sheet, "#AxisUnit[1]="), y_unit = title_value(sheet, "#AxisUnit[0]=")
   ))
 }

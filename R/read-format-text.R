@@ -16,10 +16,7 @@ text_sheet <- function(source, options, encoding = "UTF-8") {
 title_value <- function(sheet, key) {
   rows <- utils::head(which(sheet$counts < 2), 200)
   row <- rows[startsWith(cell_text(sheet, rows, 1), key)][1]
-  if (!is.na(row)) {
-    cells <- row_text(sheet, row)
-    trimws(substring(paste(cells[cells != ""], collapse = " "), nchar(key) + 1))
-  }
+  if (!is.na(row)) trimws(substring(row_words(sheet, row), nchar(key) + 1))
 }
 
 with_block_columns <- function(blocks, columns) {

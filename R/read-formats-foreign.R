@@ -55,7 +55,7 @@ unread_extension_names <- c(
 check_is_text <- function(source) {
   start <- bytes_as_string(source$start)
   decoded <- grepl("^\\xFF\\xFE|^\\xFE\\xFF", start, perl = TRUE, useBytes = TRUE) &&
-    !text_matches(source, "^\\xEF\\xBF\\xBD")
+    !text_matches(source, "^\\x1A")
   if (!decoded && grepl(paste(foreign_signatures, collapse = "|"), start, perl = TRUE, useBytes = TRUE)) {
     found <- vapply(foreign_signatures, grepl, NA, start, perl = TRUE, useBytes = TRUE)
     format <- foreign_formats[[which(found)[1]]]

@@ -56,6 +56,12 @@ row_text <- function(sheet, row) {
   cell_text(sheet, row, seq_len(ncol(sheet$numbers)))
 }
 
+# A title, which the separator may have cut into cells.
+row_words <- function(sheet, row) {
+  cells <- row_text(sheet, row)
+  paste(cells[cells != ""], collapse = " ")
+}
+
 # Text that goes into a result, from the `rows` of the sheet, or all from one row.
 returned_text <- function(sheet, text, rows) {
   lost <- which(has_lost_character(text))[1]

@@ -70,12 +70,12 @@ read_batch <- function(files, model, block) {
   count <- 0
   for (i in seq_along(files)) {
     parts <- cut_around_table(paths[i], sizes[i], block$origin)
-    if (!identical(parts$frame, model$frame) || has_zero_byte(parts$table)) break
+    if (!identical(parts$frame, model$frame)) break
     writeBin(parts$table, connection)
     count <- i
   }
   close(connection)
-  if (count > 0) batch_spectra(read_numbers(path, block$origin, 0), count, block)
+  if (count > 0) batch_spectra(read_numbers(path, block$origin), count, block)
 }
 
 batch_spectra <- function(table, count, block) {

@@ -8,7 +8,7 @@ x_units <- c(
 )
 
 y_units <- c(
-  absorbance = "^(a|abs)( *[(\\[].*)?$|^absorbance\\b|data: absorbance",
+  absorbance = "^(a|abs[.]?)( *[(\\[].*)?$|^absorbance\\b|data: absorbance",
   transmittance = "^(% ?)?(t|transmittance|transmission)( *[(\\[%].*)?$",
   reflectance = "^(% ?)?(r|reflect[.]|reflectance|reflection|tgt[.]/ref[.])( *[(\\[%].*)?$",
   counts = "^\\W*(ccd )?(counts?|cnts?|cts)\\W*$"

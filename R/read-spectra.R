@@ -8,15 +8,51 @@
 #' * **JCAMP-DX**: `XYDATA`, plain or compressed (AFFN, PAC, SQZ, DIF, DUP), `XYPOINTS`, peak tables
 #'   and compound files, but not `NTUPLES`. Factors are applied as written. Check values, line
 #'   positions and `NPOINTS` must agree with the data; a `FIRSTY` that does not gives a warning.
-#' * **Bruker OPUS**: the final result, such as absorbance after atmospheric compensation, and never
-#'   a single beam or a report. The column `block` says which it is. Series (3D files) are not read.
+#' * **Bruker OPUS**: the final result, such as absorbance after atmospheric compensation. The
+#'   column `block` says which it is. Series (3D files) are not read.
 #' * **Galactic SPC**: old and new, with one spectrum or many, and an even or a stored axis.
+#' * **Thermo OMNIC** `.spa` and `.spg`, and **PerkinElmer** `.sp`.
+#' * **ASD**: reflectance as a fraction. A file without a white reference gives its counts.
+#' * **Foss** `.nir` and `.cal`. Each constituent becomes a column, in which a stored 0 is `NA`.
+#' * **Renishaw** `.wdf`: single spectra, series and maps.
+#' * **ENVI** cubes and spectral libraries. Give the `.hdr` file, the data, or their folder. Pixels
+#'   come line by line. Values are divided by the `reflectance scale factor`, the
+#'   `data ignore value` is missing, and bands that `bbl` marks as bad are left out.
+#' * **Excel** workbooks, `.xlsx` and `.xls`. Each worksheet is read like a table of text. A cell
+#'   with an error such as `#DIV/0!` is missing, with a warning.
 #' * **Text**, separated by tabs, semicolons, commas, bars or spaces, with decimal points or commas.
-#'   Either the axis runs down the first column and each other column is a spectrum, or it runs
-#'   along the header and each row is one. In that case, further columns are kept. Titles,
-#'   footers, a row of totals and a column of remarks beside spectra in columns are passed over.
-#'   Empty cells and `NA` are missing values; other text among the numbers is an error. So is a
-#'   table without an axis.
+#'   That includes the exports of Avantes, Horiba LabSpec, Ocean, Renishaw, Spectra Vista and
+#'   Spectral Evolution.
+#'
+#' Other formats that are known, such as an OMNIC series, get an error that names them and says what
+#' to export.
+#'
+#' @section Tables:
+#' A table of text, or a worksheet, has one of three layouts:
+#' * `"columns"`: the axis runs down a column, and each other column is a spectrum. Rows above the
+#'   numbers give the names, and any properties of the samples.
+#' * `"rows"`: the axis runs along the header, and each row is a spectrum. Other columns are kept.
+#' * `"long"`: each row is one point, with its sample or its place on a map, its position and its
+#'   value.
+#'
+#' An axis is in order, and that usually decides the layout. If both the header and the first column
+#' are in order, their spacing and their labels are consulted. If those leave a doubt, an error asks
+#' for `layout`.
+#'
+#' Titles, footers and a column of remarks beside spectra in columns are passed over. So is a last
+#' spectrum called "Total", if it is the sum of the others. Empty cells and `NA` are missing values.
+#' Other text among the numbers is an error, and so is a table without an axis.
+#'
+#' @section Channels and detectors:
+#' Many files hold a dark reading, a reference or errors beside the result. They give one spectrum,
+#' the processed one, and `channel` selects another.
+#'
+#' These repairs are made on reading, each with a message or a warning:
+#' * Where detectors overlap, so that the axis steps back, the spectrum passes from one to the next
+#'   in the middle of the overlap. Spectra Vista files pass at 970 and 1901 nm. Nothing is rescaled.
+#' * Neighboring points at one position are averaged, and points that are out of order are sorted.
+#' * Markers of a missing value become `NA`: -1.23e34 and the like always, and -999 or -9999 if all
+#'   other values are below 200 in size.
 #'
 #' @section Names and axes:
 #' A file with one spectrum gives it the file's name, without the extension, unless a row of text
@@ -24,34 +60,52 @@
 #' Models take spectra with the same name for replicates, and never split them in validation. That
 #' includes `oil.0` and `oil.1`, and files of one name in different folders; a message says so.
 #'
+#' The names in a table are in the column called `sample`, `id` or `name`, or else in the first
+#' whose texts all differ. Text that repeats under another label is kept as a class.
+#'
 #' All spectra must have the same axis, in either direction, to within 2% of a step; the first
 #' gives the column names. Otherwise give `axis`. Curves are then interpolated as by
-#' [prep_resample()], and each peak of a peak table is added to the nearest position.
+#' [prep_resample()], but are missing in a gap of their own axis. Each peak of a peak table is added
+#' to the nearest position.
 #'
 #' @section Bad files and limits:
 #' A damaged, empty or foreign file is an error that gives its name and the line, or the byte
-#' counted from 0. No file of a folder is passed over, except hidden ones and those that `pattern`
-#' leaves out. A file may have up to 1 GB, and a compressed JCAMP-DX file up to a million points
-#' and 8 more for each of its bytes.
+#' counted from 0. In a folder, hidden files and those of the system, such as `Thumbs.db`, are
+#' passed over. A file may have up to 1 GB, and a compressed JCAMP-DX file up to a million points
+#' and 8 more for each of its bytes. An ENVI cube is limited only by memory, of which it needs 8
+#' bytes for each value.
 #'
 #' @param path Character vector of files or folders.
-#' @param axis Positions to resample all spectra to, or `"shared"` for those of the first spectrum
-#'   that all the others cover.
-#' @param pattern Regular expression, in either case: read only the files of a folder whose names
-#'   match it, as `"[.]spc$"`.
+#' @param axis Numeric vector of positions to resample all spectra to, or `"shared"` for those of
+#'   the first spectrum that all the others cover.
+#' @param pattern String: read only the files of a folder whose names match this regular expression,
+#'   in either case, as `"[.]spc$"`.
 #' @param recursive Logical: read subfolders too?
 #' @param block Whole numbers: which data tables of each compound JCAMP-DX file to read. The default
 #'   is all, but leaves out peak tables beside full spectra, with a message.
-#' @param layout String, for text: `"rows"` if each row is a spectrum and `"columns"` if each column
-#'   is. Like `sep` and `decimal`, it is needed only if an error says that a file is ambiguous.
+#' @param layout String, for tables: `"rows"`, `"columns"` or `"long"`. Like `sep` and `decimal`, it
+#'   is needed only if an error asks for it, and it always overrules what the table suggests.
 #' @param sep,decimal Strings, for text: the separator and the decimal mark.
-#' @param encoding String: the encoding of text, such as `"windows-1252"` or `"UTF-16"`.
+#' @param encoding String: the encoding of text, such as `"windows-1252"` or `"UTF-16"`. The default
+#'   is that of the instrument's format, or else UTF-8. Bytes that do not fit it matter only in a
+#'   name or a value that is returned.
+#' @param channel String: `"dark"`, `"reference"`, `"sample"` (the reading before it is processed),
+#'   `"error"` or the label of a column. `"all"` gives a row for each channel, with the channel
+#'   added to its name. The default is the processed spectrum.
+#' @param sheet Character vector of the names of worksheets to read, or their numbers. The default
+#'   is all that hold spectra.
+#' @param skip_bad Logical: go on past files that cannot be read? A warning names them, and the
+#'   result's attribute `skipped` is a data frame of each `file` and its `problem`.
 #' @returns A data frame with a row for each spectrum:
 #' * `sample`, as text, and `file`.
 #' * `x_unit` (such as `"1/cm"` or `"nm"`) and `y_unit`, or `NA` where the file does not say.
-#' * As far as the files have them: `title`, `date`, `instrument`, `resolution`, `block`, and `z`,
-#'   the time or other position in a series; and the other columns of a text file.
-#' * `spectra`, a matrix whose column names are the axis, in the order of the file.
+#' * As far as the files have them: `title`, `date`, `instrument`, `resolution`, `block`, `channel`
+#'   and `sheet`.
+#' * In a series, `z` is the time or other position, and `w` the plane of an SPC file. In a map,
+#'   `map_x`, `map_y` and `map_z` are the stage's coordinates, or the pixel's column and line
+#'   from 1.
+#' * Reference values, and the other columns of a table.
+#' * `spectra`, a matrix whose column names are the axis, in the direction of the file.
 #' @references McDonald RS, Wilks PA (1988). JCAMP-DX: a standard form for exchange of infrared
 #'   spectra in computer readable form. *Applied Spectroscopy* 42, 151-162.
 #' @seealso [plot_spectra()], [preprocess()]

@@ -56,13 +56,14 @@ check_positions <- function(sheet, positions, rows) {
 }
 
 # Whether the last of the spectra in the rows of `y` is the sum of the others, under that name.
-ends_with_total <- function(sheet, name, y) {
+ends_with_total <- function(sheet, name, x, y) {
   if (nrow(y) < 2 || !any(labels_total(name))) {
     return(FALSE)
   }
   sums <- colSums(y[-nrow(y), , drop = FALSE], na.rm = TRUE)
-  # A spreadsheet saves the digits that it shows.
-  total <- all(abs(y[nrow(y), ] - sums) <= 0.005 * max(abs(sums)), na.rm = TRUE)
+  # A spreadsheet saves the digits that it shows, and its sum may take in the position too.
+  fits <- function(total) all(abs(total - sums) <= 0.005 * max(abs(sums)), na.rm = TRUE)
+  total <- fits(y[nrow(y), ]) || fits(y[nrow(y), ] - x)
   if (total) {
     note_file(sheet$file, "total", "the totals were left out, since they are the sums of the spectra")
   }
@@ -77,20 +78,24 @@ labels_total <- function(labels) {
 # `rows` and their `labels` in the row `header`.
 describing_columns <- function(sheet, rows, columns, labels, header) {
   text <- lapply(columns, function(j) returned_text(sheet, cell_text(sheet, rows, j), rows))
-  labels <- returned_text(sheet, labels, header)
+  labels <- sub("^#(?=\\p{L})", "", returned_text(sheet, labels, header), perl = TRUE)
   numeric <- vapply(seq_along(columns), function(i) {
-    all(!is.na(sheet$numbers[rows, columns[i]]) | is_missing_cell(text[[i]])) &&
-      !any(grepl("^0[0-9]", text[[i]]))
+    is_number_column(sheet$numbers[rows, columns[i]], text[[i]])
   }, NA)
   filled <- vapply(text, function(cells) any(cells != ""), NA)
   labels <- with_coordinate_names(labels, numeric & filled)
   sample <- find_sample_column(sheet, text, labels, numeric, filled)
-  kept <- setdiff(which(labels != "" | (filled & !numeric)), sample)
+  kept <- setdiff(which(labels != "" | (filled & (!numeric | columns > 1))), sample)
   values <- lapply(kept, function(i) {
     if (numeric[i]) sheet$numbers[rows, columns[i]] else replace(text[[i]], text[[i]] == "", NA)
   })
   names(values) <- unreserved_names(replace(labels, labels == "", paste0("V", which(labels == "")))[kept])
   c(if (!is.na(sample)) list(sample = text[[sample]]), values)
+}
+
+# With a leading zero, a number is a code.
+is_number_column <- function(numbers, text) {
+  all(!is.na(numbers) | is_missing_cell(text)) && !any(grepl("^0[0-9]", text))
 }
 
 # Names for a file's own columns that the table does not use itself.
@@ -133,9 +138,11 @@ find_sample_column <- function(sheet, text, labels, numeric, filled) {
 # The units that labels name, or else the lines above the row `top`.
 text_units <- function(sheet, top, x_labels, y_labels = NULL) {
   above <- utils::tail(seq_len(top - 1), 100)
-  keys <- cell_text(sheet, above, 1)
+  above <- above[grepl("^[xy]", cell_text(sheet, above, 1), ignore.case = TRUE)]
+  titles <- vapply(above, row_words, "", sheet = sheet)
   stated <- function(axis) {
-    cell_text(sheet, above[grepl(paste0("^", axis, ".?units?"), keys, ignore.case = TRUE)], 2)
+    key <- paste0("(?i)^", axis, ".?(axis)?units?[ :=]*")
+    sub(key, "", grep(key, titles, perl = TRUE, value = TRUE), perl = TRUE)
   }
   Filter(length, list(
     x_unit = shared_value(find_unit(c(x_labels, stated("x")), x_units)),

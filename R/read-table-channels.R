@@ -8,16 +8,16 @@ split_channels <- function(block, header, sheet, row) {
   found <- Filter(Negate(is.null), lapply(header, find_channels, y = block$y))
   roles <- if (length(found) > 0) found[[1]]$roles
   if (is.null(roles)) {
-    if (ends_with_total(sheet, utils::tail(spectrum_names(header), 1), block$y)) {
+    if (ends_with_total(sheet, utils::tail(spectrum_names(header), 1), block$x, block$y)) {
       return(list(some_spectra(block, seq_len(nrow(block$y) - 1), header, sheet, row)))
     }
     return(list(with_spectrum_names(block, header, sheet, row)))
   }
   labels <- found[[1]]$labels
-  # Columns with one label, or "Abs #1" and "Abs #2", are several spectra of one channel.
-  channels <- ifelse(roles %in% c("spectra", "error"), roles, sub("\\s*#\\s*[0-9]+$", "", labels))
+  channels <- ifelse(roles %in% c("spectra", "error"), roles, without_number(labels))
   main <- main_channel(roles, block$y)
-  if (sum(roles == roles[main] & !duplicated(channels)) > 1 || !roles[main] %in% result_roles) {
+  if (sum(roles == roles[main] & !duplicated(channels)) > 1 || !roles[main] %in% result_roles ||
+    "spectra" %in% roles) {
     note_file(sheet$file, "channel", paste(
       "the", listing("column", labels[channels != channels[main]]), "did not become spectra;",
       "see `channel`"
@@ -38,42 +38,57 @@ find_channels <- function(labels, y) {
   if (length(labels) < 2) {
     return(NULL)
   }
-  roles <- if (length(labels) <= 50) channel_role(labels) else rep(NA_character_, length(labels))
-  leading <- labels[seq_along(labels) <= 50]
-  axes <- Filter(function(i) mostly_monotone(y[i, ]), which(labels_axis(leading) | labels_pixel(leading)))
+  # No instrument has more channels, and a table may have thousands of samples.
+  leading <- utils::head(labels, 50)
+  roles <- c(channel_role(leading), rep(NA, length(labels) - length(leading)))
+  axes <- Filter(function(i) mostly_monotone(y[i, ]), which(labels_further_axis(leading)))
   roles[axes] <- "axis"
-  unknown <- sum(is.na(roles))
-  measured <- any(roles %in% c(result_roles, "sample")) && length(unique(roles)) > 1
-  one_measurement <- (unknown == 0 && (measured || length(unique(tolower(labels))) > 1 &&
-    all(roles == "processed") && !any(grepl("#", labels)))) ||
-    (unknown <= 2 && all(c("dark", "reference") %in% roles) && (measured || unknown == 1))
-  if (!one_measurement) {
-    roles <- replace(rep(NA, length(labels)), axes, "axis")
-    others <- which(is.na(roles))
-    roles[others[are_errors(labels[others], y[others, , drop = FALSE])]] <- "error"
+  if (!is_one_measurement(roles, labels, y)) {
+    others <- which(!roles %in% "axis")
+    roles[others] <- ifelse(are_errors(labels[others], y, others), "error", NA)
   }
   if (!all(is.na(roles)) && !all(roles %in% "axis")) {
     list(roles = replace(roles, is.na(roles), "spectra"), labels = labels)
   }
 }
 
+# Either all labels are those of channels, or a dark and a reference column are among them.
+is_one_measurement <- function(roles, labels, y) {
+  measured <- any(roles %in% c(result_roles, "sample"))
+  if (!anyNA(roles)) {
+    quantities <- unique(tolower(without_number(labels)))
+    return(measured && (length(unique(roles)) > 1 || (roles[1] == "processed" && length(quantities) > 1)))
+  }
+  dark <- match("dark", roles)
+  reference <- which(roles == "reference" & grepl("ref", labels, ignore.case = TRUE))[1]
+  if (is.na(dark) || is.na(reference)) {
+    return(FALSE)
+  }
+  level <- rowMeans(y, na.rm = TRUE)
+  measured || isTRUE(all(level[is.na(roles)] > level[dark], level[is.na(roles)] < level[reference]))
+}
+
+# "Abs #1" and "Abs #2" are two spectra of one channel.
+without_number <- function(labels) {
+  sub("\\s*#\\s*[0-9]+$", "", labels)
+}
+
 # Errors follow each spectrum, and are never negative.
-are_errors <- function(labels, y) {
+are_errors <- function(labels, y, rows) {
   second <- seq_along(labels) %% 2 == 0
   paired <- length(labels) %% 2 == 0 && labels_error(labels[2]) &&
     identical(labels_error(labels), second)
-  if (paired && all(y[second, ] >= 0, na.rm = TRUE)) second else FALSE
+  if (paired && all(y[rows[second], ] >= 0, na.rm = TRUE)) second else FALSE
 }
 
 # The column of the spectrum to return: the last of the most processed kind. Exports fill the
 # channels that were not measured with one number, and a ratio to such a reference means nothing.
 main_channel <- function(roles, y) {
   flat <- apply(y, 1, function(values) length(unique(values[!is.na(values)])) <= 1)
-  unmeasured <- flat | (roles == "processed" & any(flat & roles == "reference") &
-    any(!flat & roles == "corrected"))
-  rank <- match(roles, c(result_roles, "sample", "spectra", "reference", "dark", "error", "axis"))
-  order(rank > 4, unmeasured & !(roles == "processed" & !any(flat & roles == "reference")), rank,
-    -seq_along(roles))[1]
+  no_reference <- any(flat & roles == "reference") && any(!flat & roles == "corrected")
+  unmeasured <- flat | (roles == "processed" & no_reference)
+  rank <- match(roles, c(result_roles, "sample", "spectra"))
+  order(is.na(rank), unmeasured, rank, -seq_along(roles))[1]
 }
 
 some_spectra <- function(block, rows, header, sheet, row) {

@@ -6,6 +6,10 @@ label_is <- function(labels, words) {
   grepl(sprintf("^(?:%s)[\\s.:]*$", paste(words, collapse = "|")), bare, ignore.case = TRUE, perl = TRUE)
 }
 
+numbers_in_label <- function(label) {
+  as.numeric(sub(",", ".", regmatches(label, gregexpr("[0-9]+([.,][0-9]+)?", label))[[1]]))
+}
+
 axis_quantities <- c(
   "wave[ _.]?(length|number|len|no)?s?", "wellen\\S*", "longueur.*", "lambda", "\u03bb",
   "(raman|chemical)?[ _.]?shifts?", "m/z", "(2|two).?theta", "frequency", "position", "wl", "wn",
@@ -19,6 +23,14 @@ labels_axis <- function(labels) {
   unit <- paste(axis_unit_words, collapse = "|")
   label_is(labels, c(unit, sprintf("(?:%s)(?:[ _.,/]+(?:in )?(?:%s))?", quantity, unit))) |
     grepl(sprintf("^[(\\[](?:%s)[)\\]]$", unit), labels, ignore.case = TRUE, perl = TRUE)
+}
+
+# Also "Energy (eV)", though as the first column that may be a property of samples.
+labels_further_axis <- function(labels) {
+  labels_axis(labels) | labels_pixel(labels) |
+    grepl(sprintf("[(\\[](?:%s)[)\\]]$", paste(axis_unit_words, collapse = "|")), labels,
+      ignore.case = TRUE, perl = TRUE
+    )
 }
 
 # A column that only counts the rows.
@@ -52,7 +64,7 @@ lists_samples <- function(labels) {
 # The role of each column of a file that holds one measurement, or NA.
 channel_roles <- list(
   dark = "dark( (counts|current|signal|spectrum))?",
-  reference = c("(white )?ref(erence)?( (counts|signal|spectrum))?", "background"),
+  reference = c("(white )?ref(erence)?( (counts|signal|spectrum))?", "background", "baseline", "white"),
   sample = c("(sample|target|raw)( (counts|data|signal|spectrum))?", "scope"),
   error = c("sd", "std?[ _.]?dev(iation)?", "(std?[ _.]*)?err(or)?", "sigma", "uncertainty", "std"),
   # A ratio to the reference, and then what is only corrected.
@@ -61,7 +73,7 @@ channel_roles <- list(
     "% ?(t|r|tr)", "processed"
   ),
   corrected = c(
-    "dark subtracted", "scope corrected.*", "(ir)?radiance", "absolute irradiance", "intensity",
+    "dark subtracted", "corrected", "scope corrected.*", "(ir)?radiance", "absolute irradiance", "intensity",
     "counts", "signal"
   )
 )
@@ -79,7 +91,7 @@ channel_role <- function(labels) {
 
 # "sd" or "oil_sd".
 labels_error <- function(labels) {
-  label_is(labels, paste0("(.*[ _.-]|[ye])?", channel_roles$error))
+  label_is(labels, c(paste0("(.*[ _.-]|y)?", channel_roles$error), "dy", "di", "noise"))
 }
 
 # A label that says what the values are, and not whose.

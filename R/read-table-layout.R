@@ -22,6 +22,10 @@ layout_without_header <- function(sheet, down) {
     return("columns")
   }
   corner <- cell_text(sheet, max(1, down$rows[1] - 1), seq_len(down$column))
+  # R and pandas number the rows of any table.
+  if (is_counting(down$values) && all(labels_counter(corner))) {
+    return(NULL)
+  }
   if (any(lists_samples(corner))) {
     # "Sample" may also stand before the names in the header.
     return(if (is_spectral(down$values)) "columns" else if (!is_regular(down$values)) "rows")
@@ -54,9 +58,6 @@ layout_of <- function(sheet, down, across) {
 
 # The first row is all numbers: the axis over unnamed spectra, or the first point of each.
 layout_without_corner <- function(sheet, down, across) {
-  if (labels_axis(down$label)) {
-    return("columns")
-  }
   first <- cell_text(sheet, across$row + 0:1, 1)
   titled <- is.na(sheet$numbers[across$row, 1]) && first[1] != first[2]
   if (titled || !mostly_monotone(down$values)) {
@@ -66,7 +67,8 @@ layout_without_corner <- function(sheet, down, across) {
     return("columns")
   }
   # Values are seldom evenly spaced, and the first step down from a header is out of all scale.
-  c("columns", "rows")[c(is_regular(down$values), is_regular(across$values))]
+  regular <- c(columns = is_regular(down$values), rows = is_regular(across$values))
+  if (labels_axis(down$label) && !regular[["rows"]]) "columns" else names(which(regular))
 }
 
 # Stage coordinates stand before each spectrum of a map, under "X" and "Y" or under nothing.

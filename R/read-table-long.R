@@ -10,6 +10,10 @@ find_long_table <- function(sheet, core, down, forced) {
   }
   long <- long_table_rows(sheet, core)
   numeric <- columns_of_numbers(sheet, core)
+  # Labels such as X900 are positions, whatever their column is called.
+  first <- cell_text(sheet, core[1], numeric)
+  dressed <- grepl("^[[:alpha:]]|[[:alpha:]]$|cm", first) & !is.na(sheet$numbers[core[1], numeric])
+  long$labels[numeric[dressed]] <- "position"
   cells <- lapply(seq_along(long$labels), function(j) {
     as_numbers <- j %in% numeric && !labels_sample(long$labels[j])
     if (as_numbers) sheet$numbers[long$rows, j] else cell_text(sheet, long$rows, j)
@@ -32,10 +36,12 @@ long_table_rows <- function(sheet, core) {
   samples <- unique(cell_text(sheet, core, 1))
   same_sample <- which(cell_text(sheet, seq_along(sheet$lines), 1) %in% samples)
   ends <- range(core, intersect(alike, which(is_full_row(sheet))), setdiff(same_sample, 1))
-  header <- ends[1] - 1
+  # Numbers above a header are titles.
+  headers <- which(sheet$counts == 0 & sheet$widths == width & seq_along(sheet$lines) < core[1])
+  header <- max(ends[1] - 1, headers[headers > ends[1]][1], na.rm = TRUE)
   labeled <- header > 0 && sheet$widths[header] == width
   list(
-    rows = without_idle_rows(sheet, ends[1]:ends[2]), header = header,
+    rows = without_idle_rows(sheet, (header + 1):ends[2]), header = header,
     labels = if (labeled) row_text(sheet, header) else character(ncol(sheet$numbers))
   )
 }
@@ -118,7 +124,7 @@ spectra_in_long_table <- function(sheet, long) {
   }
   described <- c(
     describing_columns(sheet, unique(first), steady, labels[steady], long$header),
-    text_units(sheet, rows[1], labels[long$axis])
+    text_units(sheet, rows[1], c(labels[long$axis], cell_text(sheet, rows[1], long$axis)))
   )
   unlist(lapply(long_channels(sheet, long, values), function(channel) {
     blocks <- long_blocks(sheet, long, channel$column, described)

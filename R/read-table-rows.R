@@ -16,7 +16,7 @@ spectra_in_rows <- function(sheet, across) {
   labels <- c(if (shift) "", cell_text(sheet, header, others))[seq_along(others)]
   rows <- spectrum_rows(sheet, across, columns, others)
   values <- table_values(sheet, rows, columns)
-  if (ends_with_total(sheet, cell_text(sheet, max(rows), others), values)) {
+  if (ends_with_total(sheet, cell_text(sheet, max(rows), others), across$values, values)) {
     rows <- rows[-length(rows)]
     values <- values[seq_along(rows), , drop = FALSE]
   }
@@ -66,8 +66,7 @@ check_axis_ends <- function(sheet, across) {
     label <- cell_text(sheet, across$row, beside[end])
     if (!grepl("[0-9]", label)) next
     expected <- ends[end] + steps[end]
-    written <- regmatches(label, gregexpr("[0-9]+([.,][0-9]+)?", label))[[1]]
-    near <- abs(as.numeric(sub(",", ".", written)) - expected) <= abs(steps[end]) / 2
+    near <- abs(numbers_in_label(label) - expected) <= abs(steps[end]) / 2
     alike <- grepl("^[0-9]", label) && utils::adist(label, axis_names_cpp(expected)) <= 2
     if (any(near, alike)) {
       abort_sheet(

@@ -22,22 +22,30 @@ table_spectra <- function(sheet, options, known = list()) {
   list(spectra_in_rows(sheet, across))
 }
 
-# The sheet with the numbers of a first column of positions such as "900 nm" or X900.
+# The sheet with the numbers of positions such as "900 nm" or X900: in the first column, or in one
+# of the next where a long table repeats them.
 with_axis_labels <- function(sheet) {
-  rows <- which(is.na(sheet$numbers[, 1]))
-  if (length(rows) < 3) {
-    return(sheet)
-  }
-  labels <- cell_text(sheet, rows, 1)
-  on_axis <- on_common_axis(labels)
-  axis <- if (sum(on_axis) >= max(3, nrow(sheet$numbers) / 2)) parse_axis(labels[on_axis])
-  named <- isTRUE(axis$prefix %in% neutral_prefixes) &&
-    (axis$unit %in% c("nm", "cm") || (axis$unit == "" && min(axis$values) > 150))
-  if (named && is_regular(axis$values)) {
-    sheet$numbers[rows[on_axis], 1] <- axis$values
-    sheet$counts[rows[on_axis]] <- sheet$counts[rows[on_axis]] + 1
+  for (j in seq_len(min(3, ncol(sheet$numbers)))) {
+    rows <- which(is.na(sheet$numbers[, j]))
+    if (length(rows) >= max(3, nrow(sheet$numbers) / 2)) {
+      positions <- positions_in_labels(cell_text(sheet, rows, j))
+      if (mean(!is.na(positions)) >= 0.5 && (j == 1 || anyDuplicated(positions, NA))) {
+        sheet$numbers[rows, j] <- positions
+        sheet$counts[rows] <- sheet$counts[rows] + !is.na(positions)
+      }
+    }
   }
   sheet
+}
+
+# NA for each label that is not on a regular axis.
+positions_in_labels <- function(labels) {
+  distinct <- unique(labels)
+  distinct <- distinct[on_common_axis(distinct)]
+  axis <- if (length(distinct) > 2) parse_axis(distinct)
+  named <- isTRUE(axis$prefix %in% neutral_prefixes) &&
+    (axis$unit %in% c("nm", "cm") || (axis$unit == "" && min(axis$values) > 150))
+  if (named && is_regular(axis$values)) axis$values[match(labels, distinct)] else NA
 }
 
 # The count of numbers in most rows of the table, where wide rows weigh more than short titles.
@@ -118,20 +126,33 @@ past_row_numbers <- function(found, named, ordered) {
 find_axis_row <- function(sheet, core, forced) {
   full <- is_full_row(sheet)
   first <- which(full)[1]
-  rows <- setdiff(c(first - 1, first, core[1] - 1, core[1]), c(0, length(full)))
-  for (row in rows) {
+  for (row in setdiff(c(first - 1, first, core[1] - 1, core[1]), c(0, length(full)))) {
     axis <- positions_in_row(sheet, row)
-    wide <- length(axis$columns) >= max(2, usual_count(sheet) / 2) ||
-      (length(axis$columns) >= 3 && all(row_text(sheet, row) != "") && full[row + 1])
-    if (wide && (forced || mostly_monotone(axis$values))) {
+    worded <- !full[row] && full[row + 1]
+    # A few numbers above a row of words are a title.
+    title <- length(axis$columns) <= 4 && sheet$counts[row + 1] == 0 && row < core[1]
+    if (title || (worded && stands_over_axis(sheet, row, axis))) next
+    if (spans_table(sheet, axis) && (forced || mostly_monotone(axis$values))) {
       return(axis)
     }
     # Under a header of names come data, even if they happen to be in order.
-    if (!forced && !full[row] && full[row + 1] && is_header(sheet, row)) {
+    if (!forced && worded && is_header(sheet, row)) {
       return(NULL)
     }
   }
   NULL
+}
+
+# A few bands may stand beside more columns of properties, if every column has a label.
+spans_table <- function(sheet, axis) {
+  count <- length(axis$columns)
+  count >= max(2, usual_count(sheet) / 2) || (count >= 3 && all(row_text(sheet, axis$row) != ""))
+}
+
+# Whether a row only names or counts the bands, whose positions are in the next.
+stands_over_axis <- function(sheet, row, axis) {
+  is.na(sheet$numbers[row + 1, 1]) && (is.null(axis) || is_counting(axis$values)) &&
+    is_spectral(sheet$numbers[row + 1, ])
 }
 
 # The first row of a long table may be in order by chance, but the next repeats a part of it.

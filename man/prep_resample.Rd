@@ -23,6 +23,7 @@ instruments. \code{prep_bin()} averages neighboring points, which lowers noise a
 }
 \details{
 \code{prep_resample()} never extrapolates: a position beyond either end of the spectra is an error.
+So is one in a gap, where a step of the old axis is over five times as wide as those around it.
 A model whose first step it is takes new spectra on any axis that covers \code{axis}.
 
 \code{prep_bin()} cuts the range of the axis into parts of equal width. A point on an edge goes to

@@ -13,38 +13,57 @@ read_spectra(
   layout = NULL,
   sep = NULL,
   decimal = NULL,
-  encoding = "UTF-8"
+  encoding = NULL,
+  channel = NULL,
+  sheet = NULL,
+  skip_bad = FALSE
 )
 }
 \arguments{
 \item{path}{Character vector of files or folders.}
 
-\item{axis}{Positions to resample all spectra to, or \code{"shared"} for those of the first spectrum
-that all the others cover.}
+\item{axis}{Numeric vector of positions to resample all spectra to, or \code{"shared"} for those of
+the first spectrum that all the others cover.}
 
-\item{pattern}{Regular expression, in either case: read only the files of a folder whose names
-match it, as \code{"[.]spc$"}.}
+\item{pattern}{String: read only the files of a folder whose names match this regular expression,
+in either case, as \code{"[.]spc$"}.}
 
 \item{recursive}{Logical: read subfolders too?}
 
 \item{block}{Whole numbers: which data tables of each compound JCAMP-DX file to read. The default
 is all, but leaves out peak tables beside full spectra, with a message.}
 
-\item{layout}{String, for text: \code{"rows"} if each row is a spectrum and \code{"columns"} if each column
-is. Like \code{sep} and \code{decimal}, it is needed only if an error says that a file is ambiguous.}
+\item{layout}{String, for tables: \code{"rows"}, \code{"columns"} or \code{"long"}. Like \code{sep} and \code{decimal}, it
+is needed only if an error asks for it, and it always overrules what the table suggests.}
 
 \item{sep, decimal}{Strings, for text: the separator and the decimal mark.}
 
-\item{encoding}{String: the encoding of text, such as \code{"windows-1252"} or \code{"UTF-16"}.}
+\item{encoding}{String: the encoding of text, such as \code{"windows-1252"} or \code{"UTF-16"}. The default
+is that of the instrument's format, or else UTF-8. Bytes that do not fit it matter only in a
+name or a value that is returned.}
+
+\item{channel}{String: \code{"dark"}, \code{"reference"}, \code{"sample"} (the reading before it is processed),
+\code{"error"} or the label of a column. \code{"all"} gives a row for each channel, with the channel
+added to its name. The default is the processed spectrum.}
+
+\item{sheet}{Character vector of the names of worksheets to read, or their numbers. The default
+is all that hold spectra.}
+
+\item{skip_bad}{Logical: go on past files that cannot be read? A warning names them, and the
+result's attribute \code{skipped} is a data frame of each \code{file} and its \code{problem}.}
 }
 \value{
 A data frame with a row for each spectrum:
 \itemize{
 \item \code{sample}, as text, and \code{file}.
 \item \code{x_unit} (such as \code{"1/cm"} or \code{"nm"}) and \code{y_unit}, or \code{NA} where the file does not say.
-\item As far as the files have them: \code{title}, \code{date}, \code{instrument}, \code{resolution}, \code{block}, and \code{z},
-the time or other position in a series; and the other columns of a text file.
-\item \code{spectra}, a matrix whose column names are the axis, in the order of the file.
+\item As far as the files have them: \code{title}, \code{date}, \code{instrument}, \code{resolution}, \code{block}, \code{channel}
+and \code{sheet}.
+\item In a series, \code{z} is the time or other position, and \code{w} the plane of an SPC file. In a map,
+\code{map_x}, \code{map_y} and \code{map_z} are the stage's coordinates, or the pixel's column and line
+from 1.
+\item Reference values, and the other columns of a table.
+\item \code{spectra}, a matrix whose column names are the axis, in the direction of the file.
 }
 }
 \description{
@@ -58,15 +77,59 @@ reference values by \code{sample}, with \code{\link[=merge]{merge()}} or dplyr, 
 \item \strong{JCAMP-DX}: \code{XYDATA}, plain or compressed (AFFN, PAC, SQZ, DIF, DUP), \code{XYPOINTS}, peak tables
 and compound files, but not \code{NTUPLES}. Factors are applied as written. Check values, line
 positions and \code{NPOINTS} must agree with the data; a \code{FIRSTY} that does not gives a warning.
-\item \strong{Bruker OPUS}: the final result, such as absorbance after atmospheric compensation, and never
-a single beam or a report. The column \code{block} says which it is. Series (3D files) are not read.
+\item \strong{Bruker OPUS}: the final result, such as absorbance after atmospheric compensation. The
+column \code{block} says which it is. Series (3D files) are not read.
 \item \strong{Galactic SPC}: old and new, with one spectrum or many, and an even or a stored axis.
+\item \strong{Thermo OMNIC} \code{.spa} and \code{.spg}, and \strong{PerkinElmer} \code{.sp}.
+\item \strong{ASD}: reflectance as a fraction. A file without a white reference gives its counts.
+\item \strong{Foss} \code{.nir} and \code{.cal}. Each constituent becomes a column, in which a stored 0 is \code{NA}.
+\item \strong{Renishaw} \code{.wdf}: single spectra, series and maps.
+\item \strong{ENVI} cubes and spectral libraries. Give the \code{.hdr} file, the data, or their folder. Pixels
+come line by line. Values are divided by the \verb{reflectance scale factor}, the
+\verb{data ignore value} is missing, and bands that \code{bbl} marks as bad are left out.
+\item \strong{Excel} workbooks, \code{.xlsx} and \code{.xls}. Each worksheet is read like a table of text. A cell
+with an error such as \verb{#DIV/0!} is missing, with a warning.
 \item \strong{Text}, separated by tabs, semicolons, commas, bars or spaces, with decimal points or commas.
-Either the axis runs down the first column and each other column is a spectrum, or it runs
-along the header and each row is one. In that case, further columns are kept. Titles,
-footers, a row of totals and a column of remarks beside spectra in columns are passed over.
-Empty cells and \code{NA} are missing values; other text among the numbers is an error. So is a
-table without an axis.
+That includes the exports of Avantes, Horiba LabSpec, Ocean, Renishaw, Spectra Vista and
+Spectral Evolution.
+}
+
+Other formats that are known, such as an OMNIC series, get an error that names them and says what
+to export.
+}
+
+\section{Tables}{
+
+A table of text, or a worksheet, has one of three layouts:
+\itemize{
+\item \code{"columns"}: the axis runs down a column, and each other column is a spectrum. Rows above the
+numbers give the names, and any properties of the samples.
+\item \code{"rows"}: the axis runs along the header, and each row is a spectrum. Other columns are kept.
+\item \code{"long"}: each row is one point, with its sample or its place on a map, its position and its
+value.
+}
+
+An axis is in order, and that usually decides the layout. If both the header and the first column
+are in order, their spacing and their labels are consulted. If those leave a doubt, an error asks
+for \code{layout}.
+
+Titles, footers and a column of remarks beside spectra in columns are passed over. So is a last
+spectrum called "Total", if it is the sum of the others. Empty cells and \code{NA} are missing values.
+Other text among the numbers is an error, and so is a table without an axis.
+}
+
+\section{Channels and detectors}{
+
+Many files hold a dark reading, a reference or errors beside the result. They give one spectrum,
+the processed one, and \code{channel} selects another.
+
+These repairs are made on reading, each with a message or a warning:
+\itemize{
+\item Where detectors overlap, so that the axis steps back, the spectrum passes from one to the next
+in the middle of the overlap. Spectra Vista files pass at 970 and 1901 nm. Nothing is rescaled.
+\item Neighboring points at one position are averaged, and points that are out of order are sorted.
+\item Markers of a missing value become \code{NA}: -1.23e34 and the like always, and -999 or -9999 if all
+other values are below 200 in size.
 }
 }
 
@@ -77,17 +140,22 @@ names it. Spectra of a larger file have their own names, or else the file's name
 Models take spectra with the same name for replicates, and never split them in validation. That
 includes \code{oil.0} and \code{oil.1}, and files of one name in different folders; a message says so.
 
+The names in a table are in the column called \code{sample}, \code{id} or \code{name}, or else in the first
+whose texts all differ. Text that repeats under another label is kept as a class.
+
 All spectra must have the same axis, in either direction, to within 2\% of a step; the first
 gives the column names. Otherwise give \code{axis}. Curves are then interpolated as by
-\code{\link[=prep_resample]{prep_resample()}}, and each peak of a peak table is added to the nearest position.
+\code{\link[=prep_resample]{prep_resample()}}, but are missing in a gap of their own axis. Each peak of a peak table is added
+to the nearest position.
 }
 
 \section{Bad files and limits}{
 
 A damaged, empty or foreign file is an error that gives its name and the line, or the byte
-counted from 0. No file of a folder is passed over, except hidden ones and those that \code{pattern}
-leaves out. A file may have up to 1 GB, and a compressed JCAMP-DX file up to a million points
-and 8 more for each of its bytes.
+counted from 0. In a folder, hidden files and those of the system, such as \code{Thumbs.db}, are
+passed over. A file may have up to 1 GB, and a compressed JCAMP-DX file up to a million points
+and 8 more for each of its bytes. An ENVI cube is limited only by memory, of which it needs 8
+bytes for each value.
 }
 
 \examples{

@@ -42,7 +42,8 @@ At the bench:
 one is kept in a column such as \code{temperature_planned}.
 \item If a run failed, leave its response empty or write a word such as \code{failed}.
 \item You may sort the rows, add a title, blank rows, runs or columns, and save with semicolons and
-decimal commas. An added run needs a whole number, or nothing, under \code{run}.
+decimal commas, or as an Excel workbook. An added run needs a whole number, or nothing, under
+\code{run}.
 \item Leave the last column, \code{cuvette_plan}, as it is. It holds the format version, the factors and
 the planned settings.
 }

@@ -394,6 +394,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// has_zero_byte_cpp
+bool has_zero_byte_cpp(const std::string& path, double offset);
+RcppExport SEXP _cuvette_has_zero_byte_cpp(SEXP pathSEXP, SEXP offsetSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const std::string& >::type path(pathSEXP);
+    Rcpp::traits::input_parameter< double >::type offset(offsetSEXP);
+    rcpp_result_gen = Rcpp::wrap(has_zero_byte_cpp(path, offset));
+    return rcpp_result_gen;
+END_RCPP
+}
 // stack_numbers_cpp
 Rcpp::List stack_numbers_cpp(const Rcpp::NumericMatrix& top, const Rcpp::List& columns);
 RcppExport SEXP _cuvette_stack_numbers_cpp(SEXP topSEXP, SEXP columnsSEXP) {
@@ -1112,6 +1123,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_read_cube_cpp", (DL_FUNC) &_cuvette_read_cube_cpp, 5},
     {"_cuvette_axis_names_cpp", (DL_FUNC) &_cuvette_axis_names_cpp, 1},
     {"_cuvette_count_byte_cpp", (DL_FUNC) &_cuvette_count_byte_cpp, 2},
+    {"_cuvette_has_zero_byte_cpp", (DL_FUNC) &_cuvette_has_zero_byte_cpp, 2},
     {"_cuvette_stack_numbers_cpp", (DL_FUNC) &_cuvette_stack_numbers_cpp, 2},
     {"_cuvette_take_cells_cpp", (DL_FUNC) &_cuvette_take_cells_cpp, 4},
     {"_cuvette_find_markers_cpp", (DL_FUNC) &_cuvette_find_markers_cpp, 1},

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 #include <fstream>
 
 #include "io/cube.h"
@@ -122,6 +123,18 @@ Rcpp::IntegerVector count_byte_cpp(const Rcpp::CharacterVector& text, char byte)
     counts[i] = static_cast<int>(std::count(CHAR(line), CHAR(line) + LENGTH(line), byte));
   }
   return counts;
+}
+
+// Whether a file has a zero byte from `offset` on. It is never held whole.
+// [[Rcpp::export(rng = false)]]
+bool has_zero_byte_cpp(const std::string& path, double offset) {
+  std::ifstream file(path, std::ios::binary);
+  file.seekg(static_cast<std::streamoff>(offset));
+  std::vector<char> piece(1 << 16);
+  while (file.read(piece.data(), static_cast<std::streamsize>(piece.size())).gcount() > 0) {
+    if (std::memchr(piece.data(), 0, file.gcount())) return true;
+  }
+  return false;
 }
 
 // The next three each take one pass over a table, where R takes several and copies it.

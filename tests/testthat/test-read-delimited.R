@@ -14,6 +14,8 @@ test_that("every usual separator, decimal mark and line ending gives the same nu
   for (eol in c("\n", "\r\n", "\r")) {
     expect_equal(numbers_in(c("\ufeff400.5, 0.12", "401.5, \u22120.13"), eol = eol), expected)
   }
+  expect_equal(numbers_in(c('"400.5","0.12"', '"401.5","-0.13"')), expected)
+  expect_equal(numbers_in(c("Run 7, day 2", "400,5 0,12", "401,5 -0,13"))[-1, 1:2], expected)
   expect_equal(numbers_in(c('"400,5","0,12"', '"401,5","-1,3e-1"')), expected)
 })
 
@@ -42,7 +44,7 @@ test_that("a file that is not text is refused with its name and the place", {
   expect_error(read_delimited(local_file(as.raw(c(65, 0, 66)))), "binary")
   expect_error(read_delimited(local_file(c("1,2", '3,"4', "5,6"))), "line 2.*never\\s+closed")
   expect_error(read_delimited("{absent}.csv"), "{absent}.csv", fixed = TRUE)
-  latin <- local_file(c(charToRaw("1,2\n3,"), as.raw(0xb5)))
+  latin <- local_file(c(charToRaw("1,2\n3,"), as.raw(c(0xb5, 10))))
   expect_equal(read_delimited(latin)$cells[2, 2], "\ufffd")
   expect_equal(read_delimited(latin, encoding = "latin1")$cells[2, 2], "\u00b5")
 })

@@ -47,6 +47,8 @@ test_that("errors and further axes are no samples", {
     table
   }
   expect_equal(left_out("nm,a,a_sd,b,b_sd", x, sample, 1, ratio, 2)$sample, c("a", "b"))
+  expect_equal(left_out("nm,Dark,Ref,a,b", x, dark, reference, sample, sample + 1)$sample, c("a", "b"))
+  expect_spectra(left_out("nm,Energy (eV),leaf", x, 1240 / x, sample), x, sample)
   expect_spectra(left_out("nm,leaf,error", x, sample, dark), x, sample)
   expect_spectra(left_out("nm,wavenumber,leaf", x, 1e7 / x, sample), x, sample)
   expect_spectra(left_out("nm,Sample,Dark,Reference,Scope", x, ratio, dark, reference, sample), x, sample)

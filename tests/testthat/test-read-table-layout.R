@@ -117,3 +117,29 @@ test_that("a long map keeps its coordinates, with or without a header", {
     expect_equal(c(table$map_x, table$map_y), c(0, 5, 0, 1, 1, 2))
   }
 })
+
+test_that("further rows of labels are neither spectra nor their names", {
+  rows <- c(toString(c("id", x)), as_lines(c("a", "b", "c"), y))
+  for (above in list(c("", "Wavelength (nm)"), c("", paste0("band", seq_along(x))))) {
+    expect_spectra(read_content(c(toString(above), rows)), x, y)
+  }
+  table <- read_content(c("Name,a,b,c", "fat,1.5,2,2", "water,5,6,7", "class,u,v,u", as_lines(x, t(y))))
+  expect_spectra(table, x, y)
+  expect_equal(
+    as.list(table[c("sample", "fat", "class")]),
+    list(sample = c("a", "b", "c"), fat = c(1.5, 2, 2), class = c("u", "v", "u"))
+  )
+  expect_equal(read_content(c("class,u,v,u", as_lines(x, t(y))))$sample, paste0("data_", 1:3))
+  aligned <- c("Wavelength   Oil A   Oil B   Oil 3", as_lines(x, t(y), sep = "   "))
+  expect_equal(read_content(aligned)$sample, c("Oil A", "Oil B", "Oil 3"))
+})
+
+test_that("row numbers alone are no axis", {
+  expect_unreadable(c(",fat,water", as_lines(seq_along(x), t(y[1:2, ]))), "`layout")
+  expect_spectra(read_content(c("Pixel,a,b", as_lines(seq_along(x), t(y[1:2, ])))), 1:30, y[1:2, ])
+})
+
+test_that("a long table may have labels for positions, a title and a total", {
+  lines <- c("id,name,value", as_lines(rep(c("a", "b", "c"), each = 30), paste0("X", x), c(t(y))))
+  expect_spectra(read_content(c("Study,2024,5", "", lines, "Total,,5")), x, y)
+})

@@ -95,7 +95,7 @@ test_that("a mangled table or header ends in spectra or in an error about the fi
     file <- if (seed %% 5 == 0) header else local_file(table_lines(random_spectra()))
     writeBin(mangle(if (seed %% 5 == 0) envi else readBin(file, "raw", 1e6)), file)
     read <- function() suppressMessages(suppressWarnings(read_spectra(file), "cuvette_warning"))
-    inherits(tryCatch(read(), condition = identity), c("cuvette_spectra", "cuvette_error"))
+    inherits(tryCatch(read(), warning = identity, error = identity), c("cuvette_spectra", "cuvette_error"))
   }, NA)
   expect_equal(which(!classes), integer())
 })

@@ -1,0 +1,52 @@
+# The rows of labels above spectra in columns: their names, their units and their properties.
+
+# The rows above `top`, nearest first, that have a label for each of the `columns`, of which the
+# first is the axis.
+label_rows <- function(sheet, top, columns) {
+  # Rows of pixels without a position may stand between.
+  while (columns[1] > 1 && top > 1 && !is.na(sheet$numbers[top - 1, 1])) top <- top - 1
+  # Over one spectrum, every title of the form "key,value" would pass.
+  above <- utils::head(rev(seq_len(top - 1)), if (length(columns) > 2) 50 else 2)
+  labeled <- vapply(above, function(row) {
+    cells <- cell_text(sheet, row, columns)
+    filled <- mean(cells[-1] != "")
+    # Split at its spaces, a title may have as many words as the table has columns.
+    fits <- sheet$sep != " " || (sheet$widths[row] == sheet$widths[top] && !any(endsWith(cells, ":")))
+    fits && (filled == 1 || (filled >= 0.5 && row == top - 1 && sheet$widths[row] >= max(columns)))
+  }, NA)
+  above[labeled & (seq_along(above) <= 2 | cumprod(labeled) == 1)]
+}
+
+# Those of the `rows` that may name the spectra or their unit. Where one is marked as such by its
+# label over the `axis`, rows with another label hold properties, such as reference values.
+header_rows <- function(sheet, rows, axis, columns) {
+  corners <- cell_text(sheet, rows, axis)
+  marked <- labels_axis(corners) | labels_sample(corners)
+  naming <- !is.null(spectrum_names(lapply(rows[marked], cell_text, sheet = sheet, columns = columns)))
+  kept <- marked | (seq_along(rows) <= 2 & !labels_class(corners) &
+    (!naming | length(columns) == 1 | grepl("^$|^[(\\[]|^units?$", tolower(corners))))
+  rows[kept][order(!labels_axis(corners[kept]))]
+}
+
+# A column of the result for each of the `rows`, under its label.
+property_rows <- function(sheet, rows, axis, columns) {
+  rows <- rev(rows[cell_text(sheet, rows, axis) != "" & length(columns) > 1])
+  values <- lapply(rows, function(row) {
+    numbers <- sheet$numbers[row, columns]
+    text <- returned_text(sheet, cell_text(sheet, row, columns), row)
+    if (is_number_column(numbers, text)) numbers else text
+  })
+  stats::setNames(values, unreserved_names(returned_text(sheet, cell_text(sheet, rows, axis), rows)))
+}
+
+# The row of labels that best tells several spectra apart. Replicates may share a name, but a row
+# of "Abs" or "CCD cts" names nothing.
+spectrum_names <- function(header) {
+  header <- Filter(function(row) any(row != row[1]) || !labels_values(row[1]), header)
+  if (length(header) > 0) header[[which.max(lengths(lapply(header, unique)))]]
+}
+
+# The labels that all columns have. Among the samples "A" and "B", the first is no absorbance.
+shared_labels <- function(header) {
+  unlist(lapply(header, function(row) if (all(row == row[1])) row[1]))
+}
