@@ -60,14 +60,15 @@ cells_to_numbers <- function(cells, sheet) {
   text <- cells
   dressed <- which(!valid & nzchar(cells))
   if (length(dressed) > 0) {
-    valid[dressed] <- grepl(number_pattern(sheet$decimal, sheet$grouped), cells[dressed], perl = TRUE)
+    pattern <- number_pattern(sheet$decimal, sheet$grouped)
+    valid[dressed] <- grepl(pattern, cells[dressed], perl = TRUE)
     dressed <- dressed[valid[dressed]]
     signed <- sub("\u2212", "-", cells[dressed], fixed = TRUE)
     text[dressed] <- gsub(sprintf("[^-+0-9eE%s]", sheet$decimal), "", signed, perl = TRUE)
   }
-  text <- text[valid]
+  text <- if (sheet$decimal == ",") sub(",", ".", text[valid], fixed = TRUE) else text[valid]
   numbers <- rep(NA_real_, length(cells))
-  numbers[valid] <- as.numeric(if (sheet$decimal == ",") sub(",", ".", text, fixed = TRUE) else text)
+  numbers[valid] <- as.numeric(text)
   numbers[is.infinite(numbers)] <- NA
   dim(numbers) <- dim(cells)
   numbers

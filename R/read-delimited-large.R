@@ -63,8 +63,8 @@ read_numbers <- function(path, format, skip = 0, offset = 0, text_columns = NULL
   table <- withCallingHandlers(
     tryCatch(error = function(error) NULL, fread_table(format$sep,
       file = path, header = FALSE, skip = skip, dec = format$decimal, blank.lines.skip = FALSE,
-      quote = "", na.strings = "NA", colClasses = if (length(text_columns) > 0) list(character = text_columns),
-      threads = runtime()$threads
+      quote = "", na.strings = "NA", threads = runtime()$threads,
+      colClasses = if (length(text_columns) > 0) list(character = text_columns)
     )),
     warning = function(warning) {
       troubled <<- TRUE
@@ -98,8 +98,9 @@ is_plain_rest <- function(rest, sheet) {
   # A line that is short, such as a footer, leaves the last column empty.
   last <- rest[[min(length(rest), ncol(sheet$cells))]]
   spare <- unlist(rest[-seq_len(ncol(sheet$cells))])
+  # A decimal mark that the first lines did not show has to be chosen from all cells.
   marked <- function() {
-    any(types == "double") || any(grepl("[.,]", unlist(rest[types == "character"]), useBytes = TRUE))
+    any(types == "double", grepl("[.,]", unlist(rest[types == "character"]), useBytes = TRUE))
   }
   all(
     types[seq_along(types) <= ncol(sheet$cells)] != "logical", !vapply(rest, is.object, NA),

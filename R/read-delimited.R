@@ -64,7 +64,7 @@ find_separator <- function(text) {
   text <- substr(text[even_positions(length(text), 60)], 1, 400)
   text <- gsub("(?<![^\t;|, ])\"[-+]?[0-9][-+0-9.,eE]*\"", "0", text, perl = TRUE)
   text <- gsub("^ +| +$", "", without_quotes(text, paste(separators, collapse = "")), perl = TRUE)
-  any_number <- "^\\s*[-+]?([0-9]*|[1-9][0-9]{0,2}([.,][0-9]{3})+)[.,]?[0-9]+([eE][-+]?[0-9]+)?\\s*$"
+  any_number <- "^\\s*[-+]?(\\d*|[1-9]\\d{0,2}([.,]\\d{3})+)[.,]?\\d+([eE][-+]?\\d+)?\\s*$"
   scores <- vapply(separators, function(sep) {
     held <- text[count_byte_cpp(text, sep) > 0]
     if (length(held) == 0) {
@@ -108,7 +108,8 @@ without_comment_mark <- function(text, sep) {
 tidy_spaces <- function(text) {
   text <- gsub("^[ \t]+|[ \t]+$", "", text, perl = TRUE)
   worded <- which(grepl("^[^-+.0-9]", text, perl = TRUE) & count_byte_cpp(text, "\"") == 0)
-  spread <- grepl("\t|  ", text[worded]) & !grepl("(^|\t|  )[-+.0-9]| [-+]?[0-9]*[.,][0-9]", text[worded])
+  spread <- grepl("\t|  ", text[worded]) &
+    !grepl("(^|\t|  )[-+.0-9]| [-+]?[0-9]*[.,][0-9]", text[worded])
   words <- "(?<![^ \t])([^ \t]+(?: [^ \t]+)+)"
   with_unit <- "(?<![^ \t])(\\p{L}[^ ]* [(\\[][^)\\]]*[)\\]])(?![^ \t])"
   text[worded[spread]] <- gsub(words, "\"\\1\"", text[worded[spread]], perl = TRUE)
@@ -136,7 +137,8 @@ split_cells <- function(text, origin) {
   width <- max(origin$widths, 2)
   if (as.double(width) * length(text) > 1e6 + 50 * sum(nchar(text, "bytes"))) {
     abort_sheet(
-      origin, which.max(origin$widths), "it is not a table: a few lines are far longer than the rest."
+      origin, which.max(origin$widths),
+      "it is not a table: a few lines are far longer than the rest."
     )
   }
   # A mark that encloses no cell, as in 5" pipe, is hidden: fread() may crash in guessing at it.

@@ -79,8 +79,9 @@ bytes_as_string <- function(bytes) {
 
 text_lines <- function(bytes, encoding) {
   text <- bytes_as_string(decode_text(list(bytes), encoding, raw = TRUE)[[1]])
-  # Old programs end a file with Ctrl-Z or a zero byte.
-  text <- gsub("^\\xEF\\xBB\\xBF|[\\x1A\\x1F]\\z|\\r+(?=\\n)", "", text, perl = TRUE, useBytes = TRUE)
+  # A byte order mark, the Ctrl-Z or zero byte with which old programs end, and carriage returns.
+  spare <- "^\\xEF\\xBB\\xBF|[\\x1A\\x1F]\\z|\\r+(?=\\n)"
+  text <- gsub(spare, "", text, perl = TRUE, useBytes = TRUE)
   text <- gsub("\r", "\n", text, fixed = TRUE, useBytes = TRUE)
   as_valid_text(strsplit(text, "\n", fixed = TRUE, useBytes = TRUE)[[1]])
 }

@@ -22,7 +22,8 @@ parsed_blocks <- function(parsed, file, encoding) {
     notes <- stats::setNames(text(block$notes), names(block$notes))
     columns <- as.list(notes[notes != "" & names(notes) != "channel"])
     if (length(block$columns) > 0) {
-      columns[unreserved_names(repair_names(text(block$column_names)))] <- lapply(block$columns, nan_as_na)
+      labels <- unreserved_names(repair_names(text(block$column_names)))
+      columns[labels] <- lapply(block$columns, nan_as_na)
     }
     if (length(block$samples) > 0) {
       columns$sample <- text(block$samples)

@@ -14,10 +14,12 @@ is_envi_header <- function(source) {
 envi_header_of <- function(files) {
   extension <- sprintf("[.](%s)$", paste(envi_extensions, collapse = "|"))
   stems <- c(files, sub(extension, "", files, ignore.case = TRUE, perl = TRUE))
-  headers <- matrix(paste0(stems, rep(c(".hdr", ".HDR"), each = length(stems))), length(files))
+  headers <- paste0(stems, rep(c(".hdr", ".HDR"), each = length(stems)))
   found <- rep(NA_character_, length(files))
   for (i in rev(which(file.exists(headers) & !dir.exists(headers)))) {
-    if (identical(read_start(headers[i], 4), charToRaw("ENVI"))) found[row(headers)[i]] <- headers[i]
+    if (identical(read_start(headers[i], 4), charToRaw("ENVI"))) {
+      found[(i - 1) %% length(files) + 1] <- headers[i]
+    }
   }
   found
 }
@@ -49,7 +51,7 @@ read_envi <- function(source, options) {
     runtime("Reading a cube")
   )
   check_parsed(read, data)
-  c(list(c(new_spectra_block(axis$x, read$y, envi_columns(header, layout)), clean = TRUE)))
+  list(c(new_spectra_block(axis$x, read$y, envi_columns(header, layout)), clean = TRUE))
 }
 
 # list(file, keys, values, lines). A value in braces may span lines.
@@ -144,7 +146,8 @@ check_envi_size <- function(layout, data) {
   # With a wrong size or type in the header, every pixel would be made of the wrong bytes.
   if (size > needed) {
     note_file(data, "size", warn = TRUE, sprintf(
-      "the header accounts for only %.0f of the %.0f bytes; check its sizes and data type", needed, size
+      "the header accounts for only %.0f of the %.0f bytes; check its sizes and data type",
+      needed, size
     ))
   }
 }
@@ -161,7 +164,9 @@ envi_axis <- function(header, count, file) {
     abort_envi(header, "bbl", "marks every band as bad.")
   }
   if (length(bands) < count) {
-    note_file(file, "bands", paste("the bad", listing("band", seq_len(count)[-bands]), "went unread"))
+    note_file(
+      file, "bands", paste("the bad", listing("band", seq_len(count)[-bands]), "went unread")
+    )
   }
   bands <- bands[points_in_order(x[bands], file)]
   list(x = x[bands], bands = bands)
@@ -177,7 +182,7 @@ envi_columns <- function(header, layout) {
   if (layout$library) {
     names <- envi_items(header, "spectra names")
     if (!is.null(names) && length(names) != layout$pixels) {
-      note_file(header$file, "names", "the names are not one for each spectrum, and went unused", TRUE)
+      note_file(header$file, "names", "the names do not fit the spectra in number", warn = TRUE)
     }
     columns$sample <- if (length(names) == layout$pixels) names
   } else {

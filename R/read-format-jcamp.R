@@ -15,7 +15,8 @@ read_jcamp <- function(source, options) {
   if (length(options$block) > 0) {
     if (max(options$block) > length(blocks)) {
       abort_file(
-        source$file, "{.arg block} is {max(options$block)}, but it has {length(blocks)} data table{?s}."
+        source$file,
+        "{.arg block} is {max(options$block)}, but it has {length(blocks)} data table{?s}."
       )
     }
     return(blocks[options$block])
@@ -52,7 +53,7 @@ ocean_result <- function(blocks) {
   result$channel <- c("processed", "processed")
   dark <- blocks[["dark"]]$y %||% 0
   unit <- find_unit(result$columns$y_unit %||% "", y_units)
-  if (is.null(blocks[["reference"]]) || !unit %in% c("absorbance", "transmittance", "reflectance")) {
+  if (is.null(blocks[["reference"]]) || unit %in% c("counts", NA)) {
     result$y <- result$y - dark
     result$columns$y_unit <- "counts"
     return(result)

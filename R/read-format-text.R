@@ -8,8 +8,9 @@ read_text <- function(source, options) {
 # `encoding` is that of the format, unless the user gave one.
 text_sheet <- function(source, options, encoding = "UTF-8") {
   encoding <- options$encoding %||% encoding
-  large_sheet(source, options$sep, options$decimal, encoding) %||%
-    delimited_sheet(text_lines(all_bytes(source), encoding), source$file, options$sep, options$decimal)
+  large_sheet(source, options$sep, options$decimal, encoding) %||% delimited_sheet(
+    text_lines(all_bytes(source), encoding), source$file, options$sep, options$decimal
+  )
 }
 
 # What follows `key` on the first title line that starts with it, or NULL.

@@ -31,16 +31,21 @@ read_workbook <- function(source, options) {
   if (sum(!empty) == 1) {
     return(found[!empty][[1]])
   }
-  axes <- unique(lapply(found[!empty], function(blocks) sort(blocks[[1]]$x)))
-  if (length(axes) > 1 && is.null(options$sheet)) {
-    abort_file(source$file, "the {listing('sheet', tabs[!empty])} have tables with different axes.",
+  join_worksheets(found[!empty], tabs[!empty], source$file, chosen = !is.null(options$sheet))
+}
+
+# `found` has the blocks of each of the `tabs`. A lone spectrum is named after its worksheet.
+join_worksheets <- function(found, tabs, file, chosen) {
+  axes <- unique(lapply(found, function(blocks) sort(blocks[[1]]$x)))
+  if (length(axes) > 1 && !chosen) {
+    abort_file(file, "the {listing('sheet', tabs)} have tables with different axes.",
       hint = "Say which to read with {.arg sheet}.", class = "layout"
     )
   }
   unlist(Map(function(blocks, tab) {
-    lone <- length(blocks) == 1 && nrow(blocks[[1]]$y) == 1 && is.null(blocks[[1]]$columns[["sample"]])
+    lone <- nrow(blocks[[1]]$y) == 1 && is.null(blocks[[1]]$columns[["sample"]])
     with_block_columns(blocks, list(sheet = tab, sample = if (lone) tab))
-  }, found[!empty], tabs[!empty]), recursive = FALSE)
+  }, found, tabs), recursive = FALSE)
 }
 
 read_worksheet <- function(book, tab, options) {
@@ -94,7 +99,7 @@ worksheet <- function(book, tab, decimal) {
   numeric <- vapply(values, is.numeric, NA)
   text <- !numeric & !is.na(values)
   cells <- matrix(ifelse(numeric, NA_character_, ""), nrow(table), ncol(table))
-  cells[text] <- trim_cells(vapply(values[text], format, ""))
+  cells[text] <- trim_cells(vapply(values[text], as.character, ""))
   origin <- list(
     lines = seq_len(nrow(table)), widths = rep(ncol(table), nrow(table)), file = book$file,
     tab = tab, sep = ""

@@ -20,7 +20,7 @@ foreign_formats <- list(
   foreign_format(".Varian UV-VIS", "an Agilent Cary file"),
   foreign_format("PK\\x03\\x04(?s).*opendocument", "an OpenDocument file", "Save it as .xlsx."),
   foreign_format(
-    "PK\\x03\\x04", "a zip archive other than an .xlsx workbook, such as Ocean's .ProcSpec or .xlsb",
+    "PK\\x03\\x04", "a zip archive, such as Ocean's .ProcSpec or Excel's .xlsb",
     "Unpack it, or export the spectra as text."
   ),
   foreign_format(
@@ -34,7 +34,9 @@ foreign_formats <- list(
   foreign_format("(\\xEF\\xBB\\xBF)?\\s*<([?]xml|!DOCTYPE|html)", "XML or HTML"),
   foreign_format("\\s*(\\[\\s*)?[{]\\s*\"", "JSON", table_remedy),
   foreign_format("%PDF-", "a PDF document", no_data_remedy),
-  foreign_format("\\x89PNG|\\xFF\\xD8\\xFF|GIF8[79]a|II[*]\\x1F|MM\\x1F[*]", "a picture", no_data_remedy)
+  foreign_format(
+    "\\x89PNG|\\xFF\\xD8\\xFF|GIF8[79]a|II[*]\\x1F|MM\\x1F[*]", "a picture", no_data_remedy
+  )
 )
 
 foreign_signatures <- paste0("^(?:", vapply(foreign_formats, `[[`, "", "signature"), ")")
@@ -53,17 +55,7 @@ unread_extension_names <- c(
 
 # Refuses a source that none of the other formats took, unless it is text.
 check_is_text <- function(source) {
-  start <- bytes_as_string(source$start)
-  decoded <- grepl("^\\xFF\\xFE|^\\xFE\\xFF", start, perl = TRUE, useBytes = TRUE) &&
-    !text_matches(source, "^\\x1A")
-  if (!decoded && grepl(paste(foreign_signatures, collapse = "|"), start, perl = TRUE, useBytes = TRUE)) {
-    found <- vapply(foreign_signatures, grepl, NA, start, perl = TRUE, useBytes = TRUE)
-    format <- foreign_formats[[which(found)[1]]]
-    abort_file(source$file, "it is {format$name}, which is not read as it is.", "byte 0",
-      format$remedy,
-      class = "format"
-    )
-  }
+  check_not_foreign(source)
   bytes <- as.integer(charToRaw(source$text))
   # Text may be padded with zero bytes, but it has lines and next to no other control characters.
   controls <- mean(bytes < 9 | (bytes > 13 & bytes < 26))
@@ -79,6 +71,18 @@ check_is_text <- function(source) {
   }
 }
 
+check_not_foreign <- function(source) {
+  start <- bytes_as_string(source$start)
+  matches <- function(signature) grepl(signature, start, perl = TRUE, useBytes = TRUE)
+  # The mark of UTF-16 is no fault if `encoding` has decoded it.
+  decoded <- matches(foreign_signatures[1]) && !text_matches(source, "^\\x1A")
+  if (!decoded && matches(paste(foreign_signatures, collapse = "|"))) {
+    format <- foreign_formats[[Position(matches, foreign_signatures)]]
+    problem <- paste0("it is ", format$name, ", which is not read as it is.")
+    abort_file(source$file, problem, "byte 0", format$remedy, class = "format")
+  }
+}
+
 abort_binary <- function(file) {
   by_extension <- function(names) {
     patterns <- sprintf("[.](%s)$", names(names))
@@ -88,7 +92,6 @@ abort_binary <- function(file) {
     sprintf("Despite its name, it is not a whole %s file.", by_extension(extension_names)),
     sprintf("By its name, it may be %s.", by_extension(unread_extension_names))
   )
-  abort_file(file, "it is binary, and in no format that is known. {guess}", "byte 0", export_remedy,
-    class = "format"
-  )
+  problem <- paste(c("it is binary, and in no format that is known.", guess), collapse = " ")
+  abort_file(file, problem, "byte 0", export_remedy, class = "format")
 }

@@ -3,9 +3,10 @@
 # alike if it has the same lines around its table, but for the digits of titles, and the same axis.
 
 # Where a table of an axis and its spectra lies in its file; NULL unless it fills whole lines there.
-table_origin <- function(sheet, rows, headers) {
+table_origin <- function(sheet, rows, columns, headers) {
   lines <- sheet$lines[rows]
-  if (is.null(sheet$tab) && sheet$margin == 0 && sheet$decimal != sheet$sep && all(diff(lines) == 1)) {
+  plain <- all(is.null(sheet$tab), sheet$margin == 0, sheet$decimal != sheet$sep)
+  if (plain && all(diff(lines) == 1, columns == seq_along(columns))) {
     list(
       first = lines[1], last = max(lines), header = min(sheet$lines[headers], lines[1]),
       width = sheet$widths[rows[1]], sep = sheet$sep, decimal = sheet$decimal

@@ -30,7 +30,7 @@ finish_blocks <- function(blocks, files) {
 
 # The name of the file, or else the spectra's own titles, or else that name and a number.
 default_names <- function(blocks, files) {
-  stems <- sub("(.)([.](sli|img|dat|raw)(?=[.]hdr$))?[.][^.]*$", "\\1", basename(files), perl = TRUE)
+  stems <- sub("(?<=.)([.](sli|img|dat|raw)[.]hdr|[.][^.]*)$", "", basename(files), perl = TRUE)
   counts <- vapply(blocks, function(block) nrow(block$y), 1L) / length(files)
   # Each channel of a measurement counts its spectra for itself.
   channels <- vapply(blocks, function(block) block$suffix %||% "", "")
@@ -70,7 +70,9 @@ choose_channel <- function(blocks, wanted, file) {
   }
   first <- if (is.null(wanted)) 1 else which(colSums(tolower(channels) == tolower(wanted)) > 0)[1]
   if (is.na(first)) {
-    abort_file(file, "{.arg channel} is {.val {wanted}}, but it has only {.val {unique(channels[2, ])}}.")
+    abort_file(
+      file, "{.arg channel} is {.val {wanted}}, but it has only {.val {unique(channels[2, ])}}."
+    )
   }
   blocks[channels[2, ] == channels[2, first]]
 }

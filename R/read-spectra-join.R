@@ -106,7 +106,8 @@ shared_axis <- function(blocks, call) {
   if (length(axis) == 0) {
     abort_input(
       "The spectra share no part of the axis: {.val {curves[[which.max(low)]]$file[1]}} starts at
-       {max(low)}, and {.val {curves[[which.min(high)]]$file[1]}} ends at {min(high)}.", "axis", call
+       {max(low)}, and {.val {curves[[which.min(high)]]$file[1]}} ends at {min(high)}.",
+      "axis", call
     )
   }
   axis

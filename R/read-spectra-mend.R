@@ -25,7 +25,8 @@ without_markers <- function(y, file) {
   at <- at[small | abs(y[at]) > 1e4]
   if (length(at) > 0) {
     note_file(file, "marker", paste(
-      format_number(y[at[1]]), "was taken for the marker of a missing value,", counted(length(at), "time")
+      format_number(y[at[1]]), "was taken for the marker of a missing value,",
+      counted(length(at), "time")
     ))
   }
   replace(y, at, NA)
@@ -36,7 +37,8 @@ merge_repeats <- function(block, file) {
   point <- cumsum(c(TRUE, diff(block$x) != 0))
   if (max(point) < length(point)) {
     note_file(file, "repeats", paste(
-      "the values were averaged at the repeated", listing("position", unique(block$x[duplicated(point)]))
+      "the values were averaged at the repeated",
+      listing("position", unique(block$x[duplicated(point)]))
     ))
     counts <- rowsum(t(1 * !is.na(block$y)), point)
     block$y <- nan_as_na(unname(t(rowsum(t(block$y), point, na.rm = TRUE) / counts)))
@@ -55,8 +57,9 @@ points_in_order <- function(x, file, joins = NULL) {
   if (!is.null(starts)) {
     return(join_detectors(x, starts, file, joins))
   }
-  if (anyDuplicated(x)) {
-    abort_file(file[1], "the position {x[anyDuplicated(x)]} comes twice.", paste("point", anyDuplicated(x)))
+  twice <- anyDuplicated(x)
+  if (twice > 0) {
+    abort_file(file[1], "the position {x[twice]} comes twice.", paste("point", twice))
   }
   note_file(file, "order", warn = TRUE, paste(
     "the axis turns back after", paste0(format_number(x[which(diff(rising) < 0)[1]], 7), ","),
@@ -90,7 +93,8 @@ join_detectors <- function(x, starts, file, joins) {
     cuts <- joins
   }
   note_file(file, "overlap", paste(
-    "the axis steps back where detectors overlap; they were joined at", toString(format_number(cuts, 6))
+    "the axis steps back where detectors overlap; they were joined at",
+    toString(format_number(cuts, 6))
   ))
   direction <- axis_direction(x)
   which(findInterval(direction * x, cummax(direction * cuts)) == findInterval(seq_along(x), starts))

@@ -65,7 +65,7 @@ ends_with_total <- function(sheet, name, x, y) {
   fits <- function(total) all(abs(total - sums) <= 0.005 * max(abs(sums)), na.rm = TRUE)
   total <- fits(y[nrow(y), ]) || fits(y[nrow(y), ] - x)
   if (total) {
-    note_file(sheet$file, "total", "the totals were left out, since they are the sums of the spectra")
+    note_file(sheet$file, "total", "the totals were left out: they are the sums of the spectra")
   }
   total
 }
@@ -89,7 +89,7 @@ describing_columns <- function(sheet, rows, columns, labels, header) {
   values <- lapply(kept, function(i) {
     if (numeric[i]) sheet$numbers[rows, columns[i]] else replace(text[[i]], text[[i]] == "", NA)
   })
-  names(values) <- unreserved_names(replace(labels, labels == "", paste0("V", which(labels == "")))[kept])
+  names(values) <- unreserved_names(repair_names(labels)[kept])
   c(if (!is.na(sample)) list(sample = text[[sample]]), values)
 }
 
@@ -128,8 +128,8 @@ find_sample_column <- function(sheet, text, labels, numeric, filled) {
   repeating <- which(words & sizes > 1)
   if (length(repeating) > 0 && (is.na(sample) || !called[sample] && numeric[sample])) {
     note_file(sheet$file, "names", paste0(
-      "the ", listing("column", labels[repeating[1]]), " repeats its text, and is kept as a class. ",
-      "If it names replicates, copy it to the column `sample`"
+      "the ", listing("column", labels[repeating[1]]), " repeats its text, and is kept as a ",
+      "class. If it names replicates, copy it to the column `sample`"
     ))
   }
   sample

@@ -5,30 +5,35 @@
 # which end at the `row` of the sheet. Returns a block for each channel, with the one to return
 # first, or else one block of named spectra.
 split_channels <- function(block, header, sheet, row) {
-  found <- Filter(Negate(is.null), lapply(header, find_channels, y = block$y))
-  roles <- if (length(found) > 0) found[[1]]$roles
-  if (is.null(roles)) {
+  found <- Find(Negate(is.null), lapply(header, find_channels, y = block$y))
+  if (is.null(found)) {
     if (ends_with_total(sheet, utils::tail(spectrum_names(header), 1), block$x, block$y)) {
       return(list(some_spectra(block, seq_len(nrow(block$y) - 1), header, sheet, row)))
     }
     return(list(with_spectrum_names(block, header, sheet, row)))
   }
-  labels <- found[[1]]$labels
-  channels <- ifelse(roles %in% c("spectra", "error"), roles, without_number(labels))
+  roles <- found$roles
+  channels <- ifelse(roles %in% c("spectra", "error"), roles, without_number(found$labels))
   main <- main_channel(roles, block$y)
-  if (sum(roles == roles[main] & !duplicated(channels)) > 1 || !roles[main] %in% result_roles ||
-    "spectra" %in% roles) {
-    note_file(sheet$file, "channel", paste(
-      "the", listing("column", labels[channels != channels[main]]), "did not become spectra;",
-      "see `channel`"
-    ))
+  # One result among channels that are all known needs no word.
+  rivals <- unique(channels[roles %in% c(roles[main], "spectra")])
+  if (length(rivals) > 1 || !roles[main] %in% result_roles) {
+    note_other_channels(sheet$file, found$labels[channels != channels[main]])
   }
   lapply(union(channels[main], channels), function(channel) {
     own <- which(channels == channel)
     part <- some_spectra(block, own, header, sheet, row)
-    part$channel <- c(if (roles[own[1]] %in% c(result_roles, "spectra")) "processed" else roles[own[1]], channel)
-    part
+    c(part, list(channel = new_channel(roles[own[1]], channel)))
   })
+}
+
+# The two names by which `channel` can ask for a block.
+new_channel <- function(role, label) {
+  c(if (role %in% c(result_roles, "spectra")) "processed" else role, label)
+}
+
+note_other_channels <- function(file, labels) {
+  note_file(file, "channel", paste("the", listing("column", labels), "went unread; see `channel`"))
 }
 
 result_roles <- c("processed", "corrected")
@@ -56,8 +61,8 @@ find_channels <- function(labels, y) {
 is_one_measurement <- function(roles, labels, y) {
   measured <- any(roles %in% c(result_roles, "sample"))
   if (!anyNA(roles)) {
-    quantities <- unique(tolower(without_number(labels)))
-    return(measured && (length(unique(roles)) > 1 || (roles[1] == "processed" && length(quantities) > 1)))
+    quantities <- unique(tolower(without_number(labels[roles == "processed"])))
+    return(measured && (length(unique(roles)) > 1 || length(quantities) > 1))
   }
   dark <- match("dark", roles)
   reference <- which(roles == "reference" & grepl("ref", labels, ignore.case = TRUE))[1]

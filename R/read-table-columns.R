@@ -3,33 +3,35 @@
 # `labels` take the place of the header, if a vendor's format fixes them.
 spectra_in_columns <- function(sheet, down, options, labels = NULL) {
   rows <- rows_along_axis(sheet, down)
-  columns <- spectrum_columns(sheet, rows, down)
-  above <- label_rows(sheet, rows[1], c(down$column, columns))
-  headers <- header_rows(sheet, above, down$column, columns)
+  axis <- down$column
+  columns <- spectrum_columns(sheet, rows, axis)
+  above <- label_rows(sheet, rows[1], c(axis, columns))
+  headers <- header_rows(sheet, above, axis, columns)
   header <- if (is.null(labels)) lapply(headers, row_text, sheet = sheet) else list(labels)
-  if (is_paired(sheet, rows, down$column, columns, header)) {
-    return(spectra_in_pairs(sheet, rows, c(down$column, columns), headers))
+  if (is_paired(sheet, rows, axis, columns, header)) {
+    return(spectra_in_pairs(sheet, rows, c(axis, columns), headers))
   }
-  y <- table_values(sheet, rows, columns, transpose = TRUE)
-  x <- table_values(sheet, rows, down$column)[, 1]
+  block <- block_of_columns(sheet, rows, axis, columns, header)
   if (is.null(options$decimal)) {
-    check_split_decimals(sheet, rows, x, y)
+    check_split_decimals(sheet, rows, block$x, block$y)
   }
-  check_positions(sheet, x, rows)
-  # Split at its spaces, a header such as "Raman Shift Intensity" fits no column, but has the unit.
-  loose <- if (length(header) == 0 && sheet$sep == " " && rows[1] > 1) row_words(sheet, rows[1] - 1)
-  x_labels <- c(vapply(header, `[`, "", down$column), cell_text(sheet, rows[1], down$column))
-  block <- new_spectra_block(x, y, text_units(sheet, rows[1], c(x_labels, loose)))
-  header <- lapply(header, `[`, columns)
-  blocks <- split_channels(block, header, sheet, rows[1] - 1)
-  if (length(blocks) == 1 && nrow(blocks[[1]]$y) == length(columns)) {
-    properties <- property_rows(sheet, setdiff(above, headers), down$column, columns)
+  check_positions(sheet, block$x, rows)
+  blocks <- split_channels(block, lapply(header, `[`, columns), sheet, c(headers, rows)[1])
+  if (nrow(blocks[[1]]$y) == length(columns)) {
+    properties <- property_rows(sheet, setdiff(above, headers), axis, columns)
     blocks[[1]]$columns <- c(blocks[[1]]$columns, properties)
-    if (down$column == 1 && all(diff(c(1, columns)) == 1)) {
-      blocks[[1]]$origin <- table_origin(sheet, rows, above)
-    }
+    blocks[[1]]$origin <- table_origin(sheet, rows, c(axis, columns), above)
   }
   blocks
+}
+
+block_of_columns <- function(sheet, rows, axis, columns, header) {
+  y <- table_values(sheet, rows, columns, transpose = TRUE)
+  x <- table_values(sheet, rows, axis)[, 1]
+  # Split at its spaces, a header such as "Raman Shift Intensity" fits no column, but has the unit.
+  loose <- if (length(header) == 0 && sheet$sep == " " && rows[1] > 1) row_words(sheet, rows[1] - 1)
+  labels <- c(vapply(header, `[`, "", axis), cell_text(sheet, rows[1], axis), loose)
+  new_spectra_block(x, y, text_units(sheet, rows[1], labels))
 }
 
 # The longest run of numbers, and the rows beside it that carry on along the axis. Numbers in a
@@ -63,46 +65,57 @@ without_idle_rows <- function(sheet, rows) {
 }
 
 # The rows just above and below the table that are data with a bad x, and no header or footer.
-# Its label is nearly a number, or holds one within the `limits`.
 spoiled_rows <- function(sheet, rows, axis, limits) {
   beside <- intersect(range(rows) + c(-1, 1), which(sheet$counts > 0))
   Filter(function(row) {
     label <- cell_text(sheet, row, axis)
-    if (label == "") {
-      # Pixels at the edge of a detector are counted, but may have no position.
-      pixel <- axis > 1 && !is.na(sheet$numbers[row, 1])
-      return(!pixel && (row > rows[1] || (row > 1 && labels_axis(cell_text(sheet, row - 1, axis)))))
+    if (label != "") {
+      return(is.na(sheet$numbers[row, axis]) && is_mangled_position(label, limits))
     }
-    digits <- nchar(gsub("\\P{Nd}", "", label, perl = TRUE))
-    mangled <- is.na(sheet$numbers[row, axis]) && digits > 0 &&
-      (nchar(label) - digits <= 3 || 1 %in% findInterval(numbers_in_label(label), limits))
-    (mangled || is_failed_number(label)) && !labels_axis(label)
+    # Pixels at the edge of a detector are counted, but may have no position.
+    pixel <- axis > 1 && !is.na(sheet$numbers[row, 1])
+    !pixel && (row > rows[1] || (row > 1 && labels_axis(cell_text(sheet, row - 1, axis))))
   }, beside)
 }
 
+# Whether a label is nearly a number, or holds one within the `limits`.
+is_mangled_position <- function(label, limits) {
+  digits <- nchar(gsub("\\P{Nd}", "", label, perl = TRUE))
+  !labels_axis(label) && any(
+    digits > 0 && nchar(label) - digits <= 3, is_failed_number(label),
+    findInterval(numbers_in_label(label), limits) == 1
+  )
+}
+
 # All columns but the axis, row numbers, remarks, and blank ones without a name.
-spectrum_columns <- function(sheet, rows, down) {
+spectrum_columns <- function(sheet, rows, axis) {
   columns <- seq_len(ncol(sheet$numbers))
   kept <- columns %in% columns_of_numbers(sheet, rows)
   named <- rows[1] > 1 & row_text(sheet, max(1, rows[1] - 1)) != ""
-  named <- named & all(named[kept & columns > down$column])
-  for (j in which(!kept)) {
-    cells <- cell_text(sheet, rows, j)
-    empty <- all(named[j], j > down$column, sheet$widths[rows] >= j, is_missing_cell(cells))
-    # Numbers with a unit or another decimal mark are for an error to point out.
-    dressed <- all(grepl("^[-+<>]?[0-9][0-9.,]* ?[^0-9]{0,3}$", cells[cells != ""])) &&
-      length(unique(cells)) > 2
-    kept[j] <- empty || dressed || any(!is.na(sheet$numbers[rows, j]), startsWith(cells, "#DIV"))
-  }
-  for (j in which(kept & columns < down$column)) {
+  named <- named & all(named[kept & columns > axis]) & columns > axis
+  kept[!kept] <- vapply(which(!kept), function(j) is_poor_spectrum(sheet, rows, j, named[j]), NA)
+  # Before the axis stand counters, and settings that are the same on each line.
+  for (j in which(kept & columns < axis)) {
     values <- sheet$numbers[rows, j]
     kept[j] <- !is_consecutive(values) && (length(unique(values)) > 1 || sum(kept) == 2)
   }
-  kept[down$column] <- FALSE
+  kept[axis] <- FALSE
   if (!any(kept)) {
     abort_sheet(sheet, rows[1], "it has an axis, but no values beside it.", class = "no_spectra")
   }
   which(kept)
+}
+
+# Whether a column with few numbers or none is meant as a spectrum all the same. Its cells are then
+# missing, or an error points them out, such as numbers with a unit.
+is_poor_spectrum <- function(sheet, rows, column, named) {
+  cells <- cell_text(sheet, rows, column)
+  dressed <- grepl("^[-+<>]?[0-9][0-9.,]* ?[^0-9]{0,3}$", cells[cells != ""])
+  any(
+    !is.na(sheet$numbers[rows, column]), startsWith(cells, "#DIV"),
+    all(named, sheet$widths[rows] >= column, is_missing_cell(cells)),
+    all(dressed, length(unique(cells)) > 2)
+  )
 }
 
 # "400,5,0,12" may be two numbers with decimal commas.

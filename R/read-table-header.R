@@ -7,14 +7,19 @@ label_rows <- function(sheet, top, columns) {
   while (columns[1] > 1 && top > 1 && !is.na(sheet$numbers[top - 1, 1])) top <- top - 1
   # Over one spectrum, every title of the form "key,value" would pass.
   above <- utils::head(rev(seq_len(top - 1)), if (length(columns) > 2) 50 else 2)
-  labeled <- vapply(above, function(row) {
-    cells <- cell_text(sheet, row, columns)
-    filled <- mean(cells[-1] != "")
-    # Split at its spaces, a title may have as many words as the table has columns.
-    fits <- sheet$sep != " " || (sheet$widths[row] == sheet$widths[top] && !any(endsWith(cells, ":")))
-    fits && (filled == 1 || (filled >= 0.5 && row == top - 1 && sheet$widths[row] >= max(columns)))
-  }, NA)
+  labeled <- vapply(above, labels_all_columns, NA, sheet = sheet, top = top, columns = columns)
   above[labeled & (seq_along(above) <= 2 | cumprod(labeled) == 1)]
+}
+
+# The row next to the numbers may leave some of them without a name.
+labels_all_columns <- function(row, sheet, top, columns) {
+  cells <- cell_text(sheet, row, columns)
+  # Split at its spaces, a title may have as many words as the table has columns.
+  if (sheet$sep == " " && any(sheet$widths[row] != sheet$widths[top], endsWith(cells, ":"))) {
+    return(FALSE)
+  }
+  filled <- mean(cells[-1] != "")
+  filled == 1 || all(filled >= 0.5, row == top - 1, sheet$widths[row] >= max(columns))
 }
 
 # Those of the `rows` that may name the spectra or their unit. Where one is marked as such by its
@@ -22,7 +27,8 @@ label_rows <- function(sheet, top, columns) {
 header_rows <- function(sheet, rows, axis, columns) {
   corners <- cell_text(sheet, rows, axis)
   marked <- labels_axis(corners) | labels_sample(corners)
-  naming <- !is.null(spectrum_names(lapply(rows[marked], cell_text, sheet = sheet, columns = columns)))
+  labels <- lapply(rows[marked], cell_text, sheet = sheet, columns = columns)
+  naming <- !is.null(spectrum_names(labels))
   kept <- marked | (seq_along(rows) <= 2 & !labels_class(corners) &
     (!naming | length(columns) == 1 | grepl("^$|^[(\\[]|^units?$", tolower(corners))))
   rows[kept][order(!labels_axis(corners[kept]))]
@@ -36,7 +42,8 @@ property_rows <- function(sheet, rows, axis, columns) {
     text <- returned_text(sheet, cell_text(sheet, row, columns), row)
     if (is_number_column(numbers, text)) numbers else text
   })
-  stats::setNames(values, unreserved_names(returned_text(sheet, cell_text(sheet, rows, axis), rows)))
+  labels <- returned_text(sheet, cell_text(sheet, rows, axis), rows)
+  stats::setNames(values, unreserved_names(labels))
 }
 
 # The row of labels that best tells several spectra apart. Replicates may share a name, but a row

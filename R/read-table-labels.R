@@ -3,7 +3,8 @@
 
 label_is <- function(labels, words) {
   bare <- gsub("^[#'\\s]+|\\s*([(\\[].*|#\\s*[0-9]+)$", "", labels, perl = TRUE)
-  grepl(sprintf("^(?:%s)[\\s.:]*$", paste(words, collapse = "|")), bare, ignore.case = TRUE, perl = TRUE)
+  pattern <- sprintf("^(?:%s)[\\s.:]*$", paste(words, collapse = "|"))
+  grepl(pattern, bare, ignore.case = TRUE, perl = TRUE)
 }
 
 numbers_in_label <- function(label) {
@@ -64,7 +65,9 @@ lists_samples <- function(labels) {
 # The role of each column of a file that holds one measurement, or NA.
 channel_roles <- list(
   dark = "dark( (counts|current|signal|spectrum))?",
-  reference = c("(white )?ref(erence)?( (counts|signal|spectrum))?", "background", "baseline", "white"),
+  reference = c(
+    "(white )?ref(erence)?( (counts|signal|spectrum))?", "background", "baseline", "white"
+  ),
   sample = c("(sample|target|raw)( (counts|data|signal|spectrum))?", "scope"),
   error = c("sd", "std?[ _.]?dev(iation)?", "(std?[ _.]*)?err(or)?", "sigma", "uncertainty", "std"),
   # A ratio to the reference, and then what is only corrected.
@@ -73,8 +76,8 @@ channel_roles <- list(
     "% ?(t|r|tr)", "processed"
   ),
   corrected = c(
-    "dark subtracted", "corrected", "scope corrected.*", "(ir)?radiance", "absolute irradiance", "intensity",
-    "counts", "signal"
+    "dark subtracted", "corrected", "scope corrected.*", "(ir)?radiance", "absolute irradiance",
+    "intensity", "counts", "signal"
   )
 )
 

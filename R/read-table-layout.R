@@ -1,9 +1,16 @@
 # Which way the spectra of a table run. An axis is in order, so the numbers usually decide. Where
 # both the first column and the header are in order, all further signs must agree, or the user is
-# asked.
+# asked. `down` is the axis if the spectra are in columns, and `across` if they are in rows. Each
+# function layouts_*() returns those that remain possible, which settles the matter if there is one.
 
 choose_layout <- function(sheet, down, across) {
-  layout <- if (is.null(across)) layout_without_header(sheet, down) else layout_of(sheet, down, across)
+  layout <- if (is.null(across)) {
+    layouts_without_header(sheet, down)
+  } else if (is.na(sheet$numbers[across$row, down$column])) {
+    layouts_with_corner(sheet, down, across)
+  } else {
+    layouts_without_corner(sheet, down, across)
+  }
   if (length(layout) == 1) {
     return(layout)
   }
@@ -17,37 +24,39 @@ choose_layout <- function(sheet, down, across) {
 }
 
 # No row can be the axis. "rows" then leads to the error that the table has none.
-layout_without_header <- function(sheet, down) {
-  if (labels_axis(down$label)) {
+layouts_without_header <- function(sheet, down) {
+  corner <- cell_text(sheet, max(1, down$rows[1] - 1), seq_len(down$column))
+  # "Sample" may also stand before the names in the header.
+  if (labels_axis(down$label) || is_spectral(down$values) && any(lists_samples(corner))) {
     return("columns")
   }
-  corner <- cell_text(sheet, max(1, down$rows[1] - 1), seq_len(down$column))
-  # R and pandas number the rows of any table.
-  if (is_counting(down$values) && all(labels_counter(corner))) {
-    return(NULL)
-  }
   if (any(lists_samples(corner))) {
-    # "Sample" may also stand before the names in the header.
-    return(if (is_spectral(down$values)) "columns" else if (!is_regular(down$values)) "rows")
+    return(if (!is_regular(down$values)) "rows")
   }
-  # A few values are often in order by chance.
-  long <- length(down$values) >= min(sheet$counts[down$rows[1]] - 1, 10)
-  first <- all(!is.na(sheet$numbers[down$rows[1], seq_len(down$column)]))
-  convincing <- is_evenly_spaced(down$values) || (is_regular(down$values) && length(down$values) >= 10)
-  if (convincing || (mostly_monotone(down$values) && long && first)) "columns"
+  # R and pandas number the rows of any table.
+  row_numbers <- is_counting(down$values) && all(labels_counter(corner))
+  if (!row_numbers && is_ordered_beyond_chance(sheet, down)) "columns"
 }
 
-# The layouts that the table allows; the choice is open unless there is just one.
-layout_of <- function(sheet, down, across) {
-  if (!is.na(sheet$numbers[across$row, down$column])) {
-    return(layout_without_corner(sheet, down, across))
-  }
+# A few values are often in order by chance, and so is a property that samples were sorted by.
+is_ordered_beyond_chance <- function(sheet, down) {
+  count <- length(down$values)
+  leads <- !anyNA(sheet$numbers[down$rows[1], seq_len(down$column)])
+  any(
+    is_evenly_spaced(down$values), is_regular(down$values) && count >= 10,
+    all(mostly_monotone(down$values), leads, count >= min(sheet$counts[down$rows[1]] - 1, 10))
+  )
+}
+
+# The header has a label or an empty cell over the first column of numbers.
+layouts_with_corner <- function(sheet, down, across) {
   corner <- cell_text(sheet, across$row, seq_len(across$columns[1] - 1))
   if (down$column %in% across$columns || is_map_corner(corner)) {
     return("rows")
   }
   if (!mostly_monotone(down$values)) {
-    return(c("rows", if (labels_axis(down$label) && !is_evenly_spaced(across$values)) "columns"))
+    spoiled <- all(labels_axis(down$label), !is_evenly_spaced(across$values))
+    return(c("rows", if (spoiled) "columns"))
   }
   by_numbers <- signs_in_numbers(down$values, across$values)
   if (length(by_numbers) == 2 && by_numbers[1] == by_numbers[2]) {
@@ -56,24 +65,27 @@ layout_of <- function(sheet, down, across) {
   unique(c(by_numbers, signs_in_labels(sheet, down, across, corner)))
 }
 
-# The first row is all numbers: the axis over unnamed spectra, or the first point of each.
-layout_without_corner <- function(sheet, down, across) {
+# The first row has a number over every column of numbers. It is the axis, or the first point of
+# each spectrum.
+layouts_without_corner <- function(sheet, down, across) {
   first <- cell_text(sheet, across$row + 0:1, 1)
-  titled <- is.na(sheet$numbers[across$row, 1]) && first[1] != first[2]
-  if (titled || !mostly_monotone(down$values)) {
-    return(if (titled || is_axis_header(sheet, across)) "rows")
+  if (is.na(sheet$numbers[across$row, 1]) && first[1] != first[2]) {
+    return("rows")
   }
-  if (sheet$counts[across$row] == 2) {
-    return("columns")
+  if (!mostly_monotone(down$values)) {
+    return(if (is_axis_header(sheet, across)) "rows")
   }
   # Values are seldom evenly spaced, and the first step down from a header is out of all scale.
   regular <- c(columns = is_regular(down$values), rows = is_regular(across$values))
-  if (labels_axis(down$label) && !regular[["rows"]]) "columns" else names(which(regular))
+  single <- sheet$counts[across$row] == 2
+  labeled <- labels_axis(down$label) && !regular[["rows"]]
+  if (single || labeled) "columns" else names(which(regular))
 }
 
 # Stage coordinates stand before each spectrum of a map, under "X" and "Y" or under nothing.
 is_map_corner <- function(corner) {
-  length(corner) > 1 && (all(corner == "") || (label_is(corner[1], "x") && label_is(corner[2], "y")))
+  length(corner) > 1 &&
+    (all(corner == "") || (label_is(corner[1], "x") && label_is(corner[2], "y")))
 }
 
 signs_in_numbers <- function(down, across) {
@@ -93,17 +105,25 @@ signs_in_numbers <- function(down, across) {
 signs_in_labels <- function(sheet, down, across, corner) {
   rows <- down$rows[even_positions(length(down$rows), 25)]
   text_before <- is.na(sheet$numbers[rows, seq_len(down$column - 1)])
-  # The numbers in "S1" or "10 ppm" belong to names; those in "A450" may be positions.
-  named <- !across$unit %in% c("", "nm", "cm") ||
-    (!across$prefix %in% neutral_prefixes && max(across$values) <= 150)
-  named <- named && !(is_counting(down$values) && down$label == "")
-  # "Wavelength" may also stand before the positions in the header.
-  outranked <- is_evenly_spaced(across$values) && min(across$values) > 150 && !is_spectral(down$values) &&
-    length(across$values) > length(down$values) && !is_consecutive(across$values)
+  row_numbers <- is_counting(down$values) && down$label == ""
   c(
     if (any(lists_samples(corner), text_before, across$unit %in% c("nm", "cm"))) "rows",
-    if (labels_axis(down$label)) c("columns", if (outranked) "rows"),
-    if (named) "columns"
+    if (labels_axis(down$label)) c("columns", if (may_label_header(down, across)) "rows"),
+    if (are_numbered_names(across) && !row_numbers) "columns"
+  )
+}
+
+# The numbers in "S1" or "10 ppm" belong to names; those in "A450" may be positions.
+are_numbered_names <- function(across) {
+  !across$unit %in% c("", "nm", "cm") ||
+    (!across$prefix %in% neutral_prefixes && max(across$values) <= 150)
+}
+
+# "Wavelength" may also stand before the positions in the header, if they make the better axis.
+may_label_header <- function(down, across) {
+  all(
+    is_evenly_spaced(across$values), min(across$values) > 150, !is_consecutive(across$values),
+    length(across$values) > length(down$values), !is_spectral(down$values)
   )
 }
 
@@ -127,7 +147,8 @@ check_header <- function(sheet, across, core, forced) {
 # Whether the row has no title, and values that are like those below it and unlike an axis.
 may_be_spectrum <- function(sheet, across, core) {
   titles <- cell_text(sheet, across$row, seq_len(across$columns[1] - 1))
-  axis_like <- is_evenly_spaced(across$values) || (is_regular(across$values) && max(across$values) > 150)
+  axis_like <- is_evenly_spaced(across$values) ||
+    (is_regular(across$values) && max(across$values) > 150)
   if (axis_like || anyNA(sheet$numbers[across$row, across$columns]) ||
     any(titles == "" | lists_samples(titles) | labels_axis(titles))) {
     return(FALSE)
@@ -135,40 +156,4 @@ may_be_spectrum <- function(sheet, across, core) {
   below <- sheet$numbers[setdiff(core, across$row), across$columns]
   ends <- c(min(below, Inf, na.rm = TRUE), max(below, -Inf, na.rm = TRUE))
   all(across$values >= ends[1] - diff(ends) & across$values <= ends[2] + diff(ends))
-}
-
-# Two detectors may overlap, and a fault further on deserves an error of its own.
-mostly_monotone <- function(values) {
-  steps <- sign(diff(values[!is.na(values)]))
-  length(steps) > 0 && abs(sum(steps)) >= 0.85 * length(steps)
-}
-
-# In order, with steps that differ by no more than the factor `spread`.
-is_regular <- function(values, spread = 3) {
-  length(values) > 2 && is_monotone(values) &&
-    max(abs(diff(values))) <= spread * min(abs(diff(values)))
-}
-
-is_evenly_spaced <- function(values) {
-  is_regular(values, 1.05)
-}
-
-is_consecutive <- function(values) {
-  length(values) > 1 && isTRUE(all(diff(values) == 1)) && values[1] == round(values[1])
-}
-
-is_counting <- function(values) {
-  is_consecutive(values) && values[1] %in% 0:1
-}
-
-# Many positions in the range of wavelengths and wavenumbers, nearly all at regular steps. Sample
-# numbers are consecutive or irregular, and times and amounts start at 0.
-is_spectral <- function(values) {
-  values <- values[!is.na(values)]
-  if (length(values) < 20 || max(values) <= 150 || values[1] == 0 || is_consecutive(values)) {
-    return(FALSE)
-  }
-  steps <- diff(values) / stats::median(diff(values))
-  fractional <- any(values != round(values))
-  isTRUE(mean(if (fractional) steps > 0.4 & steps < 2.5 else steps == 1) >= 0.9)
 }

@@ -5,15 +5,20 @@
 # the spectrum of each row.
 find_long_table <- function(sheet, core, down, forced) {
   one_axis <- mostly_monotone(down$values) && !comes_again(down$values)
-  if (!forced && ((one_axis && !is_counting(down$values)) || !ncol(sheet$numbers) %in% 3:30)) {
-    return(NULL)
+  possible <- ncol(sheet$numbers) %in% 3:30 && (!one_axis || is_counting(down$values))
+  long <- if (forced || possible) group_long_rows(sheet, core, forced)
+  if (all(is.null(long), forced, !one_axis)) {
+    abort_sheet(sheet, core[1], "no columns give a sample, a position and a value in each row.")
   }
+  long
+}
+
+group_long_rows <- function(sheet, core, forced) {
   long <- long_table_rows(sheet, core)
   numeric <- columns_of_numbers(sheet, core)
   # Labels such as X900 are positions, whatever their column is called.
-  first <- cell_text(sheet, core[1], numeric)
-  dressed <- grepl("^[[:alpha:]]|[[:alpha:]]$|cm", first) & !is.na(sheet$numbers[core[1], numeric])
-  long$labels[numeric[dressed]] <- "position"
+  worded <- grepl("^[[:alpha:]]|[[:alpha:]]$|cm", cell_text(sheet, core[1], numeric))
+  long$labels[numeric[worded & !is.na(sheet$numbers[core[1], numeric])]] <- "position"
   cells <- lapply(seq_along(long$labels), function(j) {
     as_numbers <- j %in% numeric && !labels_sample(long$labels[j])
     if (as_numbers) sheet$numbers[long$rows, j] else cell_text(sheet, long$rows, j)
@@ -24,9 +29,7 @@ find_long_table <- function(sheet, core, down, forced) {
       return(c(long, list(axis = axis, spectrum = spectrum)))
     }
   }
-  if (forced && !one_axis) {
-    abort_sheet(sheet, long$rows[1], "no columns give a sample, a position and a value in each row.")
-  }
+  NULL
 }
 
 # list(rows, header, labels). The rows reach past bad lines, which are then refused.
@@ -78,9 +81,9 @@ long_axis_columns <- function(cells, labels, numeric, forced) {
 number_spectra <- function(cells, labels, numeric, axis) {
   codes <- lapply(cells, function(column) match(column, unique(column)))
   repeating <- which(vapply(codes, max, 0) <= length(codes[[1]]) / 2)
-  values <- c(max(setdiff(numeric, which(lists_samples(labels))), 0), which(!is.na(channel_role(labels)) &
-    !labels_sample(labels)))
-  keys <- setdiff(repeating, c(axis, intersect(values, numeric)))
+  measured <- setdiff(numeric, which(lists_samples(labels)))
+  values <- c(max(measured, 0), measured[!is.na(channel_role(labels[measured]))])
+  keys <- setdiff(repeating, c(axis, values))
   spectrum <- rep(1, length(codes[[1]]))
   for (j in keys[order(!labels_sample(labels[keys]), keys %in% numeric)]) {
     both <- spectrum * (length(spectrum) + 1) + codes[[j]]
@@ -103,23 +106,13 @@ is_long_table <- function(positions, spectrum, named) {
 spectra_in_long_table <- function(sheet, long) {
   rows <- long$rows
   first <- rows[match(long$spectrum, long$spectrum)]
-  others <- setdiff(seq_along(long$labels), long$axis)
-  numeric <- intersect(others, columns_of_numbers(sheet, rows))
-  steady <- Filter(function(j) {
-    if (j %in% numeric) {
-      return(identical(sheet$numbers[rows, j], sheet$numbers[first, j]))
-    }
-    identical(cell_text(sheet, rows, j), cell_text(sheet, first, j))
-  }, others)
-  counters <- Filter(function(j) is_consecutive(sheet$numbers[rows, j]) && j < long$axis, numeric)
-  values <- setdiff(numeric, c(steady, counters))
-  if (length(numeric) == 0) {
-    abort_sheet(sheet, rows[1], "it has samples and positions, but no values.")
-  }
-  values <- if (length(values) > 0) values else max(numeric)
-  steady <- setdiff(steady, values)
+  values <- long_value_columns(sheet, long, first)
+  # The columns that stay the same within each spectrum describe it.
+  others <- setdiff(seq_along(long$labels), c(long$axis, values))
+  steady <- Filter(function(j) is_steady_column(sheet, j, rows, first), others)
   labels <- long$labels
-  if (length(steady) == 1 && !steady %in% numeric && !labels_class(labels[steady])) {
+  only_text <- length(steady) == 1 && anyNA(sheet$numbers[first, steady])
+  if (only_text && !labels_class(labels[steady])) {
     labels[steady] <- "sample"
   }
   described <- c(
@@ -136,6 +129,26 @@ spectra_in_long_table <- function(sheet, long) {
   }), recursive = FALSE)
 }
 
+is_steady_column <- function(sheet, column, rows, first) {
+  numbers <- sheet$numbers[rows, column]
+  worded <- is.na(numbers)
+  identical(numbers, sheet$numbers[first, column]) &&
+    identical(cell_text(sheet, rows[worded], column), cell_text(sheet, first[worded], column))
+}
+
+# The columns of numbers that vary within a spectrum, less row numbers; or else the last.
+long_value_columns <- function(sheet, long, first) {
+  numeric <- setdiff(columns_of_numbers(sheet, long$rows), long$axis)
+  if (length(numeric) == 0) {
+    abort_sheet(sheet, long$rows[1], "it has samples and positions, but no values.")
+  }
+  values <- Filter(function(j) {
+    row_numbers <- j < long$axis && is_consecutive(sheet$numbers[long$rows, j])
+    !row_numbers && !is_steady_column(sheet, j, long$rows, first)
+  }, numeric)
+  if (length(values) > 0) values else max(numeric)
+}
+
 # list(column, channel) for each column of values, with the one to return first.
 long_channels <- function(sheet, long, values) {
   if (length(values) == 1) {
@@ -146,12 +159,9 @@ long_channels <- function(sheet, long, values) {
   y <- t(sheet$numbers[long$rows, values])
   roles <- find_channels(labels, y)$roles %||% rep("spectra", length(values))
   main <- main_channel(roles, y)
-  note_file(sheet$file, "channel", paste(
-    "the", listing("column", labels[-main]), "did not become spectra; see `channel`"
-  ))
-  roles[roles %in% c(result_roles, "spectra")] <- "processed"
+  note_other_channels(sheet$file, labels[-main])
   lapply(union(main, seq_along(values)), function(i) {
-    list(column = values[i], channel = c(roles[i], labels[i]))
+    list(column = values[i], channel = new_channel(roles[i], labels[i]))
   })
 }
 
@@ -165,7 +175,8 @@ long_blocks <- function(sheet, long, column, described) {
   x <- points[groups[[1]], 1]
   all <- unlist(groups, use.names = FALSE)
   if (all(lengths(groups) == length(x)) && all(points[all, 1] == x)) {
-    return(list(new_spectra_block(x, matrix(points[all, 2], length(groups), byrow = TRUE), described)))
+    y <- matrix(points[all, 2], length(groups), byrow = TRUE)
+    return(list(new_spectra_block(x, y, described)))
   }
   lapply(seq_along(groups), function(g) {
     own <- lapply(described, function(values) values[min(g, length(values))])

@@ -7,7 +7,7 @@ is_paired <- function(sheet, rows, axis, columns, header) {
   x <- sheet$numbers[rows, axis]
   all(vapply(columns[seq(2, length(columns), 2)], function(j) {
     again <- sheet$numbers[rows, j]
-    named <- vapply(header, function(labels) labels[j] == labels[axis] && labels_axis(labels[j]), NA)
+    named <- vapply(header, function(row) row[j] == row[axis] && labels_axis(row[j]), NA)
     close <- isTRUE(all(abs(again - x) <= 0.02 * diff(range(x, na.rm = TRUE))))
     mostly_monotone(again) && (close || any(named))
   }, NA))

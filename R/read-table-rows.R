@@ -23,9 +23,11 @@ spectra_in_rows <- function(sheet, across) {
   check_unplaced_columns(sheet, rows, others, labels, columns)
   # Over numbers, "Thickness (nm)" is no unit of the axis.
   corner <- labels[labels_axis(labels) | (others == 1 & anyNA(sheet$numbers[rows, 1]))]
+  # A remark in the corner may state both units, as in "axis: nm / data: absorbance".
+  remark <- grep(":", corner, value = TRUE)
   new_spectra_block(across$values, values, c(
     describing_columns(sheet, rows, others, labels, header),
-    text_units(sheet, header, c(cell_text(sheet, header, across$columns[1]), corner), grep(":", corner, value = TRUE))
+    text_units(sheet, header, c(cell_text(sheet, header, across$columns[1]), corner), remark)
   ))
 }
 
@@ -36,7 +38,8 @@ spectrum_rows <- function(sheet, across, columns, others) {
   rows <- seq(header + 1, length(counts))
   # A footer has no numbers under the axis, or one with a label, such as "Rows: 21".
   lone <- rows[counts[rows] == 1]
-  footers <- lone[grepl("total|sum|count|rows|samples|spectra|:$", tolower(cell_text(sheet, lone, 1)))]
+  labels <- tolower(cell_text(sheet, lone, 1))
+  footers <- lone[grepl("total|sum|count|rows|samples|spectra|:$", labels)]
   last <- max(header + 1, setdiff(rows[counts[rows] > 0], footers))
   # A spectrum may be all gaps.
   last <- last + sum(cumprod(is_failed_number(cell_text(sheet, rows[rows > last], max(columns)))))
@@ -44,8 +47,11 @@ spectrum_rows <- function(sheet, across, columns, others) {
   alike <- rows[counts[rows] == 0 | sheet$numbers[rows, columns[1]] %in% across$values[1]]
   idle <- Filter(function(row) {
     cells <- row_text(sheet, row)
-    units <- row == header + 1 && counts[row] == 0 && all(cells[columns] == cells[columns[1]]) &&
-      !is_missing_cell(cells[columns[1]]) && !is_failed_number(cells[columns[1]])
+    unit <- cells[columns[1]]
+    units <- all(
+      row == header + 1, counts[row] == 0, cells[columns] == unit, unit != "",
+      !is_failed_number(unit)
+    )
     copy <- identical(cells, row_text(sheet, header)) && any(cells[others] != "")
     units || copy || is_comment(cells)
   }, alike)
@@ -87,7 +93,8 @@ check_unplaced_columns <- function(sheet, rows, others, labels, columns) {
     first <- filled[which.min(filled[, 1]), ]
     abort_sheet(
       sheet, rows[first[1]],
-      "column {sheet$margin + unplaced[first[2]]} has a number, but the header has no position for it."
+      "column {sheet$margin + unplaced[first[2]]} has a number, but the header has no position for
+       it."
     )
   }
 }

@@ -97,7 +97,7 @@ column_in_core <- function(column, sheet, core) {
 find_axis_column <- function(sheet, core) {
   numeric <- union(columns_of_numbers(sheet, core), which(!is.na(sheet$numbers[core[1], ]))[1])
   found <- lapply(union(utils::head(numeric, 5), max(numeric)), column_in_core, sheet, core)
-  varying <- Filter(function(one) length(one$rows) < 3 || any(one$values != one$values[1], na.rm = TRUE), found)
+  varying <- Filter(function(one) length(one$rows) < 3 || length(unique(one$values)) > 1, found)
   found <- if (length(varying) > 0 && length(found) > 2) varying else found
   first <- found[[1]]
   labels <- vapply(found, `[[`, "", "label")
@@ -128,15 +128,13 @@ find_axis_row <- function(sheet, core, forced) {
   first <- which(full)[1]
   for (row in setdiff(c(first - 1, first, core[1] - 1, core[1]), c(0, length(full)))) {
     axis <- positions_in_row(sheet, row)
-    worded <- !full[row] && full[row + 1]
-    # A few numbers above a row of words are a title.
-    title <- length(axis$columns) <= 4 && sheet$counts[row + 1] == 0 && row < core[1]
-    if (title || (worded && stands_over_axis(sheet, row, axis))) next
-    if (spans_table(sheet, axis) && (forced || mostly_monotone(axis$values))) {
+    worded <- all(!full[row], full[row + 1])
+    if (is_above_header(sheet, row, axis, worded, core)) next
+    if (spans_table(sheet, axis) && any(forced, mostly_monotone(axis$values))) {
       return(axis)
     }
     # Under a header of names come data, even if they happen to be in order.
-    if (!forced && worded && is_header(sheet, row)) {
+    if (all(!forced, worded) && is_header(sheet, row)) {
       return(NULL)
     }
   }
@@ -149,10 +147,13 @@ spans_table <- function(sheet, axis) {
   count >= max(2, usual_count(sheet) / 2) || (count >= 3 && all(row_text(sheet, axis$row) != ""))
 }
 
-# Whether a row only names or counts the bands, whose positions are in the next.
-stands_over_axis <- function(sheet, row, axis) {
-  is.na(sheet$numbers[row + 1, 1]) && (is.null(axis) || is_counting(axis$values)) &&
-    is_spectral(sheet$numbers[row + 1, ])
+# A few numbers above a row of words are a title, and a row may only name or count the bands whose
+# positions are in the next.
+is_above_header <- function(sheet, row, axis, worded, core) {
+  title <- all(length(axis$columns) <= 4, sheet$counts[row + 1] == 0, row < core[1])
+  names_bands <- worded && is.na(sheet$numbers[row + 1, 1]) &&
+    (is.null(axis) || is_counting(axis$values))
+  title || (names_bands && is_spectral(sheet$numbers[row + 1, ]))
 }
 
 # The first row of a long table may be in order by chance, but the next repeats a part of it.
@@ -172,7 +173,8 @@ positions_in_row <- function(sheet, row) {
   words <- which(is.na(values))
   labels <- cell_text(sheet, row, words)
   # write.csv2() leaves decimal points in the header. "1.100" alone could be either number.
-  other <- cells_to_numbers(labels, list(decimal = setdiff(c(".", ","), sheet$decimal), grouped = FALSE))
+  mark <- setdiff(c(".", ","), sheet$decimal)
+  other <- cells_to_numbers(labels, list(decimal = mark, grouped = FALSE))
   unsure <- labels[!is.na(other)]
   if (!all(grepl(number_pattern(sheet$decimal, TRUE), unsure, perl = TRUE))) {
     values[words] <- other

@@ -13,7 +13,10 @@ omnic_bytes <- function(y, ends = c(4000, 3000), titles = NULL, codes = c(1, 17)
       "4" = u32(length(y[[i]])), "8" = as.raw(codes[1]), "12" = as.raw(codes[2]), "16" = f32(ends)
     )
     title <- if (!is.null(titles)) byte_block(260, "0" = charToRaw(titles[i]), "256" = u32(86400))
-    c(list("2" = header, "27" = raw(10), "3" = f32(y[[i]])), if (!is.null(title)) list("107" = title))
+    c(
+      list("2" = header, "27" = raw(10), "3" = f32(y[[i]])),
+      if (!is.null(title)) list("107" = title)
+    )
   }))
   starts <- 304 + 16 * length(parts) + cumsum(lengths(parts)) - lengths(parts)
   directory <- Map(function(key, at, size) {
@@ -26,14 +29,14 @@ omnic_bytes <- function(y, ends = c(4000, 3000), titles = NULL, codes = c(1, 17)
   c(header, unlist(c(directory, parts), use.names = FALSE))
 }
 
-perkin_elmer_bytes <- function(y, ends = c(4000, 3000), points = length(y), range = base::range(y)) {
+perkin_elmer_bytes <- function(y, ends = c(4000, 3000), points = length(y), limits = range(y)) {
   block <- function(id, ...) c(u16(id), u32(length(c(...))), ...)
   text <- function(id, text) block(id, u16(c(29987, nchar(text))), charToRaw(text))
   c(byte_block(44, "0" = charToRaw("PEPE2D constant interval DataSet file")), block(
     120,
     # The history holds blocks with the ids of the real ones.
     block(35711, block(35698, u16(29981), f64(1:2))),
-    block(35698, u16(29981), f64(ends)), block(35699, u16(29981), f64(range)),
+    block(35698, u16(29981), f64(ends)), block(35699, u16(29981), f64(limits)),
     block(35701, u16(29995), u32(points)), text(35703, "cm-1"), text(35704, "%T"),
     block(35708, u16(29974), u32(8 * length(y)), f64(y)), text(35713, "film")
   ))

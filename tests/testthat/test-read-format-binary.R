@@ -26,7 +26,7 @@ test_that("PerkinElmer's blocks are walked, and its stated range is checked", {
   table <- read_content(perkin_elmer_bytes(y))
   expect_spectra(table, c(4000, 3500, 3000), y)
   expect_equal(described(table, "title", "x_unit", "y_unit"), c("film", "1/cm", "transmittance"))
-  expect_warning(read_content(perkin_elmer_bytes(y, range = 0:1)), "outside")
+  expect_warning(read_content(perkin_elmer_bytes(y, limits = 0:1)), "outside")
   expect_unreadable(perkin_elmer_bytes(y, points = 2e9), "byte [0-9]+.*too short")
   expect_unreadable(perkin_elmer_bytes(y, points = 2), "byte [0-9]+.*2 points")
   expect_cuts_refused(perkin_elmer_bytes(y))
@@ -38,7 +38,9 @@ test_that("ASD gives reflectance only where a white reference was taken", {
     bytes <- asd_bytes(y, c(2, 4, 0), real = real, note = "panel")
     table <- read_content(bytes, name = "leaf.000")
     expect_spectra(table, x, c(y[1:2] / c(2, 4), NA))
-    expect_equal(described(table, "sample", "y_unit", "date"), c("leaf", "reflectance", "2024-03-09 14:05"))
+    expect_equal(
+      described(table, "sample", "y_unit", "date"), c("leaf", "reflectance", "2024-03-09 14:05")
+    )
     expect_spectra(read_content(bytes, channel = "reference"), x, c(2, 4, 0))
   }
   counts <- read_content(asd_bytes(y, 1:3, taken = FALSE))
@@ -93,7 +95,9 @@ test_that("SPC keeps its W planes, and z starts again in each", {
 
 test_that("OPUS has its single beams on request, and its units under any encoding", {
   bytes <- opus_bytes(c(opus_spectrum(0x100f, y), opus_spectrum(0x40b, 1:3 + 0.5)))
-  expect_equal(read_content(bytes, channel = "reference")$spectra[1, ], 1:3 + 0.5, ignore_attr = TRUE)
+  expect_equal(
+    read_content(bytes, channel = "reference")$spectra[1, ], 1:3 + 0.5, ignore_attr = TRUE
+  )
   expect_unreadable(bytes, "only.*processed.*reference", channel = "dark")
   table <- read_content(bytes, encoding = "UTF-16")
   expect_equal(described(table, "x_unit", "y_unit"), c("1/cm", "absorbance"))

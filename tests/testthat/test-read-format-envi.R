@@ -4,7 +4,9 @@ pixels <- matrix(cube, 6)
 orders <- list(bsq = 1:3, bil = c(1, 3, 2), bip = c(3, 1, 2))
 
 local_cube <- function(data, ..., envir = parent.frame()) {
-  keys <- list(samples = 3, lines = 2, bands = 4, data.type = 4, interleave = "bsq", wavelength = 5:8)
+  keys <- list(
+    samples = 3, lines = 2, bands = 4, data.type = 4, interleave = "bsq", wavelength = 5:8
+  )
   do.call(local_envi, c(list(data), utils::modifyList(keys, list(...)), envir = envir))
 }
 
@@ -14,7 +16,9 @@ test_that("every interleave, type and byte order gives the pixels line by line",
     for (type in names(sizes)) {
       values <- c(aperm(cube, orders[[interleave]]))
       big <- type %in% c(2, 5, 13)
-      data <- as_bytes(if (type %in% 4:5) values + 0 else values, sizes[type], if (big) "big" else "little")
+      data <- as_bytes(
+        if (type %in% 4:5) values + 0 else values, sizes[type], if (big) "big" else "little"
+      )
       table <- read_spectra(local_cube(c(raw(3), data),
         interleave = toupper(interleave), data.type = type, byte.order = 0 + big, header.offset = 3
       ))
@@ -69,7 +73,10 @@ test_that("bad bands and overlaps are left out, and bands without wavelengths ar
 
 test_that("a header that does not fit its data is refused before anything is allocated", {
   refused <- function(pattern, ..., data = f32(cube)) {
-    expect_error(read_spectra(local_cube(data, ...)), gsub(" ", "\\\\s+", pattern), class = "cuvette_error_file")
+    expect_error(
+      read_spectra(local_cube(data, ...)), gsub(" ", "\\\\s+", pattern),
+      class = "cuvette_error_file"
+    )
   }
   refused("cube.img.*byte 95", data = head(f32(cube), -1))
   refused("cube.img.*byte 96.*needs", samples = 2e9, lines = 2e9)

@@ -1,6 +1,9 @@
 x <- c(400, 402.5, 405)
 y <- rbind(c(0.1, 0.2, 1 / 3), c(0.6, 0.5, 0.4))
-in_rows <- c("Study 7", "", ",id,fat,400,402.5,405", sprintf(",%s,2,%.15g,%.15g,%.15g", c("007", "1.1"), y[, 1], y[, 2], y[, 3]))
+in_rows <- c(
+  "Study 7", "", ",id,fat,400,402.5,405",
+  sprintf(",%s,2,%.15g,%.15g,%.15g", c("007", "1.1"), y[, 1], y[, 2], y[, 3])
+)
 in_columns <- c("nm,a,b", paste(x, y[1, ], y[2, ], sep = ","))
 
 test_that("a worksheet is read in either layout, whatever the file is called", {
@@ -11,7 +14,9 @@ test_that("a worksheet is read in either layout, whatever the file is called", {
 })
 
 test_that("sheets without spectra are passed over, and those on one axis are all read", {
-  file <- local_workbook(notes = "Measured in May", empty = character(), a = in_rows, b = in_columns)
+  file <- local_workbook(
+    notes = "Measured in May", empty = character(), a = in_rows, b = in_columns
+  )
   expect_message(table <- read_spectra(file), "notes.*empty")
   expect_equal(table$sheet, c("a", "a", "b", "b"))
   expect_equal(read_spectra(file, sheet = 4)$sample, c("a", "b"))

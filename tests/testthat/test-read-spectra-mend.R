@@ -5,7 +5,9 @@ test_that("overlapping detectors are joined in the middle, whichever way the axi
   y <- rep(c(0.4, 0.5), c(56, 31))
   joined <- c(seq(900, 994, 2), seq(996, 1100, 4))
   for (turn in list(identity, rev)) {
-    expect_message(table <- read_points(turn(x), turn(y)), "overlap.*995", class = "cuvette_message_overlap")
+    expect_message(
+      table <- read_points(turn(x), turn(y)), "overlap.*995", class = "cuvette_message_overlap"
+    )
     expect_spectra(table, turn(joined), turn(ifelse(joined < 995, 0.4, 0.5)))
   }
   expect_message(table <- read_content(c(toString(c("id", x)), toString(c("a", y)))), "overlap")
@@ -43,9 +45,13 @@ test_that("markers of missing values are missing, and real low values stay", {
 
 test_that("resampling draws no values across a gap", {
   x <- c(seq(400, 500, 10), seq(620, 700, 10))
-  expect_warning(table <- read_points(x, x, axis = c(495, 500, 560, 620)), "gap\\s+from\\s+500\\s+to\\s+620")
+  expect_warning(
+    table <- read_points(x, x, axis = c(495, 500, 560, 620)), "gap\\s+from\\s+500\\s+to\\s+620"
+  )
   expect_spectra(table, c(495, 500, 560, 620), c(495, 500, NA, 620))
-  expect_error(preprocess(setNames(x, x), prep_resample(400:700)), "gap\\s+from\\s+500\\s+to\\s+620")
+  expect_error(
+    preprocess(setNames(x, x), prep_resample(400:700)), "gap\\s+from\\s+500\\s+to\\s+620"
+  )
   expect_close(preprocess(setNames(x, x), prep_resample(c(495, 625))), c(495, 625))
   coarser <- c(400:420, seq(430, 500, 10))
   expect_close(preprocess(setNames(coarser, coarser), prep_resample(400:500)), 400:500)

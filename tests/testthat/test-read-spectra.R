@@ -77,7 +77,9 @@ test_that("a folder passes over system files, and goes on past bad ones if asked
     writeBin(as.raw(0:255), file.path(folder, name))
   }
   expect_error(read_spectra(folder), "b.csv.*skip_bad")
-  expect_warning(table <- read_spectra(folder, skip_bad = TRUE), "b.csv", class = "cuvette_warning_skipped")
+  expect_warning(
+    table <- read_spectra(folder, skip_bad = TRUE), "b.csv", class = "cuvette_warning_skipped"
+  )
   expect_spectra(table, 1:3, rbind(1:3, 4:6))
   expect_equal(basename(attr(table, "skipped")$file), "b.csv")
   expect_match(attr(table, "skipped")$problem, "line 1.*no table")
@@ -100,7 +102,9 @@ test_that("files that are alike give what each gives alone, and an odd one is no
     alone <- suppressMessages(lapply(files, read_spectra, axis = 400:404))
     table <- suppressMessages(read_spectra(folder))
     for (name in c("sample", "file")) expect_equal(table[[name]], unlist(lapply(alone, `[[`, name)))
-    expect_spectra(table, 400:404, do.call(rbind, lapply(alone, function(one) unclass(one$spectra))))
+    expect_spectra(
+      table, 400:404, do.call(rbind, lapply(alone, function(one) unclass(one$spectra)))
+    )
   }
   writeLines(sub("402;", "402.5;", lines[[9]]), files[9])
   expect_error(read_spectra(folder), "scan09")

@@ -45,14 +45,18 @@ test_that("a sample called Total is left out only if it is the sum of the others
   in_columns <- function(y) c("nm,a,b,Total", as_lines(x, t(y)))
   for (write in list(in_rows, in_columns)) {
     expect_equal(read_content(write(y))$sample, c("a", "b", "Total"))
-    expect_message(table <- read_content(write(rbind(y[1:2, ], round(y[1, ] + y[2, ], 3)))), "totals")
+    expect_message(
+      table <- read_content(write(rbind(y[1:2, ], round(y[1, ] + y[2, ], 3)))), "totals"
+    )
     expect_spectra(table, x, y[1:2, ])
   }
 })
 
 test_that("classes never become the names of samples", {
   classes <- rep(c("olive", "rape"), each = 6)
-  read <- function(label, ...) read_content(c(toString(c(label, x)), as_lines(..., y[rep(1:3, 4), ])))
+  read <- function(
+    label, ...) read_content(c(toString(c(label, x)), as_lines(..., y[rep(1:3, 4), ]))
+  )
   for (label in c("class", "label", "oil", "")) {
     table <- suppressMessages(read(label, classes))
     expect_equal(table$sample, paste0("data_", 1:12))
@@ -65,7 +69,9 @@ test_that("classes never become the names of samples", {
 })
 
 test_that("a column of names and a row of units are not misread", {
-  table <- read_content(c(",Wavelength,name,Absorbance", as_lines(seq_along(x), x, "film_A2", y[1, ])))
+  table <- read_content(
+    c(",Wavelength,name,Absorbance", as_lines(seq_along(x), x, "film_A2", y[1, ]))
+  )
   expect_spectra(table, x, y[1, ])
   for (unit in c("CCD cts", "a.u.", "Intensity", "mAU", "%")) {
     table <- read_content(c(toString(c("rel. 1/cm", rep(unit, 3))), as_lines(x, t(y))))
@@ -110,7 +116,9 @@ test_that("a long table is read in any order of its rows and columns", {
 })
 
 test_that("a long map keeps its coordinates, with or without a header", {
-  lines <- as_lines(rep(c(0, 5, 0), each = 30), rep(c(1, 1, 2), each = 30), rev(x), c(t(y)), sep = "\t")
+  lines <- as_lines(
+    rep(c(0, 5, 0), each = 30), rep(c(1, 1, 2), each = 30), rev(x), c(t(y)), sep = "\t"
+  )
   for (header in list(NULL, "#X\t\t#Y\t\t#Wave\t\t#Intensity")) {
     table <- read_content(c(header, lines))
     expect_spectra(table, rev(x), y)
@@ -123,7 +131,9 @@ test_that("further rows of labels are neither spectra nor their names", {
   for (above in list(c("", "Wavelength (nm)"), c("", paste0("band", seq_along(x))))) {
     expect_spectra(read_content(c(toString(above), rows)), x, y)
   }
-  table <- read_content(c("Name,a,b,c", "fat,1.5,2,2", "water,5,6,7", "class,u,v,u", as_lines(x, t(y))))
+  table <- read_content(
+    c("Name,a,b,c", "fat,1.5,2,2", "water,5,6,7", "class,u,v,u", as_lines(x, t(y)))
+  )
   expect_spectra(table, x, y)
   expect_equal(
     as.list(table[c("sample", "fat", "class")]),

@@ -2,9 +2,9 @@
 # question. CUVETTE_TABLES sets their number.
 
 awkward_names <- c(
-  "Biomass", "microwave", "10 ppm", "20 ppm", "Total", "007", "1.10", "1.1", "a,b", "x;y", "5\" pipe",
-  "Dark", "Reference", "sd", "\u00b5g", "{oil}", "#3", "2024-03-09", "1e3", "TRUE", "Energy", "A", "T",
-  "film_A2", "it's", "shift 2", "Mass", "=1+1", "50%", "blank"
+  "Biomass", "microwave", "10 ppm", "20 ppm", "Total", "007", "1.10", "1.1", "a,b", "x;y",
+  "5\" pipe", "Dark", "Reference", "sd", "\u00b5g", "{oil}", "#3", "2024-03-09", "1e3", "TRUE",
+  "Energy", "A", "T", "film_A2", "it's", "shift 2", "Mass", "=1+1", "50%", "blank"
 )
 
 random_spectra <- function() {
@@ -95,7 +95,9 @@ test_that("a mangled table or header ends in spectra or in an error about the fi
     file <- if (seed %% 5 == 0) header else local_file(table_lines(random_spectra()))
     writeBin(mangle(if (seed %% 5 == 0) envi else readBin(file, "raw", 1e6)), file)
     read <- function() suppressMessages(suppressWarnings(read_spectra(file), "cuvette_warning"))
-    inherits(tryCatch(read(), warning = identity, error = identity), c("cuvette_spectra", "cuvette_error"))
+    inherits(
+      tryCatch(read(), warning = identity, error = identity), c("cuvette_spectra", "cuvette_error")
+    )
   }, NA)
   expect_equal(which(!classes), integer())
 })

@@ -59,7 +59,9 @@ test_that("vendors' files give their names, places and reference values", {
   expect_values(read("4_noimage_agg256.hdr")$spectra[cbind(2:3, 2:3)], c(1.27181053, 1.27506005))
   expect_values(unlist(read("renishaw_test_map.wdf")[2, c("map_x", "map_y")]), c(0, -100))
   expect_values(unlist(read("offgrid_3.txt")[1, c("map_x", "map_y")]), c(-9.66922, -34.985))
-  expect_equal(colnames(read("BNL13001_000.sig")$spectra), colnames(read("BNL13001_000_moc.sig")$spectra))
+  expect_equal(
+    colnames(read("BNL13001_000.sig")$spectra), colnames(read("BNL13001_000_moc.sig")$spectra)
+  )
 })
 
 test_that("a vendor's binary file that is cut is refused with the place, or has all its spectra", {
