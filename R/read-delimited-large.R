@@ -22,7 +22,8 @@ large_sheet <- function(source, sep, decimal, encoding) {
     return(NULL)
   }
   rest <- read_numbers(path, sheet, first$count, length(first$bytes), label_columns(sheet))
-  if (!is.null(rest) && is_plain_rest(rest, sheet)) with_table_rest(sheet, rest, first$count)
+  shape <- if (!is.null(rest) && is_plain_rest(rest, sheet)) shape_of_rest(rest, sheet, path, first)
+  if (!is.null(shape)) with_table_rest(sheet, rest, shape)
 }
 
 # list(bytes, count): the whole lines of the first 4 kB and on, down to a row of numbers with two
@@ -82,7 +83,7 @@ label_columns <- function(sheet) {
   labels <- lapply(max(1, top - 1):top, function(row) {
     positions <- positions_in_row(sheet, row)$columns
     if (length(positions) > width / 2) {
-      c(1, setdiff(seq_len(width), positions))
+      c(if (sheet$widths[row] < width) 1, setdiff(seq_len(width), positions))
     } else {
       which(labels_sample(sheet$cells[row, ]))
     }
@@ -90,35 +91,57 @@ label_columns <- function(sheet) {
   intersect(c(unlist(labels), which(is.na(sheet$numbers[last, ]))), seq_len(width))
 }
 
+# Whether fread() found the columns of the first lines, and made nothing but numbers and text.
 is_plain_rest <- function(rest, sheet) {
   if (length(rest) != sheet$widths[nrow(sheet$cells)] || length(rest[[1]]) == 0) {
     return(FALSE)
   }
   types <- vapply(rest, typeof, "", USE.NAMES = FALSE)
-  # A line that is short, such as a footer, leaves the last column empty.
-  last <- rest[[min(length(rest), ncol(sheet$cells))]]
-  spare <- unlist(rest[-seq_len(ncol(sheet$cells))])
+  spare <- unlist(rest[-seq_len(ncol(sheet$cells))], use.names = FALSE)
   # A decimal mark that the first lines did not show has to be chosen from all cells.
   marked <- function() {
     any(types == "double", grepl("[.,]", unlist(rest[types == "character"]), useBytes = TRUE))
   }
   all(
-    types[seq_along(types) <= ncol(sheet$cells)] != "logical", !vapply(rest, is.object, NA),
-    !anyNA(last), !is.character(last) || all(last != ""), is.na(spare) | spare == "",
-    sheet$settled || sheet$sep == "," || !marked()
+    is.na(unlist(rest[types == "logical"], use.names = FALSE)), !vapply(rest, is.object, NA),
+    is.na(spare) | spare == "", sheet$settled || sheet$sep == "," || !marked()
   )
 }
 
-with_table_rest <- function(sheet, rest, skipped) {
-  count <- length(rest[[1]])
-  sheet$lines <- c(sheet$lines, skipped + seq_len(count))
-  sheet$widths <- c(sheet$widths, rep(length(rest), count))
+# list(rows, lines, widths) of the rows that are not blank. fread() fills up a short line, such as
+# a footer, so a gap in the last column calls for a look at the lines themselves.
+shape_of_rest <- function(rest, sheet, path, first) {
+  last <- rest[[min(length(rest), ncol(sheet$cells))]]
+  gaps <- which(is.na(last) | if (is.character(last)) last == "" else FALSE)
+  rows <- seq_along(last)
+  widths <- rep(length(rest), length(last))
+  if (length(gaps) > 0) {
+    text <- text_lines(read_start(path, file.size(path)), "UTF-8")[-seq_len(first$count)]
+    short <- if (sheet$sep == " ") tidy_spaces(text[gaps]) else text[gaps]
+    widths[gaps] <- record_widths(short, sheet$sep)
+    rows <- setdiff(rows, gaps[!has_cells(text[gaps], sheet$sep)])
+    # At the very end, "NA" is a gap and an empty cell may be a cut, but fread() gives NA for both.
+    ending <- rows[rows > max(0, setdiff(rows, gaps))]
+    open_end <- any(widths[ending] >= ncol(sheet$cells))
+    if (open_end || !has_cells(text[1], sheet$sep) || length(text) < length(last)) {
+      return(NULL)
+    }
+  }
+  list(rows = rows, lines = first$count + rows, widths = widths[rows])
+}
+
+with_table_rest <- function(sheet, rest, shape) {
+  sheet$lines <- c(sheet$lines, shape$lines)
+  sheet$widths <- c(sheet$widths, shape$widths)
   sheet$below <- vector("list", ncol(sheet$cells))
+  if (length(shape$rows) < length(rest[[1]])) {
+    rest <- lapply(rest, `[`, shape$rows)
+  }
   rest <- unname(rest)[seq_len(ncol(sheet$cells))]
-  rest[lengths(rest) == 0] <- list(rep(NA_real_, count))
+  rest[lengths(rest) == 0] <- list(rep(NA_real_, length(shape$rows)))
   for (j in which(vapply(rest, is.character, NA))) {
-    text <- replace(rest[[j]], is.na(rest[[j]]), "NA")
-    text <- as_valid_text(decode_text(text, "UTF-8"))
+    text <- as_valid_text(decode_text(replace(rest[[j]], is.na(rest[[j]]), "NA"), "UTF-8"))
+    # A separator or a line break within quotation marks has cut a cell in two.
     if (any(startsWith(without_quotes(text, sheet$sep), "\""))) {
       return(NULL)
     }

@@ -26,7 +26,7 @@ delimited_sheet <- function(text, file, sep, decimal) {
   if (length(lines) < length(text)) {
     text <- vapply(split(text, findInterval(seq_along(text), lines)), paste, "", collapse = "\n")
   }
-  filled <- grepl(paste0("[^\\s\"", sep, "]"), text, perl = TRUE)
+  filled <- has_cells(text, sep)
   if (!any(filled)) {
     abort_file(file, "the file is empty: all its lines are blank.")
   }
@@ -34,13 +34,21 @@ delimited_sheet <- function(text, file, sep, decimal) {
   if (sep == " ") {
     text <- tidy_spaces(text)
   }
-  widths <- count_byte_cpp(without_quotes(text, sep), sep) + 1L
+  widths <- record_widths(text, sep)
   if (lacks_corner(text, widths)) {
     text[1] <- paste0("\"\"", sep, text[1])
     widths[1] <- widths[1] + 1L
   }
   origin <- list(lines = lines[filled], widths = widths, file = file, sep = sep)
   new_sheet(split_cells(text, origin), origin, decimal)
+}
+
+has_cells <- function(text, sep) {
+  grepl(paste0("[^\\s\"", sep, "]"), text, perl = TRUE)
+}
+
+record_widths <- function(text, sep) {
+  count_byte_cpp(without_quotes(text, sep), sep) + 1L
 }
 
 # A whole cell in quotation marks, between any of the characters in `sep`.

@@ -13,7 +13,7 @@ is_envi_header <- function(source) {
 # The header beside each file of data, or NA. For "a.img" it is "a.img.hdr" or "a.hdr".
 envi_header_of <- function(files) {
   extension <- sprintf("[.](%s)$", paste(envi_extensions, collapse = "|"))
-  stems <- c(files, sub(extension, "", files, ignore.case = TRUE, perl = TRUE))
+  stems <- c(files, sub(extension, "", files, ignore.case = TRUE, useBytes = TRUE))
   headers <- paste0(stems, rep(c(".hdr", ".HDR"), each = length(stems)))
   found <- rep(NA_character_, length(files))
   for (i in rev(which(file.exists(headers) & !dir.exists(headers)))) {

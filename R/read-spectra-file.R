@@ -30,7 +30,10 @@ finish_blocks <- function(blocks, files) {
 
 # The name of the file, or else the spectra's own titles, or else that name and a number.
 default_names <- function(blocks, files) {
-  stems <- sub("(?<=.)([.](sli|img|dat|raw)[.]hdr|[.][^.]*)$", "", basename(files), perl = TRUE)
+  stems <- basename(files)
+  # A name from another system may be no text in this locale.
+  stems[!validEnc(stems)] <- as_valid_text(decode_text(stems[!validEnc(stems)], "UTF-8"))
+  stems <- sub("(?<=.)([.](sli|img|dat|raw)[.]hdr|[.][^.]*)$", "", stems, perl = TRUE)
   counts <- vapply(blocks, function(block) nrow(block$y), 1L) / length(files)
   # Each channel of a measurement counts its spectra for itself.
   channels <- vapply(blocks, function(block) block$suffix %||% "", "")

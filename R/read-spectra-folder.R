@@ -26,8 +26,9 @@ files_in_folder <- function(folder, pattern, recursive, call) {
   # With their numbers padded, "run2" comes before "run10", in any locale.
   padded <- gsub("([0-9]+)", "000000000000\\1", names, perl = TRUE, useBytes = TRUE)
   padded <- gsub("0+([0-9]{12})", "\\1", padded, perl = TRUE, useBytes = TRUE)
+  Encoding(padded) <- "bytes"
   names <- names[order(padded, method = "radix")]
-  files <- file.path(sub("(.)/+$", "\\1", folder), names)
+  files <- paste0(sub("/*$", "/", folder), names, recycle0 = TRUE)
   inner <- dir.exists(files)
   if (any(inner)) {
     inform_fit(

@@ -48,3 +48,21 @@ test_that("a file that is not text is refused with its name and the place", {
   expect_equal(read_delimited(latin)$cells[2, 2], "\ufffd")
   expect_equal(read_delimited(latin, encoding = "latin1")$cells[2, 2], "\u00b5")
 })
+
+test_that("a large table has the same cells as when all of it is read as text", {
+  lines <- c("Run 7", "id,note,400,402,404", sprintf("\"%03d\",a,0.5,%d,0.25", 1:900, 1:900))
+  changes <- list(
+    lines, c(lines, "", "End", ""), append(lines, c("", ",,,,"), 800), paste0(lines, ","),
+    replace(lines, 700, "x,\"a \"\"b\"\"\",NA,,"), replace(lines, 700, "x,a,0.5")
+  )
+  for (text in changes) {
+    file <- local_file(text, eol = "\r\n")
+    large <- large_sheet(open_file(file), NULL, NULL, "UTF-8")
+    whole <- read_delimited(file)
+    parts <- c("numbers", "counts", "lines", "widths")
+    expect_equal(large[parts], whole[parts])
+    for (j in 1:2) expect_equal(cell_text(large, seq_along(large$lines), j), whole$cells[, j])
+  }
+  split <- local_file(replace(lines, 700, "\"x,y\",a,0.5,1,2"))
+  expect_equal(read_spectra(split, layout = "rows")$sample[698], "x,y")
+})

@@ -119,3 +119,12 @@ test_that("many files with one flaw give one message", {
   expect_length(messages, 1)
   expect_match(messages, "a.csv.*averaged.*b.csv.*c.csv")
 })
+
+test_that("the files of a folder may have names beyond ASCII", {
+  skip_if_not(l10n_info()[["UTF-8"]])
+  folder <- withr::local_tempdir()
+  for (name in c("\u00b5g 10.csv", "\u00b5g 2.csv")) {
+    writeLines(c("1,4", "2,6"), file.path(folder, name))
+  }
+  expect_equal(read_spectra(folder)$sample, c("\u00b5g 2", "\u00b5g 10"))
+})

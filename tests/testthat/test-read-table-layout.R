@@ -54,9 +54,9 @@ test_that("a sample called Total is left out only if it is the sum of the others
 
 test_that("classes never become the names of samples", {
   classes <- rep(c("olive", "rape"), each = 6)
-  read <- function(
-    label, ...) read_content(c(toString(c(label, x)), as_lines(..., y[rep(1:3, 4), ]))
-  )
+  read <- function(label, ...) {
+    read_content(c(toString(c(label, x)), as_lines(..., y[rep(1:3, 4), ])))
+  }
   for (label in c("class", "label", "oil", "")) {
     table <- suppressMessages(read(label, classes))
     expect_equal(table$sample, paste0("data_", 1:12))
