@@ -16,8 +16,8 @@ envi_header_of <- function(files) {
   stems <- c(files, sub(extension, "", files, ignore.case = TRUE, useBytes = TRUE))
   headers <- paste0(stems, rep(c(".hdr", ".HDR"), each = length(stems)))
   found <- rep(NA_character_, length(files))
-  for (i in rev(which(file.exists(headers) & !dir.exists(headers)))) {
-    if (identical(read_start(headers[i], 4), charToRaw("ENVI"))) {
+  for (i in rev(which(file.access(headers, 4) == 0 & !dir.exists(headers)))) {
+    if (is_envi_header(with_start_text(list(start = read_start(headers[i], 100)), "UTF-8"))) {
       found[(i - 1) %% length(files) + 1] <- headers[i]
     }
   }

@@ -2,13 +2,13 @@
 # columns by letters.
 
 is_ocean <- function(source) {
-  text_matches(source, ">>>>>Begin Processed Spectral Data<<<<<")
+  text_matches(source, ">>>>>Begin\\W+Processed")
 }
 
 read_ocean <- function(source, options) {
   text <- text_lines(all_bytes(source), options$encoding %||% "UTF-8")
-  begin <- grep(">>>>>Begin Processed", text, fixed = TRUE)[1]
-  end <- grep(">>>>>End Processed", text, fixed = TRUE)[1]
+  begin <- grep(">>>>>Begin\\W+Processed", text)[1]
+  end <- grep(">>>>>End\\W+Processed", text)[1]
   if (!isTRUE(end > begin)) {
     abort_file(source$file, "its table has no end mark, so the file is cut short.", length(text))
   }

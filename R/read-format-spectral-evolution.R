@@ -1,7 +1,7 @@
 # Spectral Evolution .sed: titles, and then a table of channels whose length they state.
 
 is_spectral_evolution <- function(source) {
-  text_matches(source, "(?s)^\\W*Comment:.*\\nVersion:.*\\nInstrument:.*\\nData:")
+  text_matches(source, "(?s)^\\W*Comment:.*\\vVersion:.*\\vInstrument:.*\\vData:")
 }
 
 read_spectral_evolution <- function(source, options) {

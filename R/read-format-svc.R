@@ -1,7 +1,7 @@
 # Spectra Vista .sig: titles, and then four columns without a header.
 
 is_svc <- function(source) {
-  text_matches(source, "^\\W*/[*]+ Spectra Vista SIG Data")
+  text_matches(source, "^\\W*/\\W+Spectra\\W+Vista\\W+SIG")
 }
 
 read_svc <- function(source, options) {

@@ -16,6 +16,7 @@ y_units <- c(
 
 # The name of the first of `units` that each text spells, or else NA.
 find_unit <- function(text, units) {
+  text <- gsub("[\\h\\x1F]+", " ", text, perl = TRUE)
   found <- rep(NA_character_, length(text))
   for (unit in rev(names(units))) {
     found[grepl(units[[unit]], text, ignore.case = TRUE, perl = TRUE)] <- unit

@@ -64,6 +64,12 @@ is_one_measurement <- function(roles, labels, y) {
     quantities <- unique(tolower(without_number(labels[roles == "processed"])))
     return(measured && (length(unique(roles)) > 1 || length(quantities) > 1))
   }
+  (measured && any(endsWith(labels, "(Ref.)"))) ||
+    has_dark_and_reference(roles, labels, y, measured)
+}
+
+# Unless a label says what was `measured`, the other columns must lie between the two.
+has_dark_and_reference <- function(roles, labels, y, measured) {
   dark <- match("dark", roles)
   reference <- which(roles == "reference" & grepl("ref", labels, ignore.case = TRUE))[1]
   if (is.na(dark) || is.na(reference)) {
@@ -78,12 +84,15 @@ without_number <- function(labels) {
   sub("\\s*#\\s*[0-9]+$", "", labels)
 }
 
-# Errors follow each spectrum, and are never negative.
+# Errors follow each spectrum, are never negative, and stay below its size.
 are_errors <- function(labels, y, rows) {
   second <- seq_along(labels) %% 2 == 0
-  paired <- length(labels) %% 2 == 0 && labels_error(labels[2]) &&
-    identical(labels_error(labels), second)
-  if (paired && all(y[rows[second], ] >= 0, na.rm = TRUE)) second else FALSE
+  if (length(labels) %% 2 == 1 || !labels_error(labels[2]) || any(labels_error(labels) != second)) {
+    return(FALSE)
+  }
+  errors <- y[rows[second], ]
+  size <- max(abs(y[rows[!second], ]), 0, na.rm = TRUE)
+  second & all(errors >= 0, mean(errors, na.rm = TRUE) < 0.7 * size, na.rm = TRUE)
 }
 
 # The column of the spectrum to return: the last of the most processed kind. Exports fill the

@@ -74,7 +74,11 @@ spoiled_rows <- function(sheet, rows, axis, limits) {
     }
     # Pixels at the edge of a detector are counted, but may have no position.
     pixel <- axis > 1 && !is.na(sheet$numbers[row, 1])
-    !pixel && (row > rows[1] || (row > 1 && labels_axis(cell_text(sheet, row - 1, axis))))
+    # A header may have an empty corner, but a lone fraction like those below it is no name.
+    value <- ncol(sheet$numbers) == 2 && sheet$numbers[row, -axis] %% 1 != 0 &&
+      lies_among(sheet$numbers[row, -axis], sheet$numbers[utils::head(rows, 10), -axis])
+    under_header <- any(labels_axis(cell_text(sheet, setdiff(row - 1, 0), axis)))
+    !pixel && any(row > rows[1], value, under_header)
   }, beside)
 }
 

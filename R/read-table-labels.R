@@ -2,6 +2,7 @@
 # unit, since "Biomass", "microwave" and "Lead (ppm)" are names and properties of samples.
 
 label_is <- function(labels, words) {
+  labels <- gsub("[\\h\\x1F]+", " ", labels, perl = TRUE)
   bare <- gsub("^[#'\\s]+|\\s*([(\\[].*|#\\s*[0-9]+)$", "", labels, perl = TRUE)
   pattern <- sprintf("^(?:%s)[\\s.:]*$", paste(words, collapse = "|"))
   grepl(pattern, bare, ignore.case = TRUE, perl = TRUE)

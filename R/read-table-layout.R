@@ -76,7 +76,10 @@ layouts_without_corner <- function(sheet, down, across) {
     return(if (is_axis_header(sheet, across)) "rows")
   }
   # Values are seldom evenly spaced, and the first step down from a header is out of all scale.
-  regular <- c(columns = is_regular(down$values), rows = is_regular(across$values))
+  regular <- c(
+    columns = is_regular(down$values),
+    rows = all(is_regular(across$values), is_axis_header(sheet, across))
+  )
   single <- sheet$counts[across$row] == 2
   labeled <- labels_axis(down$label) && !regular[["rows"]]
   if (single || labeled) "columns" else names(which(regular))
@@ -153,7 +156,5 @@ may_be_spectrum <- function(sheet, across, core) {
     any(titles == "" | lists_samples(titles) | labels_axis(titles))) {
     return(FALSE)
   }
-  below <- sheet$numbers[setdiff(core, across$row), across$columns]
-  ends <- c(min(below, Inf, na.rm = TRUE), max(below, -Inf, na.rm = TRUE))
-  all(across$values >= ends[1] - diff(ends) & across$values <= ends[2] + diff(ends))
+  lies_among(across$values, sheet$numbers[setdiff(core, across$row), across$columns])
 }

@@ -41,19 +41,37 @@ long_table_rows <- function(sheet, core) {
   ends <- range(core, intersect(alike, which(is_full_row(sheet))), setdiff(same_sample, 1))
   # Numbers above a header are titles.
   headers <- which(sheet$counts == 0 & sheet$widths == width & seq_along(sheet$lines) < core[1])
-  header <- max(ends[1] - 1, headers[headers > ends[1]][1], na.rm = TRUE)
-  labeled <- header > 0 && sheet$widths[header] == width
-  list(
-    rows = without_idle_rows(sheet, (header + 1):ends[2]), header = header,
-    labels = if (labeled) row_text(sheet, header) else character(ncol(sheet$numbers))
-  )
+  header <- max(ends[1] - 1, headers[headers > ends[1]])
+  names <- cell_text(sheet, ends[2] - 0:1, 1)
+  total <- labels_total(names[1]) && names[1] != names[2]
+  rows <- without_idle_rows(sheet, (header + 1):(ends[2] - total))
+  list(rows = rows, header = header, labels = long_labels(sheet, header, width))
 }
 
-# Whether the values go over their range more than once, or stay in place.
+# A row of units may stand under the names.
+long_labels <- function(sheet, header, width) {
+  rows <- Filter(function(row) sheet$widths[row] == width, setdiff(header - 0:1, -1:0))
+  if (!header %in% rows) {
+    return(character(ncol(sheet$numbers)))
+  }
+  labels <- row_text(sheet, header)
+  if (length(rows) == 2 && grepl("^$|^[(\\[]", labels[1]) && sheet$counts[rows[2]] == 0) {
+    units <- sub("^([^(\\[].*)", "(\\1)", labels, perl = TRUE)
+    labels <- trimws(paste(row_text(sheet, rows[2]), units))
+  }
+  labels
+}
+
+# Whether the values go over their range more than once, or stay in place. As ranks, one wild value
+# cannot hide that.
 comes_again <- function(values) {
-  steps <- diff(values[!is.na(values)])
-  length(steps) > 2 && any(steps != 0) &&
-    (sum(abs(steps)) > 1.8 * diff(range(values, na.rm = TRUE)) || mean(steps == 0) > 0.4)
+  values <- values[!is.na(values)]
+  if (length(values) < 4 || is_monotone(values)) {
+    return(FALSE)
+  }
+  ranks <- match(values, sort(unique(values)))
+  steps <- diff(ranks)
+  max(ranks) > 1 && (sum(abs(steps)) > 1.8 * (max(ranks) - 1) || mean(steps == 0) > 0.4)
 }
 
 # The columns that may be the axis, with the likeliest first. Unless one is called so, samples come

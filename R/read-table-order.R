@@ -35,3 +35,9 @@ is_spectral <- function(values) {
   fractional <- any(values != round(values))
   isTRUE(mean(if (fractional) steps > 0.4 & steps < 2.5 else steps == 1) >= 0.9)
 }
+
+# Whether all `values` are in the range of the `others`, or no further from it than it is wide.
+lies_among <- function(values, others) {
+  ends <- c(min(others, Inf, na.rm = TRUE), max(others, -Inf, na.rm = TRUE))
+  all(values >= ends[1] - diff(ends) & values <= ends[2] + diff(ends))
+}

@@ -63,6 +63,7 @@ find_table_core <- function(sheet) {
   full <- is_full_row(sheet)
   if (!any(full) || length(full) == 1) {
     abort_sheet(sheet, 1, "it has no table of numbers, and is in no other format that is known.",
+      if (is.null(sheet$tab)) "If it is a table, give its {.arg sep} or its {.arg encoding}.",
       class = "no_spectra"
     )
   }
@@ -162,8 +163,10 @@ is_axis_header <- function(sheet, across) {
     !any(row_text(sheet, across$row) == row_text(sheet, across$row + 1)))
 }
 
+# A row of numbers that starts with an empty cell is a header itself.
 is_header <- function(sheet, row) {
-  all(cell_text(sheet, row, which(!is.na(sheet$numbers[row + 1, ]))[-1]) != "")
+  labels <- cell_text(sheet, row, which(!is.na(sheet$numbers[row + 1, ]))[-1])
+  all(labels != "", cell_text(sheet, row + 1, 1) != "")
 }
 
 # list(values, prefix, unit, row, columns, unsure), or NULL: the cells of a row that are numbers,

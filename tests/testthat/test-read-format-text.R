@@ -37,6 +37,8 @@ test_that("the processed channel is returned under the file's name, wherever it 
     expect_spectra(table, x, ratio)
     expect_equal(c(table$sample, table$x_unit), c("leaf", "nm"))
     expect_spectra(read_content(lines, channel = "reference"), x, reference)
+    unbroken <- gsub("(\\p{L}) (?=[(%\\p{L}])", "\\1\u00a0", lines, perl = TRUE)
+    expect_spectra(read_spectra(local_file(unbroken, eol = "\r")), x, ratio)
     expect_spectra(read_content(lines, channel = "Sample"), x, sample)
   }
   expect_unreadable(head(exports[[4]], -3), "line 32.*cut short")

@@ -106,6 +106,7 @@ test_that("no bad line is passed over", {
     expect_unreadable(bad, paste0("line ", line, ".*n.d."))
   }
   expect_unreadable(replace(data, 3, "error"), "line 3")
+  expect_unreadable(c(",0.5", data), "line 1.*position is missing")
   for (x in c("NaN", "#DIV/0!", "4OO", "about 409.5", "")) {
     expect_unreadable(c("nm,y", paste0(x, ",0.5"), data), "line 2")
     expect_unreadable(c("nm,y", data, paste0(x, ",0.5")), "line 12")

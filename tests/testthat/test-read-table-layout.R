@@ -152,4 +152,8 @@ test_that("row numbers alone are no axis", {
 test_that("a long table may have labels for positions, a title and a total", {
   lines <- c("id,name,value", as_lines(rep(c("a", "b", "c"), each = 30), paste0("X", x), c(t(y))))
   expect_spectra(read_content(c("Study,2024,5", "", lines, "Total,,5")), x, y)
+  lines <- as_lines(rep(c("a", "b", "c"), each = 30), x, c(t(y)))
+  table <- read_content(c("sample,wavelength,absorbance", ",nm,AU", lines, "Total,38610,5"))
+  expect_spectra(table, x, y)
+  expect_equal(c(table$x_unit[1], table$y_unit[1]), c("nm", "absorbance"))
 })

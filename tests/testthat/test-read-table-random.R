@@ -54,7 +54,7 @@ table_lines <- function(case) {
 outcome <- function(case, file, ...) {
   table <- tryCatch(suppressMessages(read_spectra(file, ...)), cuvette_error_file = identity)
   if (inherits(table, "error")) {
-    return(if (grepl("`(layout|decimal)", conditionMessage(table))) "question" else "wrong")
+    return(if (grepl("`(layout|decimal|sep)", conditionMessage(table))) "question" else "wrong")
   }
   # A lone spectrum may be named after its file, and numbers under "oil" are a property.
   named <- nrow(case$y) == 1 || identical(table$sample, case$names) ||
