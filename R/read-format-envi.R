@@ -3,21 +3,23 @@
 envi_extensions <- c("img", "dat", "raw", "sli", "bsq", "bil", "bip", "bin")
 
 is_envi <- function(source) {
-  is_envi_header(source) || !is.na(envi_header_of(source$file))
+  is_envi_header(source$start) || !is.na(envi_header_of(source$file))
 }
 
-is_envi_header <- function(source) {
-  text_matches(source, "^(\\xEF\\xBB\\xBF)?ENVI[ \\t]*[\\r\\n]")
+# The first line is "ENVI", perhaps after a byte order mark.
+is_envi_header <- function(start) {
+  length(grepRaw("ENVI", start[1:7], fixed = TRUE)) > 0 &&
+    grepl("^(\\xEF\\xBB\\xBF)?ENVI[ \\t]*\\v", bytes_as_string(start), perl = TRUE, useBytes = TRUE)
 }
 
 # The header beside each file of data, or NA. For "a.img" it is "a.img.hdr" or "a.hdr".
 envi_header_of <- function(files) {
   extension <- sprintf("[.](%s)$", paste(envi_extensions, collapse = "|"))
-  stems <- c(files, sub(extension, "", files, ignore.case = TRUE, useBytes = TRUE))
+  stems <- c(files, sub(extension, "", files, ignore.case = TRUE, perl = TRUE, useBytes = TRUE))
   headers <- paste0(stems, rep(c(".hdr", ".HDR"), each = length(stems)))
   found <- rep(NA_character_, length(files))
   for (i in rev(which(file.access(headers, 4) == 0 & !dir.exists(headers)))) {
-    if (is_envi_header(with_start_text(list(start = read_start(headers[i], 100)), "UTF-8"))) {
+    if (is_envi_header(read_start(headers[i], 100))) {
       found[(i - 1) %% length(files) + 1] <- headers[i]
     }
   }
@@ -37,7 +39,7 @@ envi_data_of <- function(header) {
 }
 
 read_envi <- function(source, options) {
-  given_header <- is_envi_header(source)
+  given_header <- is_envi_header(source$start)
   data <- if (given_header) envi_data_of(source$file) else source$file
   header <- read_envi_header(
     if (given_header) source else open_file(envi_header_of(data)), options$encoding %||% "UTF-8"

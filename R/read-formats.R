@@ -26,9 +26,13 @@ new_spectra_block <- function(x, y, columns = list(), peaks = FALSE) {
   list(x = x, y = y, columns = columns, peaks = peaks)
 }
 
-# The source with its start as `text`.
+# The source with its start as `text`, which is decoded only if a format asks for it.
 with_start_text <- function(source, encoding) {
-  source$text <- bytes_as_string(decode_text(list(source$start), encoding, raw = TRUE)[[1]])
+  source <- list2env(source)
+  delayedAssign(
+    "text", bytes_as_string(decode_text(list(source$start), encoding, raw = TRUE)[[1]]),
+    assign.env = source
+  )
   source
 }
 

@@ -5,7 +5,9 @@ mend_block <- function(block, file) {
   if (!isTRUE(block$clean)) {
     block$y <- without_markers(block$y, file)
   }
-  if (block$peaks || is_monotone(block$x)) {
+  # is.unsorted() makes no copies, which count in a folder of thousands of files.
+  rising <- if (block$x[1] > block$x[length(block$x)]) -block$x else block$x
+  if (block$peaks || !is.unsorted(rising, strictly = TRUE)) {
     return(block)
   }
   block <- merge_repeats(block, file)
