@@ -137,12 +137,12 @@ has_zero_byte_cpp <- function(path, offset) {
     .Call(`_cuvette_has_zero_byte_cpp`, path, offset)
 }
 
-stack_numbers_cpp <- function(top, columns) {
-    .Call(`_cuvette_stack_numbers_cpp`, top, columns)
+count_numbers_cpp <- function(below) {
+    .Call(`_cuvette_count_numbers_cpp`, below)
 }
 
-take_cells_cpp <- function(x, rows, columns, transpose) {
-    .Call(`_cuvette_take_cells_cpp`, x, rows, columns, transpose)
+take_cells_cpp <- function(top, below, rows, columns, transpose) {
+    .Call(`_cuvette_take_cells_cpp`, top, below, rows, columns, transpose)
 }
 
 find_markers_cpp <- function(values) {

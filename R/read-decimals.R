@@ -28,7 +28,8 @@ find_decimal <- function(sheet, decimal) {
     return(list(decimal = decimal, grouped = TRUE, settled = TRUE))
   }
   if (sheet$sep != ";" && !any(count_byte_cpp(sheet$cells, ",") > 0)) {
-    settled <- any(is_plain_number(sheet$cells[count_byte_cpp(sheet$cells, ".") > 0], "."))
+    pointed <- utils::tail(sheet$cells[count_byte_cpp(sheet$cells, ".") > 0], 100)
+    settled <- any(is_plain_number(pointed, "."))
     return(list(decimal = ".", grouped = FALSE, settled = settled))
   }
   marked <- grep("[.,]", sheet$cells, perl = TRUE, useBytes = TRUE)

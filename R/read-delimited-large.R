@@ -149,8 +149,10 @@ with_table_rest <- function(sheet, rest, shape) {
     sheet$below[[j]] <- trim_cells(replace_in_quoted(text, "\"\"", "\""))
     rest[[j]] <- cells_to_numbers(sheet$below[[j]], sheet)
   }
-  stacked <- stack_numbers_cpp(sheet$numbers, rest)
-  sheet[c("numbers", "counts")] <- stacked[c("numbers", "counts")]
+  rest <- lapply(rest, as.double)
+  found <- count_numbers_cpp(rest)
+  sheet$numbers <- stack_numbers(sheet$numbers, rest)
+  sheet$counts <- c(sheet$counts, found$counts)
   # fread() takes "#DIV/0!" and its like for NaN.
-  if (!stacked$odd) sheet
+  if (!found$odd) sheet
 }

@@ -4,7 +4,8 @@
 #   cells     a character matrix, trimmed and unquoted: "" where empty, and NA for a number that
 #             was never text. Of a large file it has only the first rows.
 #   below     for a large file, the text of each column under those rows; NULL for one of numbers.
-#   numbers   a matrix of all rows, NA where a cell is no number; `counts` has the numbers of a row.
+#   numbers   a matrix of all rows, or see stack_numbers(); NA where a cell is no number.
+#   counts    the numbers in each row.
 #   lines     the line of the file on which each row starts.
 #   widths    the cells that each row was written with, after the `margin` of blank columns.
 #   file, tab, sep   the file, the name of a worksheet, and the separator of text.
@@ -47,7 +48,10 @@ cell_text <- function(sheet, rows, columns) {
     text[here] <- sheet$below[[j]][at[here, 1] - nrow(sheet$cells)]
   }
   typed <- which(is.na(text))
-  numbers <- sheet$numbers[at[typed, , drop = FALSE]]
+  if (length(typed) == 0) {
+    return(text)
+  }
+  numbers <- numbers_at(sheet, at[typed, 1], at[typed, 2])
   text[typed] <- replace(sprintf("%.15g", numbers), is.na(numbers), "")
   text
 }

@@ -94,5 +94,5 @@ batch_spectra <- function(table, count, block) {
   alike <- min(count, (c(odd, moved) - 1) %/% points %% count)
   # `y` runs along the axis, then through the files, then through the columns of a file.
   dim(y) <- c(points, length(y) / points)
-  take_cells_cpp(y, seq_len(points), outer((used[-1] - 2) * count, seq_len(alike), "+"), TRUE)
+  take_cells(y, seq_len(points), outer((used[-1] - 2) * count, seq_len(alike), "+"), TRUE)
 }

@@ -10,7 +10,8 @@ parse_file <- function(file, options) {
 # The blocks, ready to join: each has the `file` and the `sample` of its spectra. There are several
 # `files` if each gave the same number of spectra to one block.
 finish_blocks <- function(blocks, files) {
-  names <- default_names(blocks, files)
+  named <- vapply(blocks, function(block) all((block$columns[["sample"]] %||% "") != ""), NA)
+  names <- if (!all(named)) default_names(blocks, files) else NA_character_
   ends <- cumsum(vapply(blocks, function(block) nrow(block$y), 1L))
   lapply(seq_along(blocks), function(i) {
     block <- mend_block(blocks[[i]], files)
@@ -19,7 +20,7 @@ finish_blocks <- function(blocks, files) {
     given <- block$columns[["sample"]]
     if (!is.null(given)) {
       given <- rep_len(given, count)
-      own[given != ""] <- given[given != ""]
+      own <- if (named[i]) given else ifelse(given == "", own, given)
       note_lost_names(own, files)
     }
     block$columns$sample <- if (is.null(block$suffix)) own else paste0(own, "_", block$suffix)

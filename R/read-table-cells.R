@@ -2,7 +2,7 @@
 
 # The numbers in `rows` and `columns`, after checking that every cell is one or is missing.
 table_values <- function(sheet, rows, columns, transpose = FALSE) {
-  values <- take_cells_cpp(sheet$numbers, rows, columns, transpose)
+  values <- take_cells(sheet$numbers, rows, columns, transpose)
   if (anyNA(values)) {
     check_gaps(sheet, rows, columns)
   }

@@ -5,12 +5,13 @@ is_paired <- function(sheet, rows, axis, columns, header) {
     return(FALSE)
   }
   x <- sheet$numbers[rows, axis]
-  all(vapply(columns[seq(2, length(columns), 2)], function(j) {
+  is_axis <- function(j) {
     again <- sheet$numbers[rows, j]
     named <- vapply(header, function(row) row[j] == row[axis] && labels_axis(row[j]), NA)
     close <- isTRUE(all(abs(again - x) <= 0.02 * diff(range(x, na.rm = TRUE))))
     mostly_monotone(again) && (close || any(named))
-  }, NA))
+  }
+  is.null(Find(Negate(is_axis), columns[seq(2, length(columns), 2)]))
 }
 
 # A block for each pair of `columns`. Their axes may differ, and so may their lengths.

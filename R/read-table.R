@@ -30,6 +30,7 @@ with_axis_labels <- function(sheet) {
     if (length(rows) >= max(3, nrow(sheet$numbers) / 2)) {
       positions <- positions_in_labels(cell_text(sheet, rows, j))
       if (mean(!is.na(positions)) >= 0.5 && (j == 1 || anyDuplicated(positions, NA))) {
+        sheet$numbers <- sheet$numbers[, , drop = FALSE]
         sheet$numbers[rows, j] <- positions
         sheet$counts[rows] <- sheet$counts[rows] + !is.na(positions)
       }
@@ -70,7 +71,7 @@ find_table_core <- function(sheet) {
   columns <- which(!is.na(sheet$numbers[match(usual_count(sheet), sheet$counts), ]))
   between <- setdiff(min(which(full)):max(which(full)), which(full | sheet$counts == 0))
   rows <- rep(between, each = length(columns))
-  worded <- is.na(sheet$numbers[cbind(rows, rep_len(columns, length(rows)))]) &
+  worded <- is.na(numbers_at(sheet, rows, rep_len(columns, length(rows)))) &
     !is_missing_cell(cell_text(sheet, rows, columns))
   runs <- rle(replace(full, setdiff(between, rows[worded]), TRUE))
   longest <- which.max(runs$lengths * runs$values)

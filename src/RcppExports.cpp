@@ -405,27 +405,27 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// stack_numbers_cpp
-Rcpp::List stack_numbers_cpp(const Rcpp::NumericMatrix& top, const Rcpp::List& columns);
-RcppExport SEXP _cuvette_stack_numbers_cpp(SEXP topSEXP, SEXP columnsSEXP) {
+// count_numbers_cpp
+Rcpp::List count_numbers_cpp(const Rcpp::List& below);
+RcppExport SEXP _cuvette_count_numbers_cpp(SEXP belowSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type top(topSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
-    rcpp_result_gen = Rcpp::wrap(stack_numbers_cpp(top, columns));
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type below(belowSEXP);
+    rcpp_result_gen = Rcpp::wrap(count_numbers_cpp(below));
     return rcpp_result_gen;
 END_RCPP
 }
 // take_cells_cpp
-Rcpp::NumericMatrix take_cells_cpp(const Rcpp::NumericMatrix& x, SEXP rows, SEXP columns, bool transpose);
-RcppExport SEXP _cuvette_take_cells_cpp(SEXP xSEXP, SEXP rowsSEXP, SEXP columnsSEXP, SEXP transposeSEXP) {
+Rcpp::NumericMatrix take_cells_cpp(const Rcpp::NumericMatrix& top, const Rcpp::List& below, SEXP rows, SEXP columns, bool transpose);
+RcppExport SEXP _cuvette_take_cells_cpp(SEXP topSEXP, SEXP belowSEXP, SEXP rowsSEXP, SEXP columnsSEXP, SEXP transposeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type top(topSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type below(belowSEXP);
     Rcpp::traits::input_parameter< SEXP >::type rows(rowsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
     Rcpp::traits::input_parameter< bool >::type transpose(transposeSEXP);
-    rcpp_result_gen = Rcpp::wrap(take_cells_cpp(x, rows, columns, transpose));
+    rcpp_result_gen = Rcpp::wrap(take_cells_cpp(top, below, rows, columns, transpose));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1124,8 +1124,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_axis_names_cpp", (DL_FUNC) &_cuvette_axis_names_cpp, 1},
     {"_cuvette_count_byte_cpp", (DL_FUNC) &_cuvette_count_byte_cpp, 2},
     {"_cuvette_has_zero_byte_cpp", (DL_FUNC) &_cuvette_has_zero_byte_cpp, 2},
-    {"_cuvette_stack_numbers_cpp", (DL_FUNC) &_cuvette_stack_numbers_cpp, 2},
-    {"_cuvette_take_cells_cpp", (DL_FUNC) &_cuvette_take_cells_cpp, 4},
+    {"_cuvette_count_numbers_cpp", (DL_FUNC) &_cuvette_count_numbers_cpp, 1},
+    {"_cuvette_take_cells_cpp", (DL_FUNC) &_cuvette_take_cells_cpp, 5},
     {"_cuvette_find_markers_cpp", (DL_FUNC) &_cuvette_find_markers_cpp, 1},
     {"_cuvette_pca_fit_cpp", (DL_FUNC) &_cuvette_pca_fit_cpp, 9},
     {"_cuvette_fill_gaps_cpp", (DL_FUNC) &_cuvette_fill_gaps_cpp, 7},

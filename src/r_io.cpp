@@ -51,6 +51,17 @@ Rcpp::List as_list(const cuvette::SpectraFile& file) {
   return Rcpp::List::create(Named("blocks") = blocks, Named("warnings") = file.warnings);
 }
 
+// The length that all the vectors of doubles in `columns` have.
+Index column_length(const Rcpp::List& columns) {
+  const Index length = columns.size() > 0 ? Rf_xlength(columns[0]) : 0;
+  for (const SEXP column : columns) {
+    if (TYPEOF(column) != REALSXP || Rf_xlength(column) != length) {
+      Rcpp::stop("need vectors of doubles of one length");
+    }
+  }
+  return length;
+}
+
 }  // namespace
 
 // The encoding of the binary format that starts with these bytes, or "" if none does.
@@ -137,49 +148,46 @@ bool has_zero_byte_cpp(const std::string& path, double offset) {
   return false;
 }
 
-// The next three each take one pass over a table, where R takes several and copies it.
+// A table of numbers is the matrix `top` and, unless `below` is empty, a vector of doubles under
+// each of its columns. R would take several passes over it for each of the next two, and copy it.
 
-// list(numbers, counts, odd): the `columns` of doubles as one matrix under the rows of `top`, the
-// count of numbers in each row, and whether a column has NaN or an infinite value.
+// list(counts, odd): the numbers in each row of `below`, and whether any is NaN or infinite.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List stack_numbers_cpp(const Rcpp::NumericMatrix& top, const Rcpp::List& columns) {
-  if (columns.size() == 0 || columns.size() != top.ncol()) Rcpp::stop("need a column under each");
-  const Index below = Rf_xlength(columns[0]);
-  Rcpp::NumericMatrix numbers = cuvette::new_matrix(top.nrow() + below, top.ncol());
-  std::vector<int> counts(numbers.nrow(), numbers.ncol());
-  const Index rows = numbers.nrow();
-  const Index above = top.nrow();
+Rcpp::List count_numbers_cpp(const Rcpp::List& below) {
+  std::vector<int> counts(column_length(below), static_cast<int>(below.size()));
   bool odd = false;
-  for (Index j = 0; j < columns.size(); ++j) {
-    const Rcpp::NumericVector column = columns[j];
-    if (column.size() != below) Rcpp::stop("need columns of one length");
-    double* out = REAL(numbers) + j * rows;
-    std::copy_n(REAL(column), below, std::copy_n(REAL(top) + j * above, above, out));
-    for (Index i = 0; i < rows; ++i) {
-      if (std::isfinite(out[i])) continue;
+  for (R_xlen_t j = 0; j < below.size(); ++j) {
+    const double* column = REAL(below[j]);
+    for (std::size_t i = 0; i < counts.size(); ++i) {
+      if (std::isfinite(column[i])) continue;
       --counts[i];
-      odd = odd || !R_IsNA(out[i]);
+      odd = odd || !R_IsNA(column[i]);
     }
   }
-  return Rcpp::List::create(Named("numbers") = numbers, Named("counts") = counts,
-                            Named("odd") = odd);
+  return Rcpp::List::create(Named("counts") = counts, Named("odd") = odd);
 }
 
-// x[rows, columns], or its transpose.
+// The table's [rows, columns], or the transpose of that.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix take_cells_cpp(const Rcpp::NumericMatrix& x, SEXP rows, SEXP columns,
-                                   bool transpose) {
-  const std::vector<int> i = cuvette::as_rows(rows, x.nrow());
-  const std::vector<int> j = cuvette::as_rows(columns, x.ncol());
-  const auto height = static_cast<Index>(i.size());
-  const auto width = static_cast<Index>(j.size());
+Rcpp::NumericMatrix take_cells_cpp(const Rcpp::NumericMatrix& top, const Rcpp::List& below,
+                                   SEXP rows, SEXP columns, bool transpose) {
+  const Index above = top.nrow();
+  if (below.size() > 0 && below.size() != top.ncol()) Rcpp::stop("need a vector for each column");
+  const std::vector<int> from_rows = cuvette::as_rows(rows, above + column_length(below));
+  const std::vector<int> from_columns = cuvette::as_rows(columns, top.ncol());
+  const auto height = static_cast<Index>(from_rows.size());
+  const auto width = static_cast<Index>(from_columns.size());
   Rcpp::NumericMatrix out =
       transpose ? cuvette::new_matrix(width, height) : cuvette::new_matrix(height, width);
-  const auto from = cuvette::view(x);
-  auto to = cuvette::writable(out);
-  for (Index b = 0; b < to.cols(); ++b) {
-    for (Index a = 0; a < to.rows(); ++a)
-      to(a, b) = transpose ? from(i[b], j[a]) : from(i[a], j[b]);
+  const Index stride = transpose ? width : 1;
+  for (Index j = 0; j < width; ++j) {
+    const double* upper = REAL(top) + from_columns[j] * above;
+    const double* lower = below.size() > 0 ? REAL(below[from_columns[j]]) : upper;
+    double* to = REAL(out) + (transpose ? j : j * height);
+    for (Index i = 0; i < height; ++i) {
+      const Index row = from_rows[i];
+      to[i * stride] = row < above ? upper[row] : lower[row - above];
+    }
   }
   return out;
 }
@@ -190,6 +198,7 @@ std::vector<double> find_markers_cpp(const Rcpp::NumericVector& values) {
   std::vector<double> found;
   const double* value = REAL(values);
   for (R_xlen_t i = 0, n = values.size(); i < n; ++i) {
+    if (value[i] > -999 && value[i] < 1e30) continue;
     if (cuvette::marks_no_value(value[i]) || value[i] == -999 || value[i] == -9999) {
       found.push_back(static_cast<double>(i + 1));
     }

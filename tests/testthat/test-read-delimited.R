@@ -59,7 +59,8 @@ test_that("a large table has the same cells as when all of it is read as text", 
     file <- local_file(text, eol = "\r\n")
     large <- large_sheet(open_file(file), NULL, NULL, "UTF-8")
     whole <- read_delimited(file)
-    parts <- c("numbers", "counts", "lines", "widths")
+    expect_equal(large$numbers[, , drop = FALSE], whole$numbers)
+    parts <- c("counts", "lines", "widths")
     expect_equal(large[parts], whole[parts])
     for (j in 1:2) expect_equal(cell_text(large, seq_along(large$lines), j), whole$cells[, j])
   }

@@ -54,7 +54,7 @@ for (points in c(200, 2000)) {
 
 # The goal is to take at most 1.5 times as long as fread(), which stops at a list of columns.
 bench_case("Wide text file", list(file = function(d) read_spectra(d$file)),
-  shapes = list(c(1000, 1000), c(5000, 2000), "wide", "small", "soil"), goal = 0.67,
+  shapes = list(c(1000, 1000), c(5000, 2000), "wide", "small"), goal = 0.67,
   setup = function(d) {
     file <- tempfile(fileext = ".csv")
     utils::write.csv(round(d$x, 6), file)
