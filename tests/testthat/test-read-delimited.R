@@ -14,6 +14,8 @@ test_that("every usual separator, decimal mark and line ending gives the same nu
   for (eol in c("\n", "\r\n", "\r")) {
     expect_equal(numbers_in(c("\ufeff400.5, 0.12", "401.5, \u22120.13"), eol = eol), expected)
   }
+  expect_equal(numbers_in(c('"400.5","0.12"', '"401.5","-0.13"')), expected)
+  expect_equal(numbers_in(c("Run 7, day 2", "400,5 0,12", "401,5 -0,13"))[-1, 1:2], expected)
   expect_equal(numbers_in(c('"400,5","0,12"', '"401,5","-1,3e-1"')), expected)
 })
 
@@ -39,10 +41,29 @@ test_that("separators of thousands are read only where the file or the user sett
 test_that("a file that is not text is refused with its name and the place", {
   expect_error(read_delimited(local_file(raw())), "data.csv.*empty")
   expect_error(read_delimited(local_file(c("", " "))), "empty")
-  expect_error(read_delimited(local_file(as.raw(c(65, 0, 66)))), "byte\\s+2")
+  expect_error(read_delimited(local_file(as.raw(c(65, 0, 66)))), "binary")
   expect_error(read_delimited(local_file(c("1,2", '3,"4', "5,6"))), "line 2.*never\\s+closed")
   expect_error(read_delimited("{absent}.csv"), "{absent}.csv", fixed = TRUE)
-  latin <- local_file(c(charToRaw("1,2\n3,"), as.raw(0xb5)))
-  expect_error(read_delimited(latin), "line 2.*encoding")
+  latin <- local_file(c(charToRaw("1,2\n3,"), as.raw(c(0xb5, 10))))
+  expect_equal(read_delimited(latin)$cells[2, 2], "\ufffd")
   expect_equal(read_delimited(latin, encoding = "latin1")$cells[2, 2], "\u00b5")
+})
+
+test_that("a large table has the same cells as when all of it is read as text", {
+  lines <- c("Run 7", "id,note,400,402,404", sprintf("\"%03d\",a,0.5,%d,0.25", 1:900, 1:900))
+  changes <- list(
+    lines, c(lines, "", "End", ""), append(lines, c("", ",,,,"), 800), paste0(lines, ","),
+    replace(lines, 700, "x,\"a \"\"b\"\"\",NA,,"), replace(lines, 700, "x,a,0.5")
+  )
+  for (text in changes) {
+    file <- local_file(text, eol = "\r\n")
+    large <- large_sheet(open_file(file), NULL, NULL, "UTF-8")
+    whole <- read_delimited(file)
+    expect_equal(large$numbers[, , drop = FALSE], whole$numbers)
+    parts <- c("counts", "lines", "widths")
+    expect_equal(large[parts], whole[parts])
+    for (j in 1:2) expect_equal(cell_text(large, seq_along(large$lines), j), whole$cells[, j])
+  }
+  split <- local_file(replace(lines, 700, "\"x,y\",a,0.5,1,2"))
+  expect_equal(read_spectra(split, layout = "rows")$sample[698], "x,y")
 })
