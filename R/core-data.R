@@ -32,10 +32,7 @@ evaluate_column <- function(quosure, table, arg, call, x = NULL) {
     })
     drop_null(columns)
   }
-  mask <- columns_of(all.vars(expr))
-  unknown <- is.name(expr) && length(mask) == 0 &&
-    !is_variable(as.character(expr), rlang::quo_get_env(quosure))
-  values <- if (unknown) as.character(expr) else rlang::eval_tidy(quosure, mask)
+  values <- value_or_name(quosure, columns_of(all.vars(expr)))
   if (is.character(values) && length(values) == 1) {
     column <- columns_of(values)
     if (length(column) == 0) {
@@ -43,12 +40,25 @@ evaluate_column <- function(quosure, table, arg, call, x = NULL) {
     }
     return(list(values = column[[1]], column = values))
   }
-  if (is.call(expr) && length(expr) == 3 && is.name(expr[[1]])) {
-    expr <- if (as.character(expr[[1]]) %in% c("$", "[[")) expr[[3]]
-  }
-  name <- if (is.name(expr) || is.character(expr)) as.character(expr)
+  name <- last_name(expr)
   own <- !is.null(name) && identical(columns_of(name)[[name]], values)
   list(values = values, column = if (own) name)
+}
+
+# A bare name that is found nowhere is returned as text, for an error that speaks of columns.
+value_or_name <- function(quosure, mask) {
+  expr <- rlang::quo_get_expr(quosure)
+  unknown <- is.name(expr) && length(mask) == 0 &&
+    !is_variable(as.character(expr), rlang::quo_get_env(quosure))
+  if (unknown) as.character(expr) else rlang::eval_tidy(quosure, mask)
+}
+
+# The "b" of b, a$b and a[["b"]].
+last_name <- function(expr) {
+  if (rlang::is_call(expr, c("$", "[["), n = 2)) {
+    expr <- expr[[3]]
+  }
+  if (is.name(expr) || is.character(expr)) as.character(expr)
 }
 
 # The units that the columns x_unit and y_unit of a table give. Absorbance beside transmittance is

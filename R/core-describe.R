@@ -38,7 +38,9 @@ describe_tuning <- function(model) {
     if (tuned$chose) {
       paste0("The same folds chose the settings; allowing for that, expect about ", expected, ".")
     },
-    if (length(tuned$edges) > 0) paste0("At the edge of the search range: ", toString(tuned$edges), ".")
+    if (length(tuned$edges) > 0) {
+      paste0("At the edge of the search range: ", toString(tuned$edges), ".")
+    }
   )
 }
 
@@ -113,9 +115,17 @@ model_summary <- function(model, ...) {
   new_summary(
     model,
     held_out = captioned("Errors of the held-out samples", errors(model$tuned$errors)),
+    held_out_classes = captioned("Held-out samples by class", held_out_classes(model)),
     training = captioned("Training errors", errors(if (has_data(model)) training_measures(model))),
     choices = captioned("Candidates for preprocessing and transform", model[["choices"]]), ...
   )
+}
+
+held_out_classes <- function(model) {
+  held <- model[["held_out"]]
+  if (has_classes(model) && !is.null(held$values)) {
+    class_rates(table(model$data$y[held$rows], winning_class(held$values, model$outcome)))
+  }
 }
 
 #' @export

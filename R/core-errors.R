@@ -55,13 +55,17 @@ prediction_errors <- function(observed, predicted) {
   if (is_class_labels(observed)) {
     return(class_errors(observed[kept], predicted[kept], take_rows(prob, kept)))
   }
+  number_errors(observed, predicted, kept, call)
+}
+
+number_errors <- function(observed, predicted, kept, call) {
   observed <- as_numeric_matrix(observed, "observed", call)
   predicted <- as_numeric_matrix(predicted, "predicted", call)
   if (!is.null(colnames(observed)) && setequal(colnames(observed), colnames(predicted))) {
     predicted <- predicted[, colnames(observed), drop = FALSE]
   }
-  check_cells(observed, gaps = TRUE, "observed")
-  check_cells(predicted, gaps = TRUE, "predicted")
+  check_cells(observed, gaps = TRUE, "observed", call)
+  check_cells(predicted, gaps = TRUE, "predicted", call)
   measures <- error_measures(take_rows(observed, kept), take_rows(predicted, kept))
   error_table(list(measures), variable_names(observed))
 }

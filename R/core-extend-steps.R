@@ -9,7 +9,7 @@
 #' since it is saved with the model. The methods must be there whenever the model is used, also on
 #' the workers of a future plan, so a package is the best place for them.
 #'
-#' @param kind String: the name of the step.
+#' @param .kind String: the name of the step, which no step of the package may have.
 #' @param ... Named settings, which become `step$settings`.
 #' @param learns String: what `learn_step()` depends on. With `"nothing"`, it may look only at the
 #'   axis, and the step runs once for all folds. With `"rows"`, it learns from the training
@@ -49,7 +49,11 @@
 #' fit_pls(fat ~ spectra, meat, prep = list(prep_snv(), prep_best()))
 #' @name cuvette_steps
 #' @export
-new_step <- function(kind, ..., learns = "nothing", spectral = FALSE, shared = FALSE, tune = NULL) {
+new_step <- function(.kind, ..., learns = "nothing", spectral = FALSE, shared = FALSE,
+                     tune = NULL) {
+  if (exists(paste0("apply_step.cuvette_prep_", check_string(.kind)), topenv(), inherits = FALSE)) {
+    abort_input("The package has a step {.val {(.kind)}} already: choose another name.", "argument")
+  }
   settings <- list(...)
   learns <- check_choice(learns, c("nothing", "rows", "y"))
   if (!rlang::is_named2(settings) || !is_plain(settings)) {
@@ -62,7 +66,7 @@ new_step <- function(kind, ..., learns = "nothing", spectral = FALSE, shared = F
     abort_input("Folds cannot share a step that has seen the response.", "argument")
   }
   shared <- shared || learns == "nothing"
-  step <- step_of(check_string(kind), settings, learns, check_flag(spectral), shared, tune)
+  step <- step_of(.kind, settings, learns, check_flag(spectral), shared, tune)
   step$external <- TRUE
   step
 }
@@ -80,5 +84,20 @@ checked_step_result <- function(step, data, result) {
   lost <- setdiff(incomplete_rows(x), incomplete_rows(data$x))
   reject_rows(step, lost, "the result is missing or infinite")
   x[is.infinite(x)] <- NA
-  with_values(data, x, if (length(result$axis) == ncol(x)) as.double(result$axis))
+  axis <- if (length(result$axis) == ncol(x)) as.double(result$axis)
+  if (!is.null(axis) && !anyNA(axis) && !all(axis %in% data$axis)) {
+    colnames(x) <- as.character(signif(axis, 10))
+  }
+  with_values(data, x, axis)
+}
+
+# A step that looks at other rows would give a sample another prediction in another batch.
+check_row_by_row <- function(step, data, result) {
+  alone <- apply_step(step, data_rows(data, nrow(data$x)))$x
+  if (!isTRUE(all.equal(as.vector(alone), as.vector(result$x[nrow(data$x), ]), 1e-6))) {
+    abort_input(c(
+      "{format(step)} gives another result for a row alone than among others.",
+      i = "What depends on other rows belongs in {.fn learn_step}."
+    ), "prep", NULL)
+  }
 }

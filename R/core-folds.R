@@ -129,6 +129,10 @@ as_folds <- function(folds, data, call = rlang::caller_env()) {
   if (is.null(folds) || inherits(folds, "cuvette_folds")) {
     return(check_fold_count(folds, data, call))
   }
+  given_folds(folds, data, call)
+}
+
+given_folds <- function(folds, data, call) {
   n <- nrow(data$x)
   if (!is.atomic(folds) || length(folds) != n) {
     expected <- paste("a number, a scheme such as folds_loo(), or a fold for each of", n, "rows")
@@ -149,6 +153,9 @@ as_folds <- function(folds, data, call = rlang::caller_env()) {
 
 # The training rows of a fold have fewer groups than the user reckoned with, and make do.
 check_fold_count <- function(folds, data, call) {
+  if (identical(folds$scheme, "given") && length(folds$fold) != nrow(data$x)) {
+    abort_input("{.arg folds} is for {length(folds$fold)} rows, not {nrow(data$x)}.", "folds", call)
+  }
   count <- if (!is.null(folds[["k"]]) && folds$scheme != "time") max(replicate_groups(data))
   if (isTRUE(count > 1 && folds$k > count)) {
     abort_input(c(

@@ -35,6 +35,9 @@ read_input <- function(x, y = NULL, ..., data = NULL, formula = NULL, seed = NUL
   groups <- evaluate_column(.groups, table, "groups", .call, earlier$data$x)
   folds <- evaluate_column(.folds, table, "folds", .call, earlier$data$x)
   input <- earlier %||% new_input(source, c(groups$column, folds$column), .response, .gaps, .call)
+  if (!is.null(earlier) && !is.null(source$y)) {
+    input <- with_new_response(input, source$y, .response, .call)
+  }
   if (!is.null(groups$values) || (!is.null(.groups) && is.null(earlier))) {
     input$data$groups <- input$data$grouping <- NULL
     given <- groups$values %||% if (is_design(source$table)) FALSE
@@ -44,6 +47,15 @@ read_input <- function(x, y = NULL, ..., data = NULL, formula = NULL, seed = NUL
   input$blueprint$by_column <- drop_null(c(by_column, list(folds = folds$column)))
   seed <- check_count(seed, min = 0, null = TRUE, call = .call)
   input[c("seed", "folds", "call")] <- list(seed, folds$values, .call)
+  input
+}
+
+# For update(): the rows keep their names, units and replicates.
+with_new_response <- function(input, y, response, call) {
+  y <- in_sample_order(y, input$data$samples, call)
+  input$data$y <- as_response(y, "y", nrow(input$data$x), response, call)
+  input$data$second <- NULL
+  input$blueprint["response"] <- list(NULL)
   input
 }
 
@@ -67,12 +79,17 @@ input_source <- function(x, y, data, formula, dots, call) {
     }
     return(list(x = x, y = y, table = if (is.data.frame(x)) x))
   }
+  formula_source(list(formula, if (!missing(x)) x, y, data), dots, call)
+}
+
+# A formula and its table may come in any order.
+formula_source <- function(arguments, dots, call) {
   spare <- (names(dots) %||% "") == "" & vapply(dots, is.data.frame, NA)
   check_no_extras(dots[!spare], call)
-  given <- drop_null(c(list(formula, if (!missing(x)) x, y, data), dots[spare]))
+  given <- drop_null(c(arguments, dots[spare]))
   at <- which(vapply(given, inherits, NA, "formula"))[1]
   if (is.na(at)) {
-    abort_argument(formula, "a formula", "formula", call)
+    abort_argument(arguments[[1]], "a formula", "formula", call)
   }
   if (length(given) > 2) {
     abort_input("With a formula and {.arg data}, name all other arguments.", "argument", call)

@@ -1,6 +1,6 @@
 # Prediction intervals, from the errors of held-out samples. On the engine's scale, a half width is
 #
-#   quantile(level) * sqrt(variance(prediction) * leverage(T2) * excess^widening)
+#   quantile(level) x sqrt(variance(prediction) x leverage(T2) x excess^widening)
 #
 # The part "intervals" holds the numbers of that formula, with a column for each response.
 

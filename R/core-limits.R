@@ -153,28 +153,48 @@ subspace_measures <- function(model, data, training, level) {
 }
 
 # For predict(): the `t2` of new rows, and their T2 and Q as multiples of the limits of the alarm.
-# Warns of the rows that are more than twice as far away as a limit, and beyond every training row.
-check_domain <- function(model, data, rows = seq_len(nrow(data$x))) {
+# Rows are `lost` that are more than twice as far away as a limit, and beyond every training row.
+# The batch has `drifted` if most rows are beyond both.
+domain_distances <- function(model, data) {
   subspace <- subspace_of(model)
   if (is.null(subspace)) {
-    return(list(t2 = 0, t2_excess = 0, q_excess = 0))
+    return(list(t2 = 0, t2_excess = 0, q_excess = 0, drifted = FALSE))
   }
-  part <- if (length(rows) < nrow(data$x)) data_rows(data, rows) else data
-  found <- for_usable_rows(model, part, function(data) {
+  found <- for_usable_rows(model, data, function(data) {
     subspace_distances(subspace, watched_rows(model, data))
   })
   alarm <- part_of(model, "alarm")
   limits <- replace(alarm$limits, is.na(alarm$limits), Inf)
-  far <- pmax.int(4 * limits, 1.01 * alarm$reach)
-  lost <- rows[which(found$t2 > far[1] | found$q > far[2])]
-  if (length(lost) > 0) {
+  beyond <- function(times) {
+    far <- pmax.int(times * limits, 1.01 * alarm$reach)
+    which(found$t2 > far[1] | found$q > far[2])
+  }
+  odd <- length(beyond(1))
+  lost <- if (odd > 0) beyond(4)
+  drifted <- odd > max(4, nrow(data$x) / 2)
+  list(
+    t2 = found$t2, t2_excess = found$t2 / limits[[1]], q_excess = found$q / limits[[2]],
+    lost = lost, drifted = drifted, alarming = drifted || length(lost) > 0
+  )
+}
+
+check_domain <- function(model, data) {
+  found <- domain_distances(model, data)
+  lost <- data$samples[found$lost] %||% found$lost
+  advice <- "Check the units and the instrument. {.fn augment} gives the distances and limits."
+  if (found$drifted && length(lost) <= nrow(data$x) / 2) {
     warn_fit(c(
-      "The prediction cannot be trusted for {listing('sample', data$samples[lost] %||% lost)}:
+      "The predictions cannot be trusted: most of these samples are outside the training data.",
+      i = advice
+    ), "domain")
+  } else if (length(lost) > 0) {
+    warn_fit(c(
+      "The prediction cannot be trusted for {listing('sample', lost)}:
        {cli::qty(length(lost))}{?it is/they are} far outside the training data.",
-      i = "Check the units and the instrument. {.fn augment} gives the distances and their limits."
+      i = advice
     ), "domain")
   }
-  list(t2 = found$t2, t2_excess = found$t2 / limits[[1]], q_excess = found$q / limits[[2]])
+  found
 }
 
 # For a table from augment(): the larger of T2 and Q, each over its limit.

@@ -39,6 +39,7 @@ format_1_state <- list(
 migrate_step <- function(step) {
   step$learns <- if (step$learns) "rows" else "nothing"
   step$shared <- !inherits(step, "cuvette_prep_pca")
+  step$spectral <- FALSE
   step
 }
 
@@ -119,20 +120,20 @@ with_old_answers <- function(model) {
   if (inherits(model, c("cuvette_surface", "cuvette_forecast"))) {
     return(model)
   }
-  class(model) <- append(class(model), "cuvette_format_1", 1)
-  if (has_data(model)) model else strip_model.cuvette_format_1(model)
+  class(model) <- append(class(model), "cuvette_migrated", 1)
+  if (has_data(model)) model else strip_model.cuvette_migrated(model)
 }
 
 #' @export
-strip_model.cuvette_format_1 <- function(model) {
+strip_model.cuvette_migrated <- function(model) {
   parts <- c("alarm", "limits", if (has_numbers(model)) "intervals")
-  model[parts] <- lapply(parts, find_part.cuvette_format_1, model = model)
+  model[parts] <- lapply(parts, find_part.cuvette_migrated, model = model)
   model[c("spread", "held_out_errors", "training_distances", "domain", "x_squares")] <- NULL
-  `class<-`(model, setdiff(class(model), "cuvette_format_1"))
+  `class<-`(model, setdiff(class(model), "cuvette_migrated"))
 }
 
 #' @export
-find_part.cuvette_format_1 <- function(model, part) {
+find_part.cuvette_migrated <- function(model, part) {
   spread <- model[["spread"]]
   if (part %in% c("alarm", "limits") && is.null(spread) && inherits(model, "cuvette_pls")) {
     spread <- training_spread(model, engine_subspace(model), prepared_input(model, NULL))

@@ -25,11 +25,13 @@
 #' intervals count them once. Unless you give `groups`, these rows are replicates:
 #'
 #' 1. Rows with the same name. A missing or blank name stands alone.
-#' 2. If no name repeats, rows whose names differ only in a counter, as `s1_1` and `s1_2` do, and
-#'    whose response is the same. There must be at least five such samples, and two to a class.
-#' 3. If the names tell nothing, rows with the same numeric response that lie clearly closer to
-#'    each other than to the rest. This needs at least five variables and eight samples. Classes
-#'    cannot confirm what distances suggest, so there a warning asks for `groups`.
+#' 2. If few names repeat, rows whose names differ only in a counter, as `s1_1` and `s1_2` do, and
+#'    whose response is the same or whose values lie close together. There must be at least five
+#'    such samples, and two to a class.
+#' 3. If the names leave most rows alone, rows with the same numeric response that lie clearly
+#'    closer to each other than to the rest. This needs at least five variables and eight samples.
+#'    Where only the distances or only the response suggest replicates, a warning asks for
+#'    `groups`.
 #' 4. In every case, rows that are exact copies in `x` and `y`.
 #'
 #' `print()` says what was found. Nothing is inferred in a design or a series, or with
@@ -48,21 +50,27 @@
 #' and plots are still in the original units. A prediction is then a median, and a limit past the
 #' range of the inverse is 0 or `Inf`. Coefficients belong to the transformed response. The field
 #' `lambda` has the power, with 0 for the logarithm. `"box-cox"` chooses it among -1, -0.5, 0, 0.5,
-#' 1 and 2 by the likelihood of the held-out samples, and again in each fold of a validation.
+#' 1 and 2 by the likelihood of the held-out samples, and again in each fold of a validation. A
+#' near tie goes to the milder power, and a power is passed over if its error in the original units
+#' is a quarter above the lowest. The field `choices` has the `score` of each: its RMSECV, brought
+#' to the original units at the geometric mean of the response. The field `validation` and its plot
+#' stay on the transformed scale.
 #'
 #' A response written as `log(y) ~` stays on that scale, as in [lm()], and is labeled `log(y)`.
 #'
 #' @section Classes:
 #' Every class counts alike, however few samples it has: the rules use equal priors, and error
 #' rates are averaged over the classes. `predict(type = "prob")` gives probabilities under these
-#' priors.
+#' priors. A class that lies in one group or one fold cannot be validated, and gets a warning.
 #'
 #' @section Methods:
 #' `print()` gives the answer and `summary()` the tables. [predict()][predict.cuvette_model],
 #' [augment()][augment.cuvette_model], `tidy()` and `glance()` give values by sample, by variable
 #' and for the whole model. [autoplot()][autoplot.cuvette_model] returns a ggplot, and `plot()`
 #' draws it. [update()][update.cuvette_model], `nobs()` and `formula()` work as for [lm()]. Models
-#' with scores have [more in common][latent_models].
+#' with scores have [more in common][latent_models]. The plot `"predicted"` shows the training
+#' samples, beside their held-out predictions if the model was tuned, and beside `newdata` if that
+#' is given.
 #'
 #' `tidy()` and `glance()` name their columns as the broom package does, such as `term`, `p.value`
 #' and `nobs`. Other tables use lower case with underscores, such as `p_value`.

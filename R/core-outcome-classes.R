@@ -12,40 +12,12 @@ learns_from_held_out <- function(model) {
 learn_outcome.cuvette_classes <- function(outcome, model, y, rows = NULL, outputs = NULL) {
   counts <- tabulate(y, nlevels(y))
   outcome$rule <- if (learns_from_held_out(model)) {
-    discriminant_rule(outputs, y[rows], counts)
+    discriminant_rule(outputs, y[rows], counts)[c("weights", "offset")]
   } else {
     sizes <- if (has_trait(model, "balanced")) 1 else counts
     list(offset = ifelse(counts > 0, -log(sizes), -Inf))
   }
   outcome
-}
-
-# A linear discriminant of the outputs. It is learned from held-out ones, since those of training
-# rows lie closer to 0 and 1 than any new sample's will: that would lose a rare class, and give
-# certainty on noise. `counts` are the sizes of the classes among all training rows.
-discriminant_rule <- function(outputs, y, counts) {
-  k <- length(counts)
-  indicators <- response_matrix(y)
-  tested <- colSums(indicators)
-  means <- crossprod(indicators, outputs) / pmax(tested, 1)
-  center <- colMeans(outputs)
-  # A class that could not be held out has only the place that the engine aims at.
-  unseen <- tested == 0 | counts == 1
-  means[unseen, ] <- ((diag(k) + rep(center, each = k)) / 2)[unseen, ]
-  deviations <- outputs - means[as.integer(y), , drop = FALSE]
-  within <- crossprod(deviations) / max(1, length(y) - k)
-  # Outputs that add up to a constant, or that come from few components, span fewer directions.
-  ridge <- 0.01 * mean(diag(within)) + 1e-10 * mean(abs(means))^2 + 1e-300
-  means <- shift_columns(means, -center)
-  weights <- solve(within + diag(ridge, k), t(means))
-  offset <- -colSums(weights * t(means)) / 2
-  # Held-out outputs that run against the classes are chance, and no rule should lean on them.
-  if (sum(tested * diag(means)) <= 0) {
-    weights <- diag(k)
-    offset <- numeric(k)
-  }
-  offset <- offset - colSums(weights * center)
-  list(weights = unname(weights), offset = unname(replace(offset, counts == 0, -Inf)))
 }
 
 #' @export
@@ -93,12 +65,16 @@ outcome_losses.cuvette_classes <- function(outcome, model, folds, held, predicte
   own <- y[held$rows]
   k <- nlevels(y)
   table <- list()
+  left <- classes_left(y, folds$splits)
+  held$seen <- left[cbind(held$fold, as.integer(own))] > 0
   if (learns_from_held_out(model)) {
     squares <- colMeans((predicted - as.vector(response_matrix(own)))^2)
     table$rmse <- sqrt(colMeans(matrix(squares, k)))
-    predicted <- predicted + as.vector(share_shifts(y, folds$splits)[held$fold, ])
+    # Leaving a row out makes its own class rarer, which a discriminant would learn to read.
+    shifts <- shift_columns(-left / rowSums(left), tabulate(y, k) / length(y))
+    predicted <- predicted + as.vector(shifts[held$fold, ])
   }
-  probabilities <- candidate_probabilities(outcome, model, y, held$rows, predicted)
+  probabilities <- candidate_probabilities(outcome, model, y, held, predicted)
   losses <- class_losses_cpp(probabilities, as.integer(own), k)
   sizes <- tabulate(own, k)
   weights <- (length(own) / sum(sizes > 0) / sizes)[own]
@@ -114,31 +90,61 @@ outcome_losses.cuvette_classes <- function(outcome, model, folds, held, predicte
   }
   list(
     loss = weights * (losses$wrong + 1e-6 * losses$brier), table = table, outputs = predicted,
+    values = probabilities, seen = held$seen,
     score = table[[metric %||% "error_rate"]], tie = if (is.null(metric)) table$brier else 0 * rate
   )
 }
 
-candidate_probabilities <- function(outcome, model, y, rows, predicted) {
+candidate_probabilities <- function(outcome, model, y, held, predicted) {
   if (has_trait(model, "balanced")) {
     return(predicted)
   }
   k <- nlevels(y)
+  fixed <- if (!learns_from_held_out(model)) learn_outcome(outcome, model, y)
   for (i in seq_len(ncol(predicted) / k)) {
     outputs <- predicted[, output_columns(i, k), drop = FALSE]
     if (!anyNA(outputs)) {
-      learned <- learn_outcome(outcome, model, y, rows, outputs)
-      predicted[, output_columns(i, k)] <- outcome_values(learned, outputs)
+      predicted[, output_columns(i, k)] <- if (is.null(fixed)) {
+        left_out_probabilities(outputs, y, held)
+      } else {
+        outcome_values(fixed, outputs)
+      }
     }
   }
   predicted
 }
 
-# For each split and class: its share of all rows, less that of the training rows. Leaving a row
-# out makes its own class rarer, which a discriminant would otherwise learn to read.
-share_shifts <- function(y, splits) {
+# For each split, the sizes of the classes among its training rows.
+classes_left <- function(y, splits) {
   counts <- tabulate(y, nlevels(y))
-  t(vapply(splits, function(split) {
-    left <- counts - tabulate(y[c(split$test, split$omit)], nlevels(y))
-    counts / sum(counts) - left / sum(left)
-  }, numeric(nlevels(y))))
+  left <- function(split) counts - tabulate(y[c(split$test, split$omit)], nlevels(y))
+  t(vapply(splits, left, counts))
+}
+
+# The outcome of a tuned model. A class that no fit could be tested on has only its training outputs
+# to show where it lies.
+tuned_outcome <- function(model, data, tuning) {
+  held <- tuning$held_out
+  seen <- tuning[["seen"]] %||% seq_along(held$rows)
+  rows <- held$rows[seen]
+  outputs <- held$outputs[seen, , drop = FALSE]
+  if (learns_from_held_out(model)) {
+    others <- which(!data$y %in% data$y[rows])
+    rows <- c(rows, others)
+    outputs <- rbind(outputs, if (length(others) > 0) {
+      predict_prepared(model, data$x[others, , drop = FALSE])
+    })
+  }
+  learn_outcome(model$outcome, model, data$y, rows, outputs)
+}
+
+warn_unseen_classes <- function(tuning, y) {
+  if (!all(tuning[["seen"]])) {
+    lost <- as.character(unique(y[tuning$held_out$rows[!tuning$seen]]))
+    warn_fit(c(
+      "All samples with {listing('the label', lost)} are held out at once, so no fit of the
+       cross-validation can find them.",
+      i = "A class needs samples in at least two groups and two folds to be validated."
+    ), "classes")
+  }
 }

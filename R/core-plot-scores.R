@@ -34,11 +34,13 @@ plot_latent_scores <- function(object, components = NULL, color = NULL, ellipse 
   if (check_flag(ellipse, call = NULL) && length(components) == 2) {
     plot <- plot + layer_ellipses(plot$data, level)
   }
-  if (!is.null(newdata)) {
-    new <- predict(object, newdata, type = "components")[, components, drop = FALSE]
-    plot <- plot + layer_new_samples(new, nrow(scores))
+  if (is.null(newdata)) {
+    return(plot + layer_sample_labels(plot$data, marks$labels, rownames(scores)))
   }
-  plot + layer_sample_labels(plot$data, marks$labels, rownames(scores))
+  new <- predict(object, newdata, type = "components")[, components, drop = FALSE]
+  crosses <- layer_new_samples(new, nrow(scores))
+  plot + crosses + layer_sample_labels(plot$data, marks$labels, rownames(scores)) +
+    if (isTRUE(marks$labels)) layer_sample_labels(crosses[[1]]$data, TRUE, rownames(new))
 }
 
 # One column is drawn against the row, which counts on from the training `rows`.

@@ -1,11 +1,28 @@
 # Plots that several kinds of model draw.
 
 # For any model with a response.
-plot_fitted <- function(object) {
-  data <- training_data(object, NULL)
-  table <- prediction_table(data$y, predict_values(object, data))
+plot_fitted <- function(object, newdata = NULL) {
+  sets <- if (has_data(object) || is.null(newdata)) {
+    data <- training_data(object, NULL)
+    held <- object[["held_out"]]
+    list(
+      "Training samples" = prediction_table(data$y, predict_values(object, data)),
+      "Cross-validated" = if (!is.null(held$values)) {
+        prediction_table(take_rows(data$y, held$rows), held$values)
+      }
+    )
+  }
+  if (!is.null(newdata)) {
+    observed <- observed_response(object, newdata) %||%
+      abort_input("{.arg newdata} does not hold the response.", "missing", NULL)
+    predicted <- predict_values(object, new_rows(object, newdata, NULL))
+    sets[["New samples"]] <- stats::na.omit(prediction_table(observed, predicted))
+  }
+  sets <- drop_null(sets)
+  table <- do.call(rbind, unname(sets))
+  table$model <- rep(names(sets), vapply(sets, nrow, 1L))
   plot_predictions(table, object$outcome$names) +
-    ggplot2::labs(subtitle = "Training samples")
+    ggplot2::labs(subtitle = if (length(sets) == 1) names(sets))
 }
 
 # `table` has observed and predicted, and may have model and response, which become panels.

@@ -70,18 +70,22 @@ plot_influence <- function(object, newdata = NULL, level = 0.99, color = NULL, l
     ggplot2::labs(subtitle = limits_subtitle(level, newdata))
 }
 
-# Those of the (first) numeric response where it is known, and else those of x.
-plot_residuals <- function(object, newdata = NULL, level = 0.99, color = NULL, labels = NULL) {
+# Those of a numeric response where it is known, and else those of x.
+plot_residuals <- function(object, newdata = NULL, level = 0.99, color = NULL, labels = NULL,
+                           response = NULL) {
   if (has_numbers(object) && (is.null(newdata) || !is.null(observed_response(object, newdata)))) {
-    name <- shorten(object$outcome$names[1], 40)
+    names <- object$outcome$names
+    k <- match(check_choice(response %||% names[1], names, "response", call = NULL), names)
+    name <- shorten(names[k], 40)
     place <- function(table) {
-      values <- cbind(as.matrix(table$.fitted)[, 1], as.matrix(table$.resid)[, 1])
+      values <- cbind(as.matrix(table$.fitted)[, k], as.matrix(table$.resid)[, k])
       `colnames<-`(values, c(paste("Predicted", name), paste("Measured less predicted", name)))
     }
     largest <- function(table) table[utils::head(order(-abs(place(table)[, 2])), 3), ]
     found <- plot_diagnosis(object, newdata, level, {{ color }}, {{ labels }}, place, largest)
     return(found$plot + geom_guide(ggplot2::geom_hline, yintercept = 0))
   }
+  check_unused(c(response = !is.null(response)), "these are the residuals of x", NULL)
   place <- function(table) matrix(table$.q, dimnames = list(NULL, q_label))
   found <- plot_diagnosis(object, newdata, level, {{ color }}, {{ labels }}, place)
   found$plot +

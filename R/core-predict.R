@@ -21,10 +21,11 @@
 #'   only where the prediction is.
 #'
 #' @section Samples unlike the training data:
-#' When it gives an interval or a class, `predict()` warns of samples that are more than twice as
-#' far away as a 99% limit of T2 or Q, and further than any training sample. It checks a plain
-#' numeric prediction if that lies well outside the range of the training responses. These limits
-#' are approximate, since they cost no refit; use [augment()][augment.cuvette_model] to test every
+#' `predict()` warns of samples that are more than twice as far away as a 99% limit of T2 or Q, and
+#' further than any training sample. It also warns if most samples of a batch are beyond a limit,
+#' as after a change of instrument. For plain numbers of more than 32 samples it first tries 32 of
+#' them, and those with an unusual prediction, and goes on only if these give cause. The limits are
+#' approximate, since they cost no refit; use [augment()][augment.cuvette_model] to test every
 #' sample at a stated level.
 #'
 #' @param object A model from a `fit_*()` function.
@@ -62,13 +63,14 @@ predict.cuvette_model <- function(object, newdata = NULL, interval = "none", lev
   }
   outputs <- predict_prepared(model, data$x)
   if (interval == "none") {
-    doubtful <- if (!is.null(newdata)) doubtful_rows(model, outputs)
-    if (length(doubtful) > 0) {
-      check_domain(model, data, doubtful)
+    if (!is.null(newdata) && has_response(model)) {
+      screen_domain(model, data, outputs)
     }
+    warn_infinite(model, outputs, data$samples)
     return(types[[type]](outputs, data$samples))
   }
   level <- check_number(level, 0, 1, open = TRUE)
+  warn_infinite(model, outputs, data$samples)
   domain <- (if (is.null(newdata)) quietly else identity)(check_domain(model, data))
   bounds <- prediction_bounds(model, data, outputs, level, interval, domain)
   bounds <- lapply(bounds, as_responses, outcome = model$outcome)
@@ -88,17 +90,30 @@ check_interval <- function(model, interval, type, level_given, call = rlang::cal
   interval
 }
 
-# The rows that are worth the pass over the data that check_domain() takes. A class always sounds
-# sure. A number is in doubt if it is outside the training range by a fifth of that range.
-doubtful_rows <- function(model, outputs) {
-  if (has_classes(model)) {
-    return(seq_len(nrow(outputs)))
-  }
+# Checking every row of a large batch would cost more than predicting its numbers. So a spread of
+# rows is looked at first, with those that are outside the training range by a fifth of that range.
+# A class always sounds sure, and is always checked.
+screen_domain <- function(model, data, outputs, probes = 32) {
+  n <- nrow(outputs)
   range <- model$outcome[["range"]]
-  if (!is.null(range) && !has_trait(model, "exact")) {
+  if (n > probes && !is.null(range)) {
     off <- abs(shift_columns(outputs, (range[1, ] + range[2, ]) / -2))
     cells <- which(off > by_column(0.7 * (range[2, ] - range[1, ]), off))
-    if (length(cells) > 0) sort(unique((cells - 1L) %% nrow(off) + 1L))
+    rows <- unique(c(even_positions(n, probes), (cells - 1L) %% n + 1L))
+    if (!isTRUE(domain_distances(model, data_rows(data, rows))$alarming)) {
+      return(NULL)
+    }
+  }
+  check_domain(model, data)
+}
+
+warn_infinite <- function(model, outputs, samples) {
+  if (isTRUE(model$outcome[["power"]] < 0) && any(outputs <= 0, na.rm = TRUE)) {
+    rows <- which(rowSums(outputs <= 0) > 0)
+    warn_fit(c(
+      "The prediction is infinite for {listing('sample', samples[rows] %||% rows)}.",
+      i = "It lies past what a negative power can stand for. Try a milder {.arg transform}."
+    ), "range")
   }
 }
 
@@ -158,6 +173,9 @@ for_usable_rows <- function(model, data, compute) {
 
 # The engine's outputs for preprocessed rows.
 predict_prepared <- function(model, x) {
+  if (length(model[["chosen"]]) > 0) {
+    model$settings[names(model$chosen)] <- model$chosen
+  }
   for_usable_rows(model, list(x = x), function(data) {
     outputs <- engine_predict(model, data$x)
     if (is.matrix(outputs)) outputs else matrix(outputs)

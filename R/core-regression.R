@@ -129,12 +129,11 @@ regression_summary <- function(model) {
   size <- terms[["vip"]] %||% (abs(terms$estimate) / pmax(model$factor, 1e-300) *
     sqrt(row_squares(model$loadings, model$variance)))
   terms <- terms[order(-size), ]
+  shown <- utils::head(unique(terms$term), max(5, 15 %/% length(model$outcome$names)))
   model_summary(
     model,
     explained = captioned("Cumulative share of the training variance explained", model$explained),
     validation = captioned("Cross-validation by number of components", model[["validation"]]),
-    variables = captioned(
-      "Most important variables", terms[terms$term %in% utils::head(unique(terms$term), 15), ]
-    )
+    variables = captioned("Most important variables", terms[terms$term %in% shown, ])
   )
 }

@@ -9,15 +9,30 @@ with_groups <- function(data, given, call) {
   if (!is.null(given)) {
     return(c(data, list(groups = check_groups(given, nrow(data$x), call), grouping = "given")))
   }
-  groups <- if (!is.null(data$samples)) groups_by_name(data$samples, data$y)
-  if (!is.null(groups)) {
-    return(c(data, list(groups = groups, grouping = "names")))
-  }
+  n <- nrow(data$x)
+  named <- if (!is.null(data$samples)) groups_by_name(data)
+  # Names that leave most rows alone may have been given to a few samples only.
+  alone <- is.null(named) || sum(tabulate(named) == 1) > n / 2
+  found <- if (alone) unnamed_replicates(data)
+  groups <- if (!is.null(c(named, found))) join_groups(list(named, found), n)
+  by_names <- !is.null(named) && max(groups) == max(named)
+  c(data, if (!is.null(groups)) {
+    list(groups = groups, grouping = if (by_names) "names" else "response")
+  })
+}
+
+unnamed_replicates <- function(data) {
   if (is.factor(data$y)) {
     warn_if_repeated_scans(data)
   }
-  groups <- if (is.matrix(data$y)) groups_by_response(data)
-  c(data, if (!is.null(groups)) list(groups = groups, grouping = "response"))
+  if (is.matrix(data$y) && can_infer(data$x) && anyDuplicated(data$y[, 1])) {
+    labels <- first_copies(data$y)
+    groups_by_closeness(data, labels) %||% groups_by_pattern(data, labels)
+  }
+}
+
+can_infer <- function(x) {
+  ncol(x) >= 5 && nrow(x) >= 2 * fewest_inferred
 }
 
 check_groups <- function(groups, rows, call) {
@@ -37,14 +52,15 @@ numbered <- function(labels) {
   match(labels, unique(labels))
 }
 
-# Equal names, or else names that differ only in a counter. A missing or blank name stands alone.
-groups_by_name <- function(samples, y) {
-  if (!anyDuplicated(samples)) {
-    return(groups_by_stem(samples, y))
-  }
-  names <- trimws(samples)
-  first <- match(names, names, incomparables = c(NA, ""))
-  groups <- numbered(ifelse(is.na(first), seq_along(first), first))
+# Equal names, and names that differ only in a counter.
+groups_by_name <- function(data) {
+  equal <- if (anyDuplicated(data$samples)) groups_by_equal_name(data$samples, data$y)
+  stems <- if (is.null(equal) || sum(tabulate(equal) == 1) > length(equal) / 2) groups_by_stem(data)
+  if (!is.null(c(equal, stems))) join_groups(list(equal, stems), nrow(data$x))
+}
+
+groups_by_equal_name <- function(samples, y) {
+  groups <- name_numbers(trimws(samples))
   if (is.factor(y) && identical(groups, numbered(y))) {
     warn_fit(c(
       "The sample names are the classes, so they cannot mark replicates.",
@@ -56,6 +72,12 @@ groups_by_name <- function(samples, y) {
   NULL
 }
 
+# A missing or blank name stands alone.
+name_numbers <- function(names) {
+  first <- match(names, names, incomparables = c(NA, ""))
+  numbered(ifelse(is.na(first), seq_along(first), first))
+}
+
 # The endings of s1_2, "s1 (2)", s1-rep2, s1r2 and s1b.
 counter_pattern <- paste0(
   "(?<=.)([ _.#-]+(r|rep|scan)?[ _.-]?[(]?[0-9]{1,2}[)]?|[ _.-]+[a-f]|",
@@ -64,30 +86,35 @@ counter_pattern <- paste0(
 
 # In "olive_1" to "olive_30" the stem is a class or a study, and not a sample. So the rows of a
 # stem must share their response, and unless that is a number, come in small sets throughout.
-groups_by_stem <- function(samples, y) {
-  strip <- function(names) sub(counter_pattern, "", names, ignore.case = TRUE, perl = TRUE)
-  some <- samples[seq_len(min(20, length(samples)))]
-  if (!any(grepl("[^0-9]", some)) || identical(strip(some), some)) {
+# Where each scan has a response of its own, closeness must confirm the names.
+groups_by_stem <- function(data) {
+  groups <- name_stems(data$samples)
+  y <- data$y
+  count <- max(0, groups)
+  size <- length(groups) / count
+  if (count < max(5, 2 * nlevels(y)) || size == 1) {
     return(NULL)
   }
-  groups <- numbered(strip(samples))
-  count <- max(groups)
-  size <- length(groups) / count
-  enough <- count >= max(5, 2 * nlevels(y)) && (is.matrix(y) || (size >= 1.5 && size <= 10))
-  if (enough && count < length(groups) && all(take_rows(y, match(groups, groups)) == y)) groups
+  if (all(take_rows(y, match(groups, groups)) == y)) {
+    if (is.matrix(y) || (size >= 1.5 && size <= 10)) groups
+  } else if (is.matrix(y) && can_infer(data$x)) {
+    groups_by_closeness(data, groups)
+  }
 }
 
-# Rows with an equal response that lie clearly closer to each other than to the rest. A response
-# that was rounded or planned has ties too, and by chance a few of those lie close, so the pattern
-# must hold for most tied rows, or be very plain where it holds for few.
-groups_by_response <- function(data) {
+name_stems <- function(samples) {
+  strip <- function(names) sub(counter_pattern, "", names, ignore.case = TRUE, perl = TRUE)
+  some <- samples[seq_len(min(20, length(samples)))]
+  if (any(grepl("[^0-9]", some)) && !identical(strip(some), some)) name_numbers(strip(samples))
+}
+
+# Rows with an equal label that lie clearly closer to each other than to the rest. A response that
+# was rounded or planned has ties too, and by chance a few of those lie close, so the pattern must
+# hold for most tied rows, or be very plain where it holds for few.
+groups_by_closeness <- function(data, labels) {
   n <- nrow(data$x)
-  if (ncol(data$x) < 5 || n < 2 * fewest_inferred || !anyDuplicated(data$y[, 1])) {
-    return(NULL)
-  }
-  labels <- first_copies(data$y)
   # A look at a part of the data spares most of them a search among all pairs.
-  part <- if (n > 150) sort.list(data$y[, 1], method = "radix")[n %/% 2 + -74:75] else seq_len(n)
+  part <- if (n > 150) sort.list(labels, method = "radix")[n %/% 2 + -74:75] else seq_len(n)
   for (by_shape in c(FALSE, if (is_spectrum(data)) TRUE)) {
     if (!is.null(linked_rows(data$x, labels, part, by_shape, probes = 24))) {
       groups <- join_groups(list(linked_rows(data$x, labels, seq_len(n), by_shape)), n)
@@ -97,6 +124,35 @@ groups_by_response <- function(data) {
     }
   }
   NULL
+}
+
+# Scans that differ much, as after repacking a cup, form no tight clusters. But a measured response
+# that comes in sets of one size is telling in itself, and less closeness confirms it: that rows are
+# nearer to their own set than to the set with the next response.
+groups_by_pattern <- function(data, labels) {
+  sizes <- tabulate(labels)
+  usual <- which.max(tabulate(sizes))
+  if (usual < 2 || sum(sizes == usual) < max(fewest_inferred, 0.8 * sum(sizes > 0))) {
+    return(NULL)
+  }
+  rows <- order(data$y[, 1], labels)
+  if (!looks_measured(unique(data$y[rows, 1]))) {
+    return(NULL)
+  }
+  x <- data$x[rows, even_positions(ncol(data$x), 24), drop = FALSE]
+  steps <- split(rowSums(diff(x)^2), diff(labels[rows]) == 0)
+  if (stats::median(steps[["TRUE"]]) < 0.5 * stats::median(steps[["FALSE"]])) {
+    return(numbered(labels))
+  }
+  warn_unmarked("The values of the response come in sets of {usual}, as those of replicates do.")
+  NULL
+}
+
+# Planned levels are round numbers, or rise by equal steps or factors. `values` are in order.
+looks_measured <- function(values) {
+  uneven <- function(values) length(unique(signif(diff(values), 2))) > min(length(values) / 2, 10)
+  mean(abs(signif(values, 2) - values) > 1e-9 * abs(values)) > 0.5 && uneven(values) &&
+    uneven(log(abs(values[values != 0])))
 }
 
 # Fewer groups than this are the levels of a design.
@@ -126,7 +182,7 @@ find_mates <- function(x, rows, labels, probes, by_shape, jump) {
 # Without a numeric response to confirm them, small tight clusters may be scans of one sample, or
 # may be real. For the `probes`: the first row of each one's cluster, or NULL unless most have one.
 tight_clusters <- function(x, rows, labels, probes) {
-  if (ncol(x) < 5 || length(rows) < 2 * fewest_inferred) {
+  if (!can_infer(x)) {
     return(NULL)
   }
   mates <- find_mates(x, rows, labels, probes, FALSE, 2)
@@ -140,12 +196,16 @@ warn_if_repeated_scans <- function(data) {
   rows <- seq_len(min(300, nrow(data$x)))
   probes <- even_positions(length(rows), 10)
   if (!is.null(tight_clusters(data$x, rows, as.integer(data$y)[rows], probes))) {
-    warn_fit(c(
-      "The rows come in small tight clusters, as repeated scans of one sample do.",
-      i = "If they are replicates, give {.arg groups}, or validation will be far too hopeful. If
-           they are not, set {.code groups = FALSE}."
-    ), "replicates")
+    warn_unmarked("The rows come in small tight clusters, as repeated scans of one sample do.")
   }
+}
+
+warn_unmarked <- function(sign, env = parent.frame()) {
+  warn_fit(c(
+    cli::format_inline(sign, .envir = env),
+    i = "If they are replicates, give {.arg groups}, or validation will be far too hopeful. If they
+         are not, set {.code groups = FALSE}."
+  ), "replicates")
 }
 
 # The groups that no split may part, numbered from 1: those of the data, joined by exact copies.

@@ -200,7 +200,8 @@ report_plots <- function(object, folder, prefix) {
   types <- names(drop_null(plots))
   files <- paste0(prefix, "-", seq_along(types), ".png")
   for (i in seq_along(types)) {
-    ggplot2::ggsave(file.path(folder, files[i]), plots[[types[i]]], width = 6.5, height = 4, dpi = 130)
+    plot <- plots[[types[i]]]
+    ggplot2::ggsave(file.path(folder, files[i]), plot, width = 6.5, height = 4, dpi = 130)
   }
   # The closing backslash keeps a plot in its place, where a figure would float.
   as.vector(rbind(sprintf("![%s](%s){width=6.5in}\\", escape_markdown(types), files), ""))

@@ -46,6 +46,13 @@ in_sample_order <- function(y, samples, call) {
     return(y)
   }
   at <- match(samples, names)
+  check_name_pairs(at, moved, samples, names, call)
+  inform_fit("{.arg y} is in another order than {.arg x}, and was paired by name.", "names")
+  if (is.data.frame(y)) y[at, , drop = FALSE] else take_rows(y, at)
+}
+
+# Numbers may name rows in one table and count them in another, so they pair nothing.
+check_name_pairs <- function(at, moved, samples, names, call) {
   if (anyNA(at) || anyDuplicated(at) || !anyNA(suppressWarnings(as.numeric(names)))) {
     abort_input(c(
       "The names of {.arg x} and {.arg y} disagree: row {moved[1]} is {.val {samples[moved[1]]}} in
@@ -53,6 +60,4 @@ in_sample_order <- function(y, samples, call) {
       i = "Put them in one order, or pair them by position with {.code unname(y)}."
     ), "names", call)
   }
-  inform_fit("{.arg y} is in another order than {.arg x}, and was paired by name.", "names")
-  if (is.data.frame(y)) y[at, , drop = FALSE] else take_rows(y, at)
 }

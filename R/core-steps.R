@@ -82,7 +82,11 @@ learn_prep <- function(steps, data, call = NULL) {
         check_spectrum(step, data)
       }
       steps[[i]] <- learn_step(step, if (step$learns == "y") c(data, list(y = y)) else data)
-      data <- run_step(steps[[i]], data)
+      result <- run_step(steps[[i]], data)
+      if (isTRUE(step$external)) {
+        check_row_by_row(steps[[i]], data, result)
+      }
+      data <- result
     },
     cuvette_warning_rows = function(w) abort_input("{conditionMessage(w)}", "prep", call),
     cuvette_error = function(e) if (!is.null(call)) signal_from(call, e)

@@ -56,7 +56,8 @@ find_part.cuvette_model <- function(model, part) {
 remembered <- function(model, part, value) {
   key <- unclass(model)
   x <- key$data$x
-  key$data <- list(key$data$y, key$data[["groups"]], dim(x), x[round(seq_len(64) / 64 * length(x))])
+  glimpse <- x[round(seq_len(64) / 64 * length(x))]
+  key$data <- list(key$data$y, key$data[["groups"]], key$data[["grouping"]], dim(x), glimpse)
   for (entry in package_state$parts) {
     if (entry$part == part && identical(entry$key, key)) {
       return(entry$value)

@@ -71,7 +71,7 @@ with_gaps_filled <- function(subspace, x) {
   )
 }
 
-# list(t2, q)
+# A list of `t2` and `q`.
 subspace_distances <- function(subspace, x) {
   scores <- subspace_scores(subspace, x)
   list(
@@ -184,7 +184,7 @@ loadings_table <- function(model) {
 #' * `"loadings"` takes `components`.
 #' * `"influence"` draws Q against T2. It takes `level`, and `log = TRUE` for logarithmic axes.
 #' * `"residuals"` draws the residuals of a numeric response against its predictions, or else the
-#'   Q of each sample.
+#'   Q of each sample. `response` names one of several; the default is the first.
 #' * `"contributions"` takes `sample`, a name or row number; by default the oddest.
 #'
 #' The score, influence and residual plots take `newdata`, which is drawn beside the training

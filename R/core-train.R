@@ -26,6 +26,7 @@ refit <- function(model, data, seed, call = NULL) {
     found <- fit_pipeline(blank, data)
     described <- engine_describe(found$model, found$data, found$tuning)
     warn_edges(found$tuning)
+    warn_unseen_classes(found$tuning, data$y)
     new_model(found, described, data, seed)
   }))
 }
@@ -43,8 +44,12 @@ fit_pipeline <- function(model, data) {
   engine$settings[names(chosen)] <- chosen
   state <- engine_fit(engine, best$data)
   model[names(state)] <- state
-  model$outcome <- best$tuning$outcome %||% learn_outcome(engine$outcome, engine, best$data$y)
-  model[c("prep", "chosen")] <- list(best$steps, chosen)
+  model[c("prep", "chosen", "outcome")] <- list(best$steps, chosen, engine$outcome)
+  model$outcome <- if (is.null(best$tuning$held_out)) {
+    learn_outcome(model$outcome, engine, best$data$y)
+  } else {
+    tuned_outcome(model, best$data, best$tuning)
+  }
   model$chain <- best$chain
   state <- names(state)[names(state) != "work"]
   list(model = model, state = state, data = best$data, tuning = best$tuning)

@@ -25,7 +25,7 @@ new_range <- function(values, more = list(), less = list(), advice = NULL, near 
 }
 
 # The simplest candidate within `tolerance` of the best score wins, or with the `rule` "one_se" the
-# simplest within a standard error. One from a widened range must do better by `gain`.
+# simplest within a standard error. Each widening of a range must do better by `gain`.
 new_search <- function(ranges, metric = NULL, rule = "min", tolerance = 0, gain = 0) {
   search <- list(ranges = ranges, metric = metric, rule = rule, tolerance = tolerance, gain = gain)
   `class<-`(search, "cuvette_search")
@@ -100,7 +100,7 @@ ncomp_search <- function(model, data, size, stages = c(20, 40, 80)) {
   advice <- if (max(ends) < possible) c(more = "Raise {.arg max_ncomp}.")
   # A curve is rough, so a best count near its end may well be beaten beyond it.
   range <- new_range(counts[[1]], counts[-1], advice = advice, near = 0.24)
-  new_search(list(ncomp = range), rule = settings$rule %||% "min")
+  new_search(list(ncomp = range), rule = settings$rule %||% "min", gain = 0.02)
 }
 
 # The settings that every model with a number of components has.

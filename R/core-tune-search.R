@@ -121,7 +121,7 @@ choose_candidate <- function(scored, tried, ranges, search, settings) {
     distance <- abs(tried$candidates[[name]][eligible] - settings[[name]])
     eligible <- eligible[distance == min(distance)]
   }
-  score <- (scored$score * (1 + search$gain * (tried$round > 1)))[eligible]
+  score <- (scored$score * (1 + search$gain)^(tried$round - 1))[eligible]
   # What gains no more than rounding is not taken.
   tied <- eligible[score <= min(score) * (1 + search$tolerance) + 1e-10 * score[1]]
   lowest <- tied[scored$tie[tied] <= min(scored$tie[tied]) + 0.001][1]
@@ -143,8 +143,9 @@ simplest_first <- function(ranges, tried) {
 search_result <- function(model, scored, tried, best, ranges, folds) {
   at <- best$chosen
   chosen <- lapply(tried$candidates, `[[`, at)[names(ranges)]
-  outputs <- scored$outputs[, output_columns(at, length(model$outcome$names)), drop = FALSE]
-  outcome <- learn_outcome(model$outcome, model, folds$data$y, scored$rows, outputs)
+  own <- function(all) all[, output_columns(at, length(model$outcome$names)), drop = FALSE]
+  outputs <- own(scored$outputs)
+  values <- if (has_classes(model)) own(scored$values) else outcome_values(model$outcome, outputs)
   shown <- best$order
   if (max(tried$round) > 1) {
     # Of a candidate that ran in several rounds, the best result is shown.
@@ -153,13 +154,11 @@ search_result <- function(model, scored, tried, best, ranges, folds) {
     shown <- intersect(shown, by_score[!duplicated(keys[by_score])])
   }
   list(
-    chosen = chosen, outcome = outcome, ranges = ranges, edges = edge_advice(ranges, chosen),
+    chosen = chosen, outcome = model$outcome, edges = edge_advice(ranges, chosen),
     candidates = new_table(lapply(c(tried$candidates, scored$table), `[`, shown)),
-    held_out = list(
-      rows = scored$rows, outputs = outputs, values = outcome_values(outcome, outputs)
-    ),
+    held_out = list(rows = scored$rows, outputs = outputs, values = values), ranges = ranges,
     count = scored$count, score = scored$score[at], tie = scored$tie[at],
-    weights = scored$weights,
+    weights = scored$weights, seen = scored[["seen"]],
     losses = scored$loss[, best$eligible, drop = FALSE], fold = scored$fold,
     winner = match(at, best$eligible), records = tried$records, splits = folds$splits
   )

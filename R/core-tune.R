@@ -77,13 +77,28 @@ choose_pipeline <- function(tunings, y) {
     scores[i] <- units[i] * tuning$score
     ties[i] <- tuning$tie
   }
-  best <- order(scores, ties)[1]
+  best <- order(scores * power_handicaps(tunings, failed, y), ties)[1]
   tuning <- tunings[[best]]
   rivals <- which(vapply(tunings, function(own) identical(own[["fold"]], tuning$fold), NA))
   losses <- lapply(rivals, function(i) tunings[[i]]$losses * (units[i] / units[best])^2)
   tuning$winner <- tuning$winner + sum(vapply(losses[rivals < best], ncol, 1L))
   tuning$losses <- do.call(cbind, losses)
   list(best = best, tuning = tuning, scores = scores)
+}
+
+# Of powers that are about as likely, the mildest is the safest. One whose inverse blows up held-out
+# errors is no candidate, however likely it is.
+power_handicaps <- function(tunings, failed, y) {
+  powers <- errors <- rep(NA_real_, length(tunings))
+  for (i in which(!failed & is.matrix(y))) {
+    held <- tunings[[i]]$held_out
+    powers[i] <- tunings[[i]]$outcome[["power"]] %||% 1
+    errors[i] <- exp(mean(log(colMeans((held$values - take_rows(y, held$rows))^2))) / 2)
+  }
+  if (length(unique(powers[!failed])) == 1) {
+    return(1)
+  }
+  ifelse(errors <= 1.25 * min(errors, na.rm = TRUE), 1 + 0.02 * abs(powers - 1), Inf)
 }
 
 # NULL if there is nothing to tune and nothing else that needs held-out predictions. `splits` are
@@ -122,7 +137,7 @@ tuning_record <- function(tuning, model, data) {
   chosen <- length(tuning$chosen) + length(tuning$choices) - !is.null(tuning$choices)
   # The candidates themselves adapt to the folds, which choosing again cannot show. That is charged
   # as degrees of freedom in Akaike's final prediction error. Their number is from simulation.
-  spent <- min((0.6 + 0.5 * chosen) * (chosen > 0), tuning$count / 2)
+  spent <- min((0.2 + 0.9 * chosen) * (chosen > 0), tuning$count / 2)
   ratio <- (tuning$count + spent) / (tuning$count - spent) *
     if (losses[1] > 0) losses[2] / losses[1] else 1
   list(

@@ -26,8 +26,10 @@ update.cuvette_model <- function(object, formula = NULL, ..., data = NULL) {
   name <- paste0("fit_", model_kind(model))
   fitter <- get0(name, topenv(), "function") %||% get(name, parent.frame(), mode = "function")
   arguments <- fit_arguments(model, names(formals(fitter)))
-  if (any(c("x", "y") %in% names(changes))) {
-    arguments <- c(drop_null(training_data(model)[c("x", "y")]), arguments)
+  check_row_arguments(arguments[!names(arguments) %in% names(changes)], data, call)
+  if ("x" %in% names(changes)) {
+    arguments <- c(drop_null(training_data(model)["y"]), arguments)
+    arguments$groups <- arguments[["groups"]] %||% model$data[["groups"]]
   } else {
     arguments <- c(update_source(model, formula, data, parent.frame(), call), arguments)
   }
@@ -42,6 +44,20 @@ update.cuvette_model <- function(object, formula = NULL, ..., data = NULL) {
   tryCatch(fit(arguments), cuvette_error_unused = function(e) {
     fit(arguments[!names(arguments) %in% setdiff(e$arguments, names(changes))])
   })
+}
+
+# Values for each of the old rows say nothing of new ones.
+check_row_arguments <- function(arguments, data, call) {
+  by_row <- c(
+    groups = length(arguments[["groups"]]) > 1,
+    folds = is.list(arguments[["folds"]]) && identical(arguments$folds$scheme, "given")
+  )
+  if (!is.null(data) && any(by_row)) {
+    abort_input(
+      "The model has {.arg {names(which(by_row))}} for each of its old rows: give those of
+       {.arg data}.", "argument", call
+    )
+  }
 }
 
 # The arguments that would fit the model again. `known` are those that the fitter names; one from

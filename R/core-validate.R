@@ -115,7 +115,8 @@ collect_models <- function(quosures, call) {
   }
   unnamed <- names(models) == ""
   for (i in seq_along(models)) {
-    models[[i]] <- open_model(models[[i]], if (unnamed[i]) paste0("..", i) else names(models)[i], call)
+    arg <- if (unnamed[i]) paste0("..", i) else names(models)[i]
+    models[[i]] <- open_model(models[[i]], arg, call)
   }
   names(models)[unnamed] <- vapply(models[unnamed], model_kind, "")
   stats::setNames(models, make.unique(names(models), "_"))
@@ -138,6 +139,12 @@ shared_data <- function(models, groups, call) {
   }
   data <- models[[1]]$data
   n <- nrow(data$x)
+  if (isFALSE(groups)) {
+    abort_input(
+      "A validation keeps the replicates of its models together: give {.code groups = FALSE} when
+       you fit them.", "argument", call
+    )
+  }
   given <- if (!is.null(groups)) check_groups(groups, n, call)
   data$groups <- join_groups(c(list(given), lapply(models, function(m) m$data[["groups"]])), n)
   data

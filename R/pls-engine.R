@@ -19,7 +19,9 @@ engine_fit.cuvette_pls <- function(model, data) {
   c(fit[c("center", "factor", "weights", "loadings", "projection")], list(
     y_center = fit$y_center / factors, y_loadings = fit$y_loadings / factors,
     variance = colSums(fit$scores^2) / (nrow(x) - 1),
-    work = list(scores = fit$scores, x_shares = -steps_of(fit$x_left) / fit$x_left[1], prefix = "LV")
+    work = list(
+      scores = fit$scores, x_shares = -steps_of(fit$x_left) / fit$x_left[1], prefix = "LV"
+    )
   ))
 }
 

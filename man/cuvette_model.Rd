@@ -59,11 +59,13 @@ Replicates are repeated measurements of one sample. No validation parts them, an
 intervals count them once. Unless you give \code{groups}, these rows are replicates:
 \enumerate{
 \item Rows with the same name. A missing or blank name stands alone.
-\item If no name repeats, rows whose names differ only in a counter, as \code{s1_1} and \code{s1_2} do, and
-whose response is the same. There must be at least five such samples, and two to a class.
-\item If the names tell nothing, rows with the same numeric response that lie clearly closer to
-each other than to the rest. This needs at least five variables and eight samples. Classes
-cannot confirm what distances suggest, so there a warning asks for \code{groups}.
+\item If few names repeat, rows whose names differ only in a counter, as \code{s1_1} and \code{s1_2} do, and
+whose response is the same or whose values lie close together. There must be at least five
+such samples, and two to a class.
+\item If the names leave most rows alone, rows with the same numeric response that lie clearly
+closer to each other than to the rest. This needs at least five variables and eight samples.
+Where only the distances or only the response suggest replicates, a warning asks for
+\code{groups}.
 \item In every case, rows that are exact copies in \code{x} and \code{y}.
 }
 
@@ -87,7 +89,11 @@ With \code{transform}, the model is fitted to a power of the response. Predictio
 and plots are still in the original units. A prediction is then a median, and a limit past the
 range of the inverse is 0 or \code{Inf}. Coefficients belong to the transformed response. The field
 \code{lambda} has the power, with 0 for the logarithm. \code{"box-cox"} chooses it among -1, -0.5, 0, 0.5,
-1 and 2 by the likelihood of the held-out samples, and again in each fold of a validation.
+1 and 2 by the likelihood of the held-out samples, and again in each fold of a validation. A
+near tie goes to the milder power, and a power is passed over if its error in the original units
+is a quarter above the lowest. The field \code{choices} has the \code{score} of each: its RMSECV, brought
+to the original units at the geometric mean of the response. The field \code{validation} and its plot
+stay on the transformed scale.
 
 A response written as \verb{log(y) ~} stays on that scale, as in \code{\link[=lm]{lm()}}, and is labeled \code{log(y)}.
 }
@@ -96,7 +102,7 @@ A response written as \verb{log(y) ~} stays on that scale, as in \code{\link[=lm
 
 Every class counts alike, however few samples it has: the rules use equal priors, and error
 rates are averaged over the classes. \code{predict(type = "prob")} gives probabilities under these
-priors.
+priors. A class that lies in one group or one fold cannot be validated, and gets a warning.
 }
 
 \section{Methods}{
@@ -105,7 +111,9 @@ priors.
 \link[=augment.cuvette_model]{augment()}, \code{tidy()} and \code{glance()} give values by sample, by variable
 and for the whole model. \link[=autoplot.cuvette_model]{autoplot()} returns a ggplot, and \code{plot()}
 draws it. \link[=update.cuvette_model]{update()}, \code{nobs()} and \code{formula()} work as for \code{\link[=lm]{lm()}}. Models
-with scores have \link[=latent_models]{more in common}.
+with scores have \link[=latent_models]{more in common}. The plot \code{"predicted"} shows the training
+samples, beside their held-out predictions if the model was tuned, and beside \code{newdata} if that
+is given.
 
 \code{tidy()} and \code{glance()} name their columns as the broom package does, such as \code{term}, \code{p.value}
 and \code{nobs}. Other tables use lower case with underscores, such as \code{p_value}.

@@ -8,7 +8,7 @@
 \title{Add a preprocessing step of your own}
 \usage{
 new_step(
-  kind,
+  .kind,
   ...,
   learns = "nothing",
   spectral = FALSE,
@@ -21,7 +21,7 @@ learn_step(step, data)
 apply_step(step, data)
 }
 \arguments{
-\item{kind}{String: the name of the step.}
+\item{.kind}{String: the name of the step, which no step of the package may have.}
 
 \item{...}{Named settings, which become \code{step$settings}.}
 

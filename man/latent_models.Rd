@@ -28,7 +28,7 @@ or of all samples if there are no groups.
 \item \code{"loadings"} takes \code{components}.
 \item \code{"influence"} draws Q against T2. It takes \code{level}, and \code{log = TRUE} for logarithmic axes.
 \item \code{"residuals"} draws the residuals of a numeric response against its predictions, or else the
-Q of each sample.
+Q of each sample. \code{response} names one of several; the default is the first.
 \item \code{"contributions"} takes \code{sample}, a name or row number; by default the oddest.
 }
 

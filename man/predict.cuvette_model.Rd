@@ -68,10 +68,11 @@ only where the prediction is.
 
 \section{Samples unlike the training data}{
 
-When it gives an interval or a class, \code{predict()} warns of samples that are more than twice as
-far away as a 99\% limit of T2 or Q, and further than any training sample. It checks a plain
-numeric prediction if that lies well outside the range of the training responses. These limits
-are approximate, since they cost no refit; use \link[=augment.cuvette_model]{augment()} to test every
+\code{predict()} warns of samples that are more than twice as far away as a 99\% limit of T2 or Q, and
+further than any training sample. It also warns if most samples of a batch are beyond a limit,
+as after a change of instrument. For plain numbers of more than 32 samples it first tries 32 of
+them, and those with an unusual prediction, and goes on only if these give cause. The limits are
+approximate, since they cost no refit; use \link[=augment.cuvette_model]{augment()} to test every
 sample at a stated level.
 }
 

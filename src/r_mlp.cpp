@@ -89,5 +89,3 @@ Rcpp::List mlp_objective_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericMa
       cuvette::NetworkObjective(net, examples, decay, runtime).evaluate(view(weights), gradient);
   return Rcpp::List::create(Named("value") = value, Named("gradient") = to_r(gradient));
 }
-
-// Of the standardized inputs: each row's sum of squares, and each column's extremes.

@@ -30,7 +30,7 @@ for_each_model("names", "results carry the names of the samples", function(spec,
   }
 })
 
-for_each_model("identity", "a column of names or row numbers is no predictor", function(spec, data) {
+for_each_model("identity", "names and row numbers are no predictors", function(spec, data) {
   columns <- as.data.frame(data$x)
   expected <- fitted(fit_with(spec, columns, data$y))
   expect_same(spec, fitted(fit_with(spec, cbind(columns, Sample = 48:1), data$y)), expected)
@@ -75,7 +75,7 @@ for_each_model("replicates", "repeated scans of noise show no skill", function(s
 
 # ---- 2. Ordinary R works ----
 
-for_each_model("factors", "a factor is a predictor, and a table can be piped", function(spec, data) {
+for_each_model("factors", "factors predict, and a table can be piped", function(spec, data) {
   table <- as.data.frame(data$x[, 1:6])
   table$y <- data$y
   site <- factor(rep_len(c("a", "b", "c"), 48))
@@ -132,7 +132,7 @@ for_each_model("ignored", "an argument that would be ignored is an error", funct
 
 # ---- 3. Answers are in the user's units ----
 
-for_each_model("transform", "a transformed response is answered in its units", function(spec, data) {
+for_each_model("transform", "answers are in the response's units", function(spec, data) {
   for (power in c(0, -1)) {
     forward <- function(y) if (power == 0) log(y) else 1 / y
     back <- function(z) if (power == 0) exp(z) else 1 / z
@@ -154,7 +154,7 @@ for_each_model("transform", "a transformed response is answered in its units", f
 
 # ---- 4. Stated rates hold on new samples ----
 
-for_each_model("limits", "a 1% limit flags few new samples, with replicates too", function(spec, ...) {
+for_each_model("limits", "a 1% limit flags few, with replicates too", function(spec, ...) {
   rates <- sapply(1:8, function(seed) {
     withr::local_seed(seed)
     scans <- 1 + seed %% 2
@@ -169,7 +169,7 @@ for_each_model("limits", "a 1% limit flags few new samples, with replicates too"
   expect_true(all(rowMeans(rates) < c(0.03, 0.03, 0.07)))
 })
 
-for_each_model("held_out", "a tuned model prints and keeps its held-out errors", function(spec, ...) {
+for_each_model("held_out", "a tuned model keeps its held-out errors", function(spec, ...) {
   fit <- sample_fit(spec)
   expect_match(headline(fit)[1], if (has_classes(fit)) "cross-validated" else "RMSECV")
   expect_identical(headline(strip_data(fit))[1], headline(fit)[1])
@@ -181,7 +181,7 @@ for_each_model("held_out", "a tuned model prints and keeps its held-out errors",
 for_each_model("lost", "spectra in other units are refused, or not trusted", function(spec, data) {
   table <- cbind(spectra_table(data), y_unit = "absorbance")
   fit <- fit_table(spec, table)
-  expect_error(predict(fit, transform(table, y_unit = "transmittance")), class = "cuvette_error_units")
+  expect_error(predict(fit, replace(table, "y_unit", "transmittance")), class = "cuvette_error_units")
   transmitted <- 10^-data$x[1:3, ]
   expect_true(all(rowSums(augment(fit, transmitted)[flag_columns]) > 0))
   if (spec$response == "classes") {
@@ -218,7 +218,7 @@ for_each_model("classes", "rare and middle classes are found", function(spec, ..
 
 # ---- 7. Latent models look alike ----
 
-for_each_model("latent", "a model with scores has the shared tables and plots", function(spec, data) {
+for_each_model("latent", "models with scores share tables and plots", function(spec, data) {
   table <- cbind(spectra_table(data), site = rep(c("a", "b"), 24))
   fit <- fit_table(spec, table)
   if (!has_trait(fit, "latent")) {

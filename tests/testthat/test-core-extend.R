@@ -95,3 +95,21 @@ test_that("an engine from outside inherits probabilities for classes", {
   fit <- fit_ridge(Species ~ ., iris, 0.1, scale = TRUE)
   expect_gt(tidy(cross_validate(fit, seed = 1))$balanced_accuracy, 0.95)
 })
+
+test_that("a step cannot look at other rows or take the name of a step of the package", {
+  .S3method("apply_step", "cuvette_prep_batch", function(step, data) {
+    data$x <- sweep(data$x, 2, colMeans(data$x))
+    data
+  })
+  expect_error(fit_pls(fat ~ spectra, meat, 2, prep = new_step("batch", k = 3)), "a row alone")
+  expect_error(new_step("bin"), "another name")
+})
+
+test_that("an engine finds its tuned settings when it predicts", {
+  .S3method("engine_fit", "cuvette_part", function(model, data) list())
+  .S3method("engine_predict", "cuvette_part", function(model, x) x[, 1] * model$settings$share)
+  .S3method("engine_search", "cuvette_part", function(model, data, size) list(share = 1:3))
+  x <- withr::with_seed(1, random_matrix(30, 2))
+  fit <- train_model("part", model_input(x, 2 * x[, 1]), list(share = NULL))
+  expect_equal(predict(fit, x), 2 * x[, 1])
+})

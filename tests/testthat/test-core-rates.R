@@ -87,3 +87,15 @@ test_that("a classifier of noise is not sure of itself", {
   })
   expect_lt(mean(sureness), 0.65)
 })
+
+test_that("plain predictions warn of a drifted batch and of a lost sample, but not of good ones", {
+  withr::local_seed(11)
+  data <- mixture_data(400, 40)
+  fit <- fit_pls(data$x[1:100, ], data$y[1:100], 4)
+  new <- data$x[101:400, ]
+  expect_no_warning(predict(fit, new))
+  size <- sqrt(augment(fit, new)$.q_limit[1] / 40)
+  ripple <- rep(size * c(-1, 1), each = 300, times = 20)
+  expect_warning(predict(fit, new + ripple), "most of these samples")
+  expect_warning(predict(fit, new[1, ] + 5 * size * c(-1, 1)), "far outside")
+})

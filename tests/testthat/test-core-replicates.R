@@ -73,6 +73,48 @@ test_that("a rounded response and the levels of a design are not taken for repli
   }
 })
 
+test_that("a name given twice, or to a few samples only, hides no other replicates", {
+  withr::local_seed(7)
+  d <- scans_of_noise()
+  rownames(d$x) <- replace(paste0("s", d$sample, "_", 1:3), 2, "s1_1")
+  expect_equal(groups_of(d$x, d$y), d$sample)
+  expect_equal(groups_of(d$x, gl(2, 3, 75)), d$sample)
+  expect_equal(groups_of(d$x, d$y + rnorm(75, sd = 0.05)), d$sample)
+  rownames(d$x) <- c(paste0("s", d$sample[1:9]), rep(NA, 66))
+  expect_equal(groups_of(d$x, d$y), d$sample)
+})
+
+test_that("a measured response in sets of one size needs less closeness, and else warns", {
+  withr::local_seed(8)
+  i <- rep(1:40, each = 3)
+  y <- runif(40, 10, 20)[i]
+  x <- (random_matrix(40, 3)[i, ] + 0.4 * random_matrix(120, 3)) %*% random_matrix(3, 30)
+  expect_equal(groups_of(x, y), i)
+  apart <- random_matrix(120, 30)
+  expect_warning(expect_null(groups_of(apart, y)), "sets of 3")
+  for (levels in list(seq(1, 2, length.out = 40), 100 / 1.5^(1:40), sample(99, 40))) {
+    expect_null(expect_no_warning(groups_of(apart, levels[i])))
+  }
+})
+
+test_that("update() keeps what belongs to the rows, and never applies it to other rows", {
+  withr::local_seed(9)
+  d <- scans_of_noise()
+  table <- data.frame(sample = d$sample, y = d$y, y_unit = "absorbance")
+  table$spectra <- d$x
+  other <- update(fit_pls(y ~ spectra, table, 2), y = rnorm(75))
+  expect_equal(other$data$groups, d$sample)
+  expect_error(predict(other, replace(table, "y_unit", "transmittance")), "transmittance")
+  by_row <- fit_pls(y ~ spectra, table, 2, groups = (d$sample + 1) %/% 2)
+  expect_error(update(by_row, data = table[75:1, ]), "`groups` for each of its old rows")
+  by_row <- fit_pls(y ~ spectra, table, folds = d$sample %% 3)
+  expect_error(update(by_row, data = table[1:60, ]), "`folds` for each of its old rows")
+  expect_error(cross_validate(other, groups = FALSE), "when you fit")
+  pca <- fit_pca(d$x, 3)
+  limit <- function(fit) augment(fit, d$x)$.q_limit[1]
+  expect_gt(limit(pca), 1.5 * limit(update(pca, groups = FALSE)))
+})
+
 test_that("selection keeps the scans of a sample together", {
   withr::local_seed(6)
   d <- scans_of_noise(15)

@@ -118,3 +118,14 @@ test_that("a report takes only the validation of its own model", {
   expect_identical(report_validation(fits[[2]], cv), cv)
   expect_error(report_validation(fits[[1]], cv), "not of this model")
 })
+
+test_that("Box-Cox passes over a power whose inverse blows up held-out errors", {
+  for (seed in 1:10) {
+    data <- withr::with_seed(seed, mixture_data(40))
+    y <- 1 / (0.05 + data$y - min(data$y)) * withr::with_seed(seed, exp(rnorm(40, sd = 0.3)))
+    fits <- suppressWarnings(list(fit_pls(data$x, y, transform = "box-cox"), fit_pls(data$x, y)))
+    expect_lte(glance(fits[[1]])$cv_rmse, 1.25 * glance(fits[[2]])$cv_rmse)
+  }
+  fit <- fit_pls(fat ~ spectra, meat[1:100, ], 5, transform = "inverse")
+  expect_warning(fitted(fit), "infinite for samples")
+})

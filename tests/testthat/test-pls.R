@@ -209,7 +209,8 @@ test_that("T2 and Q follow their definitions, and their limits hold for old and 
   residuals <- scale(old$x, scale = FALSE) - tcrossprod(fit$scores, fit$loadings)
   expect_close(table$.q, rowSums(residuals^2))
   new <- augment(fit, make(3000)$x, level = 0.95)
-  shares <- c(mean(table$.q > table$.q_limit), mean(table$.extrapolation), colMeans(new[flag_columns]))
+  own <- c(mean(table$.q > table$.q_limit), mean(table$.extrapolation))
+  shares <- c(own, colMeans(new[flag_columns]))
   expect_true(all(shares > 0.025 & shares < 0.08))
 })
 
