@@ -133,8 +133,8 @@ count_byte_cpp <- function(text, byte) {
     .Call(`_cuvette_count_byte_cpp`, text, byte)
 }
 
-has_zero_byte_cpp <- function(path, offset) {
-    .Call(`_cuvette_has_zero_byte_cpp`, path, offset)
+has_byte_cpp <- function(path, offset, bytes) {
+    .Call(`_cuvette_has_byte_cpp`, path, offset, bytes)
 }
 
 count_numbers_cpp <- function(below) {

@@ -56,7 +56,7 @@ ends_in_table <- function(sheet) {
 # cells, since fread() may crash on those that are out of place.
 read_numbers <- function(path, format, skip = 0, offset = 0, text_columns = NULL) {
   # fread() passes over zero bytes, which would join the lines around a hole in the file.
-  if (has_zero_byte_cpp(enc2native(path), offset)) {
+  if (has_byte_cpp(enc2native(path), offset, as.raw(0))) {
     return(NULL)
   }
   troubled <- FALSE
@@ -72,7 +72,10 @@ read_numbers <- function(path, format, skip = 0, offset = 0, text_columns = NULL
       invokeRestart("muffleWarning")
     }
   )
-  if (!troubled) unclass(table)
+  table <- unclass(table)
+  # fread() takes "#REF!", "#NAME?" and their like for NA.
+  failed <- anyNA(table, TRUE) && has_byte_cpp(enc2native(path), offset, charToRaw("!?"))
+  if (!troubled && !failed) table
 }
 
 # The columns that may hold names. As numbers, the samples "1.10" and "1.1" would be one.

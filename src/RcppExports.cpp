@@ -395,14 +395,15 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// has_zero_byte_cpp
-bool has_zero_byte_cpp(const std::string& path, double offset);
-RcppExport SEXP _cuvette_has_zero_byte_cpp(SEXP pathSEXP, SEXP offsetSEXP) {
+// has_byte_cpp
+bool has_byte_cpp(const std::string& path, double offset, const Rcpp::RawVector& bytes);
+RcppExport SEXP _cuvette_has_byte_cpp(SEXP pathSEXP, SEXP offsetSEXP, SEXP bytesSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const std::string& >::type path(pathSEXP);
     Rcpp::traits::input_parameter< double >::type offset(offsetSEXP);
-    rcpp_result_gen = Rcpp::wrap(has_zero_byte_cpp(path, offset));
+    Rcpp::traits::input_parameter< const Rcpp::RawVector& >::type bytes(bytesSEXP);
+    rcpp_result_gen = Rcpp::wrap(has_byte_cpp(path, offset, bytes));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1140,7 +1141,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_read_cube_cpp", (DL_FUNC) &_cuvette_read_cube_cpp, 5},
     {"_cuvette_axis_names_cpp", (DL_FUNC) &_cuvette_axis_names_cpp, 1},
     {"_cuvette_count_byte_cpp", (DL_FUNC) &_cuvette_count_byte_cpp, 2},
-    {"_cuvette_has_zero_byte_cpp", (DL_FUNC) &_cuvette_has_zero_byte_cpp, 2},
+    {"_cuvette_has_byte_cpp", (DL_FUNC) &_cuvette_has_byte_cpp, 3},
     {"_cuvette_count_numbers_cpp", (DL_FUNC) &_cuvette_count_numbers_cpp, 1},
     {"_cuvette_take_cells_cpp", (DL_FUNC) &_cuvette_take_cells_cpp, 5},
     {"_cuvette_find_markers_cpp", (DL_FUNC) &_cuvette_find_markers_cpp, 1},

@@ -136,14 +136,16 @@ Rcpp::IntegerVector count_byte_cpp(const Rcpp::CharacterVector& text, char byte)
   return counts;
 }
 
-// Whether a file has a zero byte from `offset` on. It is never held whole.
+// Whether a file has any of the `bytes` from `offset` on. It is never held whole.
 // [[Rcpp::export(rng = false)]]
-bool has_zero_byte_cpp(const std::string& path, double offset) {
+bool has_byte_cpp(const std::string& path, double offset, const Rcpp::RawVector& bytes) {
   std::ifstream file(path, std::ios::binary);
   file.seekg(static_cast<std::streamoff>(offset));
   std::vector<char> piece(1 << 16);
   while (file.read(piece.data(), static_cast<std::streamsize>(piece.size())).gcount() > 0) {
-    if (std::memchr(piece.data(), 0, file.gcount())) return true;
+    for (const unsigned char byte : bytes) {
+      if (std::memchr(piece.data(), byte, file.gcount())) return true;
+    }
   }
   return false;
 }

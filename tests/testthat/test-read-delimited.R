@@ -67,3 +67,10 @@ test_that("a large table has the same cells as when all of it is read as text", 
   split <- local_file(replace(lines, 700, "\"x,y\",a,0.5,1,2"))
   expect_equal(read_spectra(split, layout = "rows")$sample[698], "x,y")
 })
+
+test_that("every error of a spreadsheet is refused in a large table too", {
+  lines <- c("nm,a,b", sprintf("%d,0.125,0.25", 1001:1900))
+  for (error in c("#DIV/0!", "#VALUE!", "#REF!", "#NUM!", "#NULL!", "#NAME?")) {
+    expect_unreadable(replace(lines, 700, paste0("1699,", error, ",0.25")), "line 700.*a number")
+  }
+})
