@@ -30,7 +30,7 @@ header_rows <- function(sheet, rows, axis, columns) {
   labels <- lapply(rows[marked], cell_text, sheet = sheet, columns = columns)
   naming <- !is.null(spectrum_names(labels))
   kept <- marked | (seq_along(rows) <= 2 & !labels_class(corners) &
-    (!naming | length(columns) == 1 | grepl("^$|^[(\\[]|^units?$", tolower(corners))))
+    (!naming | length(columns) == 1 | is_unit_corner(corners)))
   rows[kept][order(!labels_axis(corners[kept]))]
 }
 

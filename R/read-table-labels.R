@@ -35,6 +35,11 @@ labels_further_axis <- function(labels) {
     )
 }
 
+# What may stand at the start of a row of units.
+is_unit_corner <- function(labels) {
+  grepl("^$|^[(\\[]|^units?$", labels, ignore.case = TRUE)
+}
+
 # A column that only counts the rows.
 labels_counter <- function(labels) {
   label_is(labels, c("", "index", "no", "nr", "row", "point", "unnamed: 0"))

@@ -15,6 +15,7 @@ spectra_in_rows <- function(sheet, across) {
   others <- setdiff(seq_len(ncol(sheet$numbers)), columns)
   labels <- c(if (shift) "", cell_text(sheet, header, others))[seq_along(others)]
   rows <- spectrum_rows(sheet, across, columns, others)
+  if (columns[1] > 1) check_second_header(sheet, rows, header, columns)
   values <- table_values(sheet, rows, columns)
   if (ends_with_total(sheet, cell_text(sheet, max(rows), others), across$values, values)) {
     rows <- rows[-length(rows)]
@@ -39,23 +40,41 @@ spectrum_rows <- function(sheet, across, columns, others) {
   # A footer has no numbers under the axis, or one with a label, such as "Rows: 21".
   lone <- rows[counts[rows] == 1]
   labels <- tolower(cell_text(sheet, lone, 1))
-  footers <- lone[grepl("total|sum|count|rows|samples|spectra|:$", labels)]
+  footers <- lone[grepl("\\b(total|sum|summe|count|rows|samples|spectra)\\b|:$", labels)]
   last <- max(header + 1, setdiff(rows[counts[rows] > 0], footers))
-  # A spectrum may be all gaps.
-  last <- last + sum(cumprod(is_failed_number(cell_text(sheet, rows[rows > last], max(columns)))))
+  # A spectrum may be all gaps, or have a word such as "ERR" for every value.
+  ends <- lapply(range(columns), cell_text, sheet = sheet, rows = rows[rows > last])
+  last <- last + sum(cumprod(is_failed_number(ends[[2]]) | ends[[2]] != "" & ends[[2]] == ends[[1]]))
   rows <- rows[rows <= last]
   alike <- rows[counts[rows] == 0 | sheet$numbers[rows, columns[1]] %in% across$values[1]]
   idle <- Filter(function(row) {
     cells <- row_text(sheet, row)
-    unit <- cells[columns[1]]
-    units <- all(
-      row == header + 1, counts[row] == 0, cells[columns] == unit, unit != "",
-      !is_failed_number(unit)
-    )
+    units <- row == header + 1 && counts[row] == 0 && is_unit_row(cells[columns], cells[others])
     copy <- identical(cells, row_text(sheet, header)) && any(cells[others] != "")
     units || copy || is_comment(cells)
   }, alike)
   if (length(idle) < length(rows)) setdiff(rows, idle) else rows
+}
+
+# Beside the name of a sample, a word that is no known unit stands for values that failed.
+is_unit_row <- function(cells, beside) {
+  unnamed <- length(beside) == 0 || is_unit_corner(beside[1])
+  all(cells == cells[1], cells != "", !is_failed_number(cells[1])) &&
+    (unnamed || labels_values(cells[1]) || labels_axis(cells[1]))
+}
+
+# Tables that were pasted one under another may have different axes.
+check_second_header <- function(sheet, rows, header, columns) {
+  corner <- cell_text(sheet, header, 1)
+  for (row in rows[cell_text(sheet, rows, 1) == corner]) {
+    values <- sheet$numbers[row, columns]
+    if (is_regular(values) && (corner != "" || is_spectral(values))) {
+      abort_sheet(
+        sheet, row, "a second header has other positions than the first.",
+        "Save each table in a file of its own."
+      )
+    }
+  }
 }
 
 is_comment <- function(cells) {

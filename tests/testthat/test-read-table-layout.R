@@ -157,3 +157,19 @@ test_that("a long table may have labels for positions, a title and a total", {
   expect_spectra(table, x, y)
   expect_equal(c(table$x_unit[1], table$y_unit[1]), c("nm", "absorbance"))
 })
+
+test_that("a failed or cut spectrum at either end of the rows is refused, not dropped", {
+  rows <- c(toString(c("id", x)), as_lines(c("a", "b", "c"), y))
+  failed <- toString(c("d", rep("OVER", 30)))
+  expect_unreadable(append(rows, failed, 1), "line 2.*OVER")
+  expect_unreadable(c(rows, failed), "line 5.*OVER")
+  expect_unreadable(c(rows, "Summer wheat,0.3"), "line 5.*shorter")
+  expect_spectra(read_content(append(rows, toString(c("", rep("W/sr", 30))), 1)), x, y)
+})
+
+test_that("the header of a second table with another axis is no spectrum", {
+  for (corner in c("id", "")) {
+    table <- function(x) c(toString(c(corner, x)), as_lines(c("a", "b", "c"), y))
+    expect_unreadable(c(table(x), table(rev(x))), "line 5.*second header")
+  }
+})
