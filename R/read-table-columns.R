@@ -114,9 +114,9 @@ spectrum_columns <- function(sheet, rows, axis) {
 # missing, or an error points them out, such as numbers with a unit.
 is_poor_spectrum <- function(sheet, rows, column, named) {
   cells <- cell_text(sheet, rows, column)
-  dressed <- grepl("^[-+<>]?[0-9][0-9.,]* ?[^0-9]{0,3}$", cells[cells != ""])
+  dressed <- grepl("^[-+<>(]?[0-9][0-9.,]*([dD][-+]?[0-9]+| ?[^0-9]{0,6})$", cells[cells != ""])
   any(
-    !is.na(sheet$numbers[rows, column]), startsWith(cells, "#DIV"),
+    !is.na(sheet$numbers[rows, column]), is_failed_number(setdiff(cells, missing_cells)),
     all(named, sheet$widths[rows] >= column, is_missing_cell(cells)),
     all(dressed, length(unique(cells)) > 2)
   )

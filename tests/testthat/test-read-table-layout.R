@@ -173,3 +173,9 @@ test_that("the header of a second table with another axis is no spectrum", {
     expect_unreadable(c(table(x), table(rev(x))), "line 5.*second header")
   }
 })
+
+test_that("a column of failed or oddly written numbers is refused, not taken for remarks", {
+  for (cells in list("#VALUE!", "Inf", paste0(x, "D-03"), paste0("(", x, ")"), paste(x, "mAU/s"))) {
+    expect_unreadable(c("nm,a,b", as_lines(x, y[1, ], cells)), "line 2.*not a number")
+  }
+})
