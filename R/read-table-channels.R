@@ -61,7 +61,7 @@ find_channels <- function(labels, y) {
 is_one_measurement <- function(roles, labels, y) {
   measured <- any(roles %in% c(result_roles, "sample"))
   if (!anyNA(roles)) {
-    quantities <- unique(tolower(without_number(labels[roles == "processed"])))
+    quantities <- unique(tolower(bare_labels(labels[roles == "processed"])))
     return(measured && (length(unique(roles)) > 1 || length(quantities) > 1))
   }
   (measured && any(endsWith(labels, "(Ref.)"))) ||
@@ -92,7 +92,9 @@ are_errors <- function(labels, y, rows) {
   }
   errors <- y[rows[second], ]
   size <- max(abs(y[rows[!second], ]), 0, na.rm = TRUE)
-  second & all(errors >= 0, mean(errors, na.rm = TRUE) < 0.7 * size, na.rm = TRUE)
+  # A standard has peaks of its own, which errors lack.
+  standard <- grepl("std$", labels[2], ignore.case = TRUE) && any(errors > 0.3 * size, na.rm = TRUE)
+  second & all(!standard, errors >= 0, mean(errors, na.rm = TRUE) < 0.7 * size, na.rm = TRUE)
 }
 
 # The column of the spectrum to return: the last of the most processed kind. Exports fill the

@@ -2,10 +2,13 @@
 # unit, since "Biomass", "microwave" and "Lead (ppm)" are names and properties of samples.
 
 label_is <- function(labels, words) {
-  labels <- gsub("[\\h\\x1F]+", " ", labels, perl = TRUE)
-  bare <- gsub("^[#'\\s]+|\\s*([(\\[].*|#\\s*[0-9]+)$", "", labels, perl = TRUE)
   pattern <- sprintf("^(?:%s)[\\s.:]*$", paste(words, collapse = "|"))
-  grepl(pattern, bare, ignore.case = TRUE, perl = TRUE)
+  grepl(pattern, bare_labels(labels), ignore.case = TRUE, perl = TRUE)
+}
+
+bare_labels <- function(labels) {
+  labels <- gsub("[\\h\\x1F]+", " ", labels, perl = TRUE)
+  gsub("^[#'\\s]+|\\s*([(\\[].*|#\\s*[0-9]+)$", "", labels, perl = TRUE)
 }
 
 numbers_in_label <- function(label) {
@@ -75,7 +78,7 @@ channel_roles <- list(
     "(white )?ref(erence)?( (counts|signal|spectrum))?", "background", "baseline", "white"
   ),
   sample = c("(sample|target|raw)( (counts|data|signal|spectrum))?", "scope"),
-  error = c("sd", "std?[ _.]?dev(iation)?", "(std?[ _.]*)?err(or)?", "sigma", "uncertainty", "std"),
+  error = c("sd", "std?[ _.]?dev(iation)?", "(std?[ _.]*)?err(or)?", "sigma", "uncertainty"),
   # A ratio to the reference, and then what is only corrected.
   processed = c(
     "%? ?(abs(orbance)?|trans(mittance|mission)?|refl(ect(ance|ion)?)?|tgt[.]/ref)[. %]*",
@@ -98,9 +101,10 @@ channel_role <- function(labels) {
   roles
 }
 
-# "sd" or "oil_sd".
+# "sd" or "oil_sd". "std" may also be a standard, and "DI" is water.
 labels_error <- function(labels) {
-  label_is(labels, c(paste0("(.*[ _.-]|y)?", channel_roles$error), "dy", "di", "noise"))
+  errors <- paste0("(.*[ _.-]|y)?", c(channel_roles$error, "std"))
+  label_is(labels, c(errors, "dy", "(?-i:d[iI])", "noise"))
 }
 
 # A label that says what the values are, and not whose.

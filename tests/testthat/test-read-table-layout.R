@@ -179,3 +179,16 @@ test_that("a column of failed or oddly written numbers is refused, not taken for
     expect_unreadable(c("nm,a,b", as_lines(x, y[1, ], cells)), "line 2.*not a number")
   }
 })
+
+test_that("samples are not taken for the channels of one measurement", {
+  pairs <- list(
+    c("Absorbance (oil)", "Absorbance (water)"), c("Abs [1]", "Abs [2]"), c("Sample", "Std"),
+    c("Caffeine", "Caffeine std"), c("Tap", "DI")
+  )
+  for (names in pairs) {
+    table <- read_content(c(toString(c("nm", names)), as_lines(x, abs(y[1, ]), y[3, ])))
+    expect_equal(table$sample, names)
+  }
+  lines <- c("nm,mean,std", as_lines(x, y[1, ], y[3, ] / 20))
+  expect_spectra(suppressMessages(read_content(lines)), x, y[1, ])
+})
