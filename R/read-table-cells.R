@@ -93,9 +93,9 @@ describing_columns <- function(sheet, rows, columns, labels, header) {
   c(if (!is.na(sample)) list(sample = text[[sample]]), values)
 }
 
-# With a leading zero, a number is a code.
+# With a leading zero, or more digits than a double keeps, a number is a code.
 is_number_column <- function(numbers, text) {
-  all(!is.na(numbers) | is_missing_cell(text)) && !any(grepl("^0[0-9]", text))
+  all(!is.na(numbers) | is_missing_cell(text)) && !any(grepl("^0[0-9]|^[0-9]{16,}$", text, perl = TRUE))
 }
 
 # Names for a file's own columns that the table does not use itself.
@@ -119,7 +119,10 @@ find_sample_column <- function(sheet, text, labels, numeric, filled) {
   sizes <- vapply(text, function(cells) max(tabulate(match(cells, cells)[cells != ""]), 0), 0)
   words <- !numeric & filled & !labels_class(labels)
   row_names <- filled & seq_along(labels) == 1 & (labels == "" | labels_axis(labels))
-  called <- filled & labels_sample(labels)
+  # "Number" may count the replicates of each sample, and "NO" may be a gas.
+  counting <- sizes == 1 & !vapply(text, function(cells) any(grepl("[.,]", cells)), NA)
+  called <- filled & labels_sample(labels) &
+    (!numeric | counting | !label_is(labels, c("no", "numbers?")))
   sample <- c(
     which(filled & tolower(labels) == "sample"), which(called & !numeric), which(called),
     which(words & sizes == 1), which(row_names & sizes <= 5),

@@ -192,3 +192,14 @@ test_that("samples are not taken for the channels of one measurement", {
   lines <- c("nm,mean,std", as_lines(x, y[1, ], y[3, ] / 20))
   expect_spectra(suppressMessages(read_content(lines)), x, y[1, ])
 })
+
+test_that("numbers beside the spectra become names only if they can be names", {
+  read <- function(label, cells) {
+    read_content(c(toString(c("site", label, x)), as_lines(c("a", "b", "c"), cells, y)))
+  }
+  expect_equal(read("NO", c(1.5, 2.5, 2))$NO, c(1.5, 2.5, 2))
+  expect_equal(read("Number", c(1, 2, 1))$sample, c("a", "b", "c"))
+  expect_equal(read("No", 4:6)$sample, c("4", "5", "6"))
+  codes <- paste0("20240101123456789", 1:3)
+  expect_equal(read("barcode", codes)$barcode, codes)
+})
