@@ -62,7 +62,23 @@ layouts_with_corner <- function(sheet, down, across) {
   if (length(by_numbers) == 2 && by_numbers[1] == by_numbers[2]) {
     return(by_numbers[1])
   }
-  unique(c(by_numbers, signs_in_labels(sheet, down, across, corner)))
+  signs <- unique(c(by_numbers, signs_in_labels(sheet, down, across, corner)))
+  if (!labels_axis(down$label) && !any(lists_samples(corner))) {
+    signs <- union(signs, if (length(signs) > 0) rival_layouts(down, across))
+  }
+  signs
+}
+
+# With no label to go by, a series of temperatures can look more like an axis than a few bands do,
+# or than steps of 1 nm.
+rival_layouts <- function(down, across) {
+  in_range <- function(values) min(values, na.rm = TRUE) > 150 && max(values, na.rm = TRUE) < 13000
+  by_ones <- function(values, other) is_consecutive(values) && length(values) > length(other)
+  bands <- down$label != "" && !is_consecutive(across$values) && across$prefix == ""
+  c(
+    if (in_range(across$values) && (bands || by_ones(across$values, down$values))) "rows",
+    if (in_range(down$values) && by_ones(down$values, across$values)) "columns"
+  )
 }
 
 # The first row has a number over every column of numbers. It is the axis, or the first point of

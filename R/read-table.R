@@ -121,7 +121,8 @@ past_row_numbers <- function(found, named, ordered) {
   }
   second <- found[[min(2, length(found))]]
   likely <- isTRUE(ordered[2]) && (is_regular(second$values) || length(second$values) >= 10)
-  if (likely && labels_counter(labels[1])) second else found[[1]]
+  even <- length(second$values) >= 10 && is_evenly_spaced(second$values) && !labels_axis(labels[1])
+  if (even || likely && labels_counter(labels[1])) second else found[[1]]
 }
 
 # Where the axis is if the spectra are in rows; NULL if no header can be one.

@@ -203,3 +203,17 @@ test_that("numbers beside the spectra become names only if they can be names", {
   codes <- paste0("20240101123456789", 1:3)
   expect_equal(read("barcode", codes)$barcode, codes)
 })
+
+test_that("an even series of samples does not pass for the axis unasked", {
+  kelvin <- seq(200, 320, 5)
+  for (bands in list(c(450, 550, 650, 800), 400:450)) {
+    values <- round(sin(outer(kelvin, bands)), 3)
+    expect_unreadable(c(toString(c("T", bands)), as_lines(kelvin, values)), "`layout")
+  }
+  expect_unreadable(c(toString(c("", kelvin)), as_lines(bands, t(values))), "`layout")
+  expect_spectra(read_content(c(toString(c("nm", 1:25)), as_lines(bands, t(values)))), bands, values)
+})
+
+test_that("a count of the scans before an even axis is no axis", {
+  expect_spectra(read_content(c("Scan,Time,a", as_lines(1:30, x / 100, y[1, ]))), x / 100, y[1, ])
+})
