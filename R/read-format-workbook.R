@@ -67,9 +67,39 @@ open_workbook <- function(source, frame = parent.frame()) {
   writeBin(all_bytes(source), path)
   book <- list(file = source$file, size = source$size, path = path)
   if (extension == ".xlsx") {
-    check_file_size(book$file, sum(in_workbook(book, utils::unzip(path, list = TRUE))$Length))
+    parts <- in_workbook(book, utils::unzip(path, list = TRUE))
+    check_file_size(book$file, sum(parts$Length))
+    for (i in grep("^xl/worksheets/[^/]*[.]xml$", parts$Name)) check_extent(book, parts[i, ])
   }
   c(book, list(tabs = in_workbook(book, readxl::excel_sheets(path))))
+}
+
+# readxl makes every cell up to the last that is filled, so one stray cell can take all memory.
+check_extent <- function(book, part) {
+  connection <- withr::local_connection(in_workbook(book, unz(book$path, part$Name, "rb")))
+  xml <- bytes_as_string(in_workbook(book, readBin(connection, "raw", part$Length)))
+  filled <- "\\br=\"([A-Z]{1,3})([0-9]+)\"[^>/]*><(?!/)"
+  found <- gregexpr(filled, xml, perl = TRUE, useBytes = TRUE)[[1]]
+  # The lengths of their addresses bound the rows and columns, which spares most sheets the rest.
+  digits <- attr(found, "capture.length")
+  most <- 1e7 + 50 * length(found)
+  if (26^max(digits[, 1]) * 10^max(digits[, 2]) <= most) {
+    return()
+  }
+  Encoding(xml) <- "bytes"
+  starts <- attr(found, "capture.start")
+  longest <- function(k) {
+    at <- which(digits[, k] == max(digits[, k]))
+    substring(xml, starts[at, k], starts[at, k] + digits[at, k] - 1)
+  }
+  column <- max(longest(1))
+  row <- max(as.numeric(longest(2)))
+  if (row * sum((utf8ToInt(column) - 64) * 26^(nchar(column):1 - 1)) > most) {
+    abort_file(
+      book$file, "a sheet is nearly empty, but has cells as far as column {column} and this row.",
+      sprintf("row %.0f", row), "Delete the stray cells."
+    )
+  }
 }
 
 in_workbook <- function(book, code, place = sprintf("before byte %.0f", book$size)) {

@@ -46,3 +46,12 @@ test_that("a run sheet that was saved as a workbook is read", {
   file <- local_workbook(notes = "none", runs = gsub("\"", "", readLines(sheet)))
   expect_equal(read_runs(file), design)
 })
+
+test_that("a stray cell far from the table is refused before the gap is filled", {
+  skip_if_not_installed("openxlsx")
+  book <- openxlsx::buildWorkbook(data.frame(nm = x, a = y[1, ]))
+  openxlsx::writeData(book, 1, "x", startCol = 703, startRow = 1e5)
+  file <- withr::local_tempfile(fileext = ".xlsx")
+  openxlsx::saveWorkbook(book, file)
+  expect_error(read_spectra(file), "row\\s+100000.*column\\s+AAA", class = "cuvette_error_file")
+})
