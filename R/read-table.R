@@ -28,6 +28,7 @@ with_axis_labels <- function(sheet) {
   for (j in seq_len(min(3, ncol(sheet$numbers)))) {
     rows <- which(is.na(sheet$numbers[, j]))
     if (length(rows) >= max(3, nrow(sheet$numbers) / 2)) {
+      if (j == 1) check_grouped_axis(sheet, rows)
       positions <- positions_in_labels(cell_text(sheet, rows, j))
       if (mean(!is.na(positions)) >= 0.5 && (j == 1 || anyDuplicated(positions, NA))) {
         sheet$numbers <- sheet$numbers[, , drop = FALSE]
@@ -37,6 +38,17 @@ with_axis_labels <- function(sheet) {
     }
   }
   sheet
+}
+
+# Taken for names, the positions "1.100", "1.102" would leave a spectrum to pass for the axis.
+check_grouped_axis <- function(sheet, rows) {
+  rows <- utils::head(rows[sheet$counts[rows] > 0], 20)
+  cells <- cell_text(sheet, rows, 1)
+  positions <- cells_to_numbers(cells, list(decimal = sheet$decimal, grouped = TRUE))
+  if (sum(!is.na(positions)) >= 5 && is_regular(positions[!is.na(positions)])) {
+    first <- which(!is.na(positions))[1]
+    abort_ambiguous_mark(sheet, rows[first], cells[first])
+  }
 }
 
 # NA for each label that is not on a regular axis.
@@ -63,6 +75,7 @@ is_full_row <- function(sheet) {
 find_table_core <- function(sheet) {
   full <- is_full_row(sheet)
   if (!any(full) || length(full) == 1) {
+    check_middle_line(sheet)
     abort_sheet(sheet, 1, "it has no table of numbers, and is in no other format that is known.",
       if (is.null(sheet$tab)) "If it is a table, give its {.arg sep} or its {.arg encoding}.",
       class = "no_spectra"
@@ -76,6 +89,14 @@ find_table_core <- function(sheet) {
   runs <- rle(replace(full, setdiff(between, rows[worded]), TRUE))
   longest <- which.max(runs$lengths * runs$values)
   sum(runs$lengths[seq_len(longest - 1)]) + seq_len(runs$lengths[longest])
+}
+
+# Beside an axis, values such as "45%" are the reason that no table is found.
+check_middle_line <- function(sheet) {
+  row <- ceiling(length(sheet$lines) / 2)
+  cells <- row_text(sheet, row)
+  nearly <- grepl("^[-+]?[0-9][0-9.,]* ?%?$", cells) & is.na(sheet$numbers[row, ])
+  if (is.null(sheet$tab) && row > 1 && any(nearly)) abort_not_number(sheet, row, cells[nearly][1])
 }
 
 # The columns that are mostly numbers, judged by a sample of the `rows`.
@@ -120,8 +141,10 @@ past_row_numbers <- function(found, named, ordered) {
     return(found[[c(which(named & grepl("shift", labels, ignore.case = TRUE)), which(named))[1]]])
   }
   second <- found[[min(2, length(found))]]
-  likely <- isTRUE(ordered[2]) && (is_regular(second$values) || length(second$values) >= 10)
-  even <- length(second$values) >= 10 && is_evenly_spaced(second$values) && !labels_axis(labels[1])
+  many <- length(second$values) >= 10
+  likely <- isTRUE(ordered[2]) &&
+    (is_regular(second$values) || many && max(second$values, na.rm = TRUE) > 150)
+  even <- many && is_evenly_spaced(second$values) && !labels_axis(labels[1])
   if (even || likely && labels_counter(labels[1])) second else found[[1]]
 }
 

@@ -217,3 +217,12 @@ test_that("an even series of samples does not pass for the axis unasked", {
 test_that("a count of the scans before an even axis is no axis", {
   expect_spectra(read_content(c("Scan,Time,a", as_lines(1:30, x / 100, y[1, ]))), x / 100, y[1, ])
 })
+
+test_that("a spectrum never takes the place of an axis that was not understood", {
+  values <- matrix(chartr(".", ",", t(y)), 30)
+  lines <- c("Wellenzahl;a;b;c", as_lines(paste0("1.", x), values, sep = ";"))
+  expect_unreadable(lines, "line 2.*`decimal", layout = "columns")
+  expect_spectra(read_content(lines, decimal = ","), 1000 + x, y)
+  expect_unreadable(c(",a,b", as_lines(1:30, (1:30)^3 / 1e5, y[1, ])), "`layout")
+  expect_unreadable(c("nm,%T", as_lines(x, paste0(x / 10, "%"))), "%.*not a number")
+})
