@@ -22,6 +22,7 @@ finish_blocks <- function(blocks, files) {
       given <- rep_len(given, count)
       own <- if (named[i]) given else ifelse(given == "", own, given)
       note_lost_names(own, files)
+      note_odd_names(given, files)
     }
     block$columns$sample <- if (is.null(block$suffix)) own else paste0(own, "_", block$suffix)
     block$file <- rep(files, each = count / length(files))
@@ -54,6 +55,19 @@ note_lost_names <- function(names, file) {
   if (length(lost) > 0) {
     note_file(file, "encoding", warn = TRUE, paste(
       "a byte of the", listing("name", lost), "is no character; give the file's `encoding`"
+    ))
+  }
+}
+
+note_odd_names <- function(names, file) {
+  if (any(names == "") && any(names != "")) {
+    note_file(file, "unnamed", "spectra without a name are samples of their own, not replicates")
+  }
+  computed <- "^(mean|average|median|sd|std?[ _.]?dev|temperature)\\b[^0-9]*$"
+  odd <- names[grepl(computed, names, ignore.case = TRUE, perl = TRUE)]
+  if (length(odd) > 0 && length(odd) < length(names)) {
+    note_file(file, "summary", paste(
+      "the", listing("sample", odd), "may not have been measured; if so, remove such rows"
     ))
   }
 }

@@ -5,6 +5,7 @@ spectra_in_columns <- function(sheet, down, options, labels = NULL) {
   rows <- rows_along_axis(sheet, down)
   axis <- down$column
   columns <- spectrum_columns(sheet, rows, axis)
+  sheet <- with_merged_labels(sheet, rows[1] - 2, axis, columns)
   above <- label_rows(sheet, rows[1], c(axis, columns))
   headers <- header_rows(sheet, above, axis, columns)
   header <- if (is.null(labels)) lapply(headers, row_text, sheet = sheet) else list(labels)
@@ -18,7 +19,7 @@ spectra_in_columns <- function(sheet, down, options, labels = NULL) {
   check_positions(sheet, block$x, rows)
   blocks <- split_channels(block, lapply(header, `[`, columns), sheet, c(headers, rows)[1])
   if (nrow(blocks[[1]]$y) == length(columns)) {
-    properties <- property_rows(sheet, setdiff(above, headers), axis, columns)
+    properties <- property_rows(sheet, above, headers, axis, columns)
     blocks[[1]]$columns <- c(blocks[[1]]$columns, properties)
     blocks[[1]]$origin <- table_origin(sheet, rows, c(axis, columns), above)
   }

@@ -34,15 +34,38 @@ header_rows <- function(sheet, rows, axis, columns) {
   rows[kept][order(!labels_axis(corners[kept]))]
 }
 
-# A column of the result for each of the `rows`, under its label.
-property_rows <- function(sheet, rows, axis, columns) {
-  rows <- rev(rows[cell_text(sheet, rows, axis) != "" & length(columns) > 1])
+# A cell that was merged over the replicates of a sample has its text only in the first of them.
+with_merged_labels <- function(sheet, row, axis, columns) {
+  if (!row %in% seq_len(nrow(sheet$cells))) {
+    return(sheet)
+  }
+  cells <- cell_text(sheet, row, columns)
+  corner <- cell_text(sheet, row, axis)
+  group <- cumsum(cells != "")
+  merged <- group[1] == 1 && max(group) > 1 && all(tabulate(group) > 1)
+  if (merged && (corner == "" || lists_samples(corner))) {
+    sheet$cells[row, columns] <- cells[cells != ""][group]
+    sheet$numbers <- sheet$numbers[, , drop = FALSE]
+    sheet$numbers[row, columns] <- sheet$numbers[row, columns[cells != ""]][group]
+  }
+  sheet
+}
+
+# A column of the result for each of the `rows`, under its label. Of the `headers` among them, those
+# are left out that give the names, or the same word to all.
+property_rows <- function(sheet, rows, headers, axis, columns) {
+  header <- lapply(headers, cell_text, sheet = sheet, columns = columns)
+  names <- spectrum_names(header)
+  spare <- headers[vapply(header, function(row) any(row != row[1]) && any(row != names), NA)]
+  labeled <- rows[cell_text(sheet, rows, axis) != "" & length(columns) > 1]
+  rows <- sort(c(setdiff(labeled, headers), spare))
   values <- lapply(rows, function(row) {
     numbers <- sheet$numbers[row, columns]
     text <- returned_text(sheet, cell_text(sheet, row, columns), row)
     if (is_number_column(numbers, text)) numbers else text
   })
   labels <- returned_text(sheet, cell_text(sheet, rows, axis), rows)
+  labels[labels == "" | rows %in% headers & labels_axis(labels)] <- "label"
   stats::setNames(values, unreserved_names(labels))
 }
 
@@ -50,7 +73,9 @@ property_rows <- function(sheet, rows, axis, columns) {
 # of "Abs" or "CCD cts" names nothing.
 spectrum_names <- function(header) {
   header <- Filter(function(row) any(row != row[1]) || !labels_values(row[1]), header)
-  if (length(header) > 0) header[[which.max(lengths(lapply(header, unique)))]]
+  # "1, 2, 3, 1, 2, 3" counts the replicates of samples that another row names.
+  counts <- vapply(header, function(row) sum(row == "1") > 1 && all(row %in% 1:99), NA)
+  if (length(header) > 0) header[[which.max(lengths(lapply(header, unique)) * !counts)]]
 }
 
 # The labels that all columns have. Among the samples "A" and "B", the first is no absorbance.

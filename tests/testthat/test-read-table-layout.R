@@ -226,3 +226,19 @@ test_that("a spectrum never takes the place of an axis that was not understood",
   expect_unreadable(c(",a,b", as_lines(1:30, (1:30)^3 / 1e5, y[1, ])), "`layout")
   expect_unreadable(c("nm,%T", as_lines(x, paste0(x / 10, "%"))), "%.*not a number")
 })
+
+test_that("merged names cover their replicates, and a second row of labels is kept", {
+  values <- as_lines(x, t(y[c(1:3, 1), ]))
+  oils <- rep(c("olive", "rape"), each = 2)
+  table <- read_content(c("Sample,olive,,rape,", "Replicate,1,2,1,2", values))
+  expect_equal(list(table$sample, table$Replicate), list(oils, c(1, 2, 1, 2)))
+  expect_equal(read_content(c(",olive,,rape,", "nm,1,2,1,2", values))$sample, oils)
+  table <- read_content(c(",a,b,c,d", toString(c("nm", oils)), values))
+  expect_equal(list(table$sample, table$label), list(letters[1:4], oils))
+})
+
+test_that("spectra without a name, and a mean among the samples, are pointed out", {
+  rows <- function(...) c(toString(c("sample", x)), as_lines(c(...), y))
+  expect_message(read_content(rows("a", "", "b")), "without\\s+a\\s+name")
+  expect_message(read_content(rows("a", "b", "Mean")), "Mean")
+})
