@@ -70,6 +70,13 @@ ends_with_total <- function(sheet, name, x, y) {
   total
 }
 
+note_unread_rows <- function(sheet, rows) {
+  if (length(rows) > 0) {
+    named <- listing("row", cell_text(sheet, rows, 1))
+    note_file(sheet$file, "footer", paste("the", named, "under the spectra went unread"))
+  }
+}
+
 labels_total <- function(labels) {
   label_is(labels, "(grand )?(total|sum|summe)s?")
 }

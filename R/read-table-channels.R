@@ -15,9 +15,11 @@ split_channels <- function(block, header, sheet, row) {
   roles <- found$roles
   channels <- ifelse(roles %in% c("spectra", "error"), roles, without_number(found$labels))
   main <- main_channel(roles, block$y)
-  # One result among channels that are all known needs no word.
+  # One result among channels that are all known needs no word, but "Raw" and "Processed" alone
+  # may be two samples.
   rivals <- unique(channels[roles %in% c(roles[main], "spectra")])
-  if (length(rivals) > 1 || !roles[main] %in% result_roles) {
+  unsure <- !roles[main] %in% result_roles || setequal(roles, c(roles[main], "sample"))
+  if (length(rivals) > 1 || unsure) {
     note_other_channels(sheet$file, found$labels[channels != channels[main]])
   }
   lapply(union(channels[main], channels), function(channel) {

@@ -17,6 +17,7 @@ spectra_in_columns <- function(sheet, down, options, labels = NULL) {
     check_split_decimals(sheet, rows, block$x, block$y)
   }
   check_positions(sheet, block$x, rows)
+  note_unread_cells(sheet, rows, axis, columns, c(headers, rows)[1])
   blocks <- split_channels(block, lapply(header, `[`, columns), sheet, c(headers, rows)[1])
   if (nrow(blocks[[1]]$y) == length(columns)) {
     properties <- property_rows(sheet, above, headers, axis, columns)
@@ -24,6 +25,20 @@ spectra_in_columns <- function(sheet, down, options, labels = NULL) {
     blocks[[1]]$origin <- table_origin(sheet, rows, c(axis, columns), above)
   }
   blocks
+}
+
+# Remarks and footers have gaps. A column or a row without any may be a sample or its property.
+note_unread_cells <- function(sheet, rows, axis, columns, header) {
+  others <- setdiff(seq_len(ncol(sheet$numbers)), c(axis, columns))
+  full <- Filter(function(j) {
+    all(is.na(sheet$numbers[rows, j])) && all(cell_text(sheet, rows, j) != "")
+  }, others)
+  if (length(full) > 0) {
+    named <- listing("column", cell_text(sheet, header, full))
+    note_file(sheet$file, "words", paste("the text in the", named, "went unread"))
+  }
+  below <- if (length(columns) > 1) max(rows) + seq_len(length(sheet$lines) - max(rows))
+  note_unread_rows(sheet, Filter(function(row) all(cell_text(sheet, row, columns) != ""), below))
 }
 
 block_of_columns <- function(sheet, rows, axis, columns, header) {

@@ -176,7 +176,8 @@ long_channels <- function(sheet, long, values) {
   labels[labels == ""] <- paste0("V", values[labels == ""])
   y <- t(sheet$numbers[long$rows, values])
   roles <- find_channels(labels, y)$roles %||% rep("spectra", length(values))
-  main <- main_channel(roles, y)
+  likeliest <- order(!labels_values(labels), values < long$axis)[1]
+  main <- if (all(roles == "spectra")) likeliest else main_channel(roles, y)
   note_other_channels(sheet$file, labels[-main])
   lapply(union(main, seq_along(values)), function(i) {
     list(column = values[i], channel = new_channel(roles[i], labels[i]))

@@ -45,6 +45,8 @@ spectrum_rows <- function(sheet, across, columns, others) {
   # A spectrum may be all gaps, or have a word such as "ERR" for every value.
   ends <- lapply(range(columns), cell_text, sheet = sheet, rows = rows[rows > last])
   last <- last + sum(cumprod(is_failed_number(ends[[2]]) | ends[[2]] != "" & ends[[2]] == ends[[1]]))
+  described <- sheet$counts[rows] > counts[rows] & sheet$widths[rows] >= max(columns)
+  note_unread_rows(sheet, rows[rows > last & described])
   rows <- rows[rows <= last]
   alike <- rows[counts[rows] == 0 | sheet$numbers[rows, columns[1]] %in% across$values[1]]
   idle <- Filter(function(row) {

@@ -242,3 +242,17 @@ test_that("spectra without a name, and a mean among the samples, are pointed out
   expect_message(read_content(rows("a", "", "b")), "without\\s+a\\s+name")
   expect_message(read_content(rows("a", "b", "Mean")), "Mean")
 })
+
+test_that("what may be a sample or a property is never passed over in silence", {
+  expect_message(read_content(c("nm,a,b,c", as_lines(x, y[1, ], "OVER", y[2, ]))), "column\\s+\"b")
+  expect_message(read_content(c("nm,a,b,c", as_lines(x, t(y)), "fat,1,2,3")), "row\\s+\"fat")
+  expect_message(read_content(c("nm,Raw,Processed", as_lines(x, t(y[1:2, ])))), "Raw")
+  rows <- c(toString(c("id", "fat", x)), as_lines(c("a", "b", "c"), 1:3, y))
+  expect_message(read_content(c(rows, paste0("d,4", strrep(",", 30)))), "row\\s+\"d")
+})
+
+test_that("of several columns in a long table, the values are read and not the last", {
+  lines <- as_lines(rep(c("a", "b", "c"), each = 30), x, c(t(y)), 25 + sin(1:90))
+  expect_message(table <- read_content(c("sample,nm,OD,temp", lines)), "temp")
+  expect_spectra(table, x, y)
+})
