@@ -22,11 +22,15 @@ read_workbook <- function(source, options) {
     tryCatch(read_worksheet(book, tab, options), cuvette_error_no_spectra = identity)
   })
   empty <- vapply(found, inherits, NA, "error")
-  if (all(empty) || (any(empty) && !is.null(options$sheet))) {
-    stop(found[empty][[1]])
+  # An unclear table is passed over only beside a larger one, as reference values are.
+  unclear <- vapply(found, function(one) if (inherits(one, "error")) one$size %||% 0 else 0, 0)
+  largest <- max(0, vapply(found[!empty], function(blocks) length(blocks[[1]]$y), 0))
+  if (max(unclear) >= largest || (any(empty) && !is.null(options$sheet))) {
+    stop(found[empty][[which.max(unclear[empty])]])
   }
   if (any(empty)) {
-    note_file(source$file, "skipped", paste("no spectra are on the", listing("sheet", tabs[empty])))
+    named <- listing("sheet", tabs[empty])
+    note_file(source$file, "skipped", paste("no spectra were found on the", named))
   }
   if (sum(!empty) == 1) {
     return(found[!empty][[1]])
@@ -49,7 +53,11 @@ join_worksheets <- function(found, tabs, file, chosen) {
 }
 
 read_worksheet <- function(book, tab, options) {
-  blocks <- table_spectra(worksheet(book, tab, options$decimal), options)
+  sheet <- worksheet(book, tab, options$decimal)
+  blocks <- tryCatch(table_spectra(sheet, options), cuvette_error_layout = function(error) {
+    if (!inherits(error, "cuvette_error_no_spectra")) error$size <- sum(sheet$counts)
+    stop(structure(error, class = union("cuvette_error_no_spectra", class(error))))
+  })
   if (anyNA(blocks[[1]]$y)) {
     note_file(book$file, "missing", warn = TRUE, paste(
       "the", listing("sheet", tab), "has values that are missing: their cells are empty, or hold",

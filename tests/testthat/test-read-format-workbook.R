@@ -55,3 +55,11 @@ test_that("a stray cell far from the table is refused before the gap is filled",
   openxlsx::saveWorkbook(book, file)
   expect_error(read_spectra(file), "row\\s+100000.*column\\s+AAA", class = "cuvette_error_file")
 })
+
+test_that("an unclear table is passed over only beside a larger table of spectra", {
+  unclear <- c("no,fat,water", paste(1:3, c(2.5, 1, 4), c(7, 9, 8), sep = ","))
+  spectra <- c("nm,a,b", paste(401:410, 1:10 %% 3, 1:10 %% 4, sep = ","))
+  expect_message(table <- read_spectra(local_workbook(ref = unclear, a = spectra)), "\"ref\"")
+  expect_equal(table$sample, c("a", "b"))
+  expect_error(read_spectra(local_workbook(a = in_columns, ref = unclear)), "ref.*`layout")
+})
