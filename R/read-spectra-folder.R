@@ -17,7 +17,9 @@ find_files <- function(path, pattern, recursive, call) {
   files <- unlist(files)
   # An ENVI header and its data are one set of spectra.
   headers <- files[grepl("[.]hdr$", files, ignore.case = TRUE, useBytes = TRUE)]
-  if (length(headers) > 0) files[!envi_header_of(files) %in% headers] else files
+  # Where a disk ignores case, "A.HDR" is found as "A.hdr".
+  stem <- function(paths) sub("...$", "", paths, useBytes = TRUE)
+  if (length(headers) > 0) files[!stem(envi_header_of(files)) %in% stem(headers)] else files
 }
 
 files_in_folder <- function(folder, pattern, recursive, call) {

@@ -90,3 +90,9 @@ test_that("a header that does not fit its data is refused before anything is all
   withr::local_options(cuvette.memory = 100)
   expect_error(read_spectra(local_cube(f32(cube))), class = "cuvette_error_memory")
 })
+
+test_that("a cube is read once, whatever the case in which its header is listed", {
+  header <- local_envi(f32(1:2), samples = 1)
+  files <- paste0(sub("hdr$", "", header), c("HDR", "img"))
+  expect_equal(find_files(files, NULL, FALSE), files[1])
+})
