@@ -103,7 +103,8 @@ to export.
 A table of text, or a worksheet, has one of three layouts:
 \itemize{
 \item \code{"columns"}: the axis runs down a column, and each other column is a spectrum. Rows above the
-numbers give the names, and any properties of the samples.
+numbers give the names, and any properties of the samples. A name in merged cells holds for
+each of them, and a row without a label of its own becomes the column \code{label}.
 \item \code{"rows"}: the axis runs along the header, and each row is a spectrum. Other columns are kept.
 \item \code{"long"}: each row is one point, with its sample or its place on a map, its position and its
 value.
@@ -115,7 +116,8 @@ for \code{layout}.
 
 Titles, footers and a column of remarks beside spectra in columns are passed over. So is a last
 spectrum called "Total", if it is the sum of the others. Empty cells and \code{NA} are missing values.
-Other text among the numbers is an error, and so is a table without an axis.
+Other text among the numbers is an error, and so is a table without an axis. A message names a
+whole column of text, or a full row under the spectra, that went unread.
 }
 
 \section{Channels and detectors}{
