@@ -102,7 +102,8 @@ describing_columns <- function(sheet, rows, columns, labels, header) {
 
 # With a leading zero, or more digits than a double keeps, a number is a code.
 is_number_column <- function(numbers, text) {
-  all(!is.na(numbers) | is_missing_cell(text)) && !any(grepl("^0[0-9]|^[0-9]{16,}$", text, perl = TRUE))
+  codes <- grepl("^0[0-9]|^[0-9]{16,}$", text, perl = TRUE)
+  all(!is.na(numbers) | is_missing_cell(text), !codes)
 }
 
 # Names for a file's own columns that the table does not use itself.

@@ -63,10 +63,8 @@ layouts_with_corner <- function(sheet, down, across) {
     return(by_numbers[1])
   }
   signs <- unique(c(by_numbers, signs_in_labels(sheet, down, across, corner)))
-  if (!labels_axis(down$label) && !any(lists_samples(corner))) {
-    signs <- union(signs, if (length(signs) > 0) rival_layouts(down, across))
-  }
-  signs
+  unlabeled <- all(length(signs) > 0, !labels_axis(down$label), !lists_samples(corner))
+  union(signs, if (unlabeled) rival_layouts(down, across))
 }
 
 # With no label to go by, a series of temperatures can look more like an axis than a few bands do,

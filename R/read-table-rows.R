@@ -44,7 +44,8 @@ spectrum_rows <- function(sheet, across, columns, others) {
   last <- max(header + 1, setdiff(rows[counts[rows] > 0], footers))
   # A spectrum may be all gaps, or have a word such as "ERR" for every value.
   ends <- lapply(range(columns), cell_text, sheet = sheet, rows = rows[rows > last])
-  last <- last + sum(cumprod(is_failed_number(ends[[2]]) | ends[[2]] != "" & ends[[2]] == ends[[1]]))
+  failed <- is_failed_number(ends[[2]]) | (ends[[2]] != "" & ends[[2]] == ends[[1]])
+  last <- last + sum(cumprod(failed))
   described <- sheet$counts[rows] > counts[rows] & sheet$widths[rows] >= max(columns)
   note_unread_rows(sheet, rows[rows > last & described])
   rows <- rows[rows <= last]

@@ -69,9 +69,8 @@ test_that("classes never become the names of samples", {
 })
 
 test_that("a column of names and a row of units are not misread", {
-  table <- read_content(
-    c(",Wavelength,name,Absorbance", as_lines(seq_along(x), x, "film_A2", y[1, ]))
-  )
+  lines <- c(",Wavelength,name,Absorbance", as_lines(seq_along(x), x, "film_A2", y[1, ]))
+  expect_message(table <- read_content(lines), "\"name\"")
   expect_spectra(table, x, y[1, ])
   for (unit in c("CCD cts", "a.u.", "Intensity", "mAU", "%")) {
     table <- read_content(c(toString(c("rel. 1/cm", rep(unit, 3))), as_lines(x, t(y))))
@@ -211,7 +210,8 @@ test_that("an even series of samples does not pass for the axis unasked", {
     expect_unreadable(c(toString(c("T", bands)), as_lines(kelvin, values)), "`layout")
   }
   expect_unreadable(c(toString(c("", kelvin)), as_lines(bands, t(values))), "`layout")
-  expect_spectra(read_content(c(toString(c("nm", 1:25)), as_lines(bands, t(values)))), bands, values)
+  lines <- c(toString(c("nm", 1:25)), as_lines(bands, t(values)))
+  expect_spectra(read_content(lines), bands, values)
 })
 
 test_that("a count of the scans before an even axis is no axis", {
