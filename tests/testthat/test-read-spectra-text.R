@@ -9,7 +9,7 @@ test_that("two columns are one spectrum, with or without a header, title and foo
     c("abs,nm", "0.1,400", "0.2,402", "0.3,404"), c("x,y,note", paste0(data, ",checked")),
     c('"","x","y"', paste0('"', 1:3, '",', data))
   )) {
-    expect_spectra(read_content(lines), x, y[1, ])
+    expect_spectra(suppressMessages(read_content(lines)), x, y[1, ])
   }
   spaced <- c("Export 12 05 2024", "Begin the data", "400,5  0,12", "401,5  0,13")
   expect_spectra(read_content(spaced), c(400.5, 401.5), c(0.12, 0.13))
@@ -170,7 +170,7 @@ test_that("spectra in columns keep their names beside units, gaps and reference 
   named <- function(...) read_content(c(..., data))
   expect_equal(named("nm,A,B,C", "fat,12.1,13.5,9")$sample, c("A", "B", "C"))
   expect_equal(named("nm,A,B,C")$y_unit, rep(NA_character_, 3))
-  expect_equal(named("nm,a,,b")$sample, c("a", "data_2", "b"))
+  expect_equal(suppressMessages(named("nm,a,,b"))$sample, c("a", "data_2", "b"))
   expect_equal(named("name,a,a,b", "nm,Abs,Abs,Abs")$sample, c("a", "a", "b"))
   expect_equal(named("nm,Abs,Abs,Abs")$sample, paste0("data_", 1:3))
   expect_equal(named("nm,Abs,Abs,Abs")$y_unit, rep("absorbance", 3))
