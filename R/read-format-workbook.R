@@ -22,11 +22,15 @@ read_workbook <- function(source, options) {
     tryCatch(read_worksheet(book, tab, options), cuvette_error_no_spectra = identity)
   })
   empty <- vapply(found, inherits, NA, "error")
-  if (all(empty) || (any(empty) && !is.null(options$sheet))) {
-    stop(found[empty][[1]])
+  # An unclear table is passed over only beside a larger one, as reference values are.
+  unclear <- vapply(found, function(one) if (inherits(one, "error")) one$size %||% 0 else 0, 0)
+  largest <- max(0, vapply(found[!empty], function(blocks) length(blocks[[1]]$y), 0))
+  if (max(unclear) >= largest || (any(empty) && !is.null(options$sheet))) {
+    stop(found[empty][[which.max(unclear[empty])]])
   }
   if (any(empty)) {
-    note_file(source$file, "skipped", paste("no spectra are on the", listing("sheet", tabs[empty])))
+    named <- listing("sheet", tabs[empty])
+    note_file(source$file, "skipped", paste("no spectra were found on the", named))
   }
   if (sum(!empty) == 1) {
     return(found[!empty][[1]])
@@ -49,7 +53,11 @@ join_worksheets <- function(found, tabs, file, chosen) {
 }
 
 read_worksheet <- function(book, tab, options) {
-  blocks <- table_spectra(worksheet(book, tab, options$decimal), options)
+  sheet <- worksheet(book, tab, options$decimal)
+  blocks <- tryCatch(table_spectra(sheet, options), cuvette_error_layout = function(error) {
+    if (!inherits(error, "cuvette_error_no_spectra")) error$size <- sum(sheet$counts)
+    stop(structure(error, class = union("cuvette_error_no_spectra", class(error))))
+  })
   if (anyNA(blocks[[1]]$y)) {
     note_file(book$file, "missing", warn = TRUE, paste(
       "the", listing("sheet", tab), "has values that are missing: their cells are empty, or hold",
@@ -67,9 +75,39 @@ open_workbook <- function(source, frame = parent.frame()) {
   writeBin(all_bytes(source), path)
   book <- list(file = source$file, size = source$size, path = path)
   if (extension == ".xlsx") {
-    check_file_size(book$file, sum(in_workbook(book, utils::unzip(path, list = TRUE))$Length))
+    parts <- in_workbook(book, utils::unzip(path, list = TRUE))
+    check_file_size(book$file, sum(parts$Length))
+    for (i in grep("^xl/worksheets/[^/]*[.]xml$", parts$Name)) check_extent(book, parts[i, ])
   }
   c(book, list(tabs = in_workbook(book, readxl::excel_sheets(path))))
+}
+
+# readxl makes every cell up to the last that is filled, so one stray cell can take all memory.
+check_extent <- function(book, part) {
+  connection <- withr::local_connection(in_workbook(book, unz(book$path, part$Name, "rb")))
+  xml <- bytes_as_string(in_workbook(book, readBin(connection, "raw", part$Length)))
+  filled <- "\\br=\"([A-Z]{1,3})([0-9]+)\"[^>/]*><(?!/)"
+  found <- gregexpr(filled, xml, perl = TRUE, useBytes = TRUE)[[1]]
+  # The lengths of their addresses bound the rows and columns, which spares most sheets the rest.
+  digits <- attr(found, "capture.length")
+  most <- 1e7 + 50 * length(found)
+  if (26^max(digits[, 1]) * 10^max(digits[, 2]) <= most) {
+    return()
+  }
+  Encoding(xml) <- "bytes"
+  starts <- attr(found, "capture.start")
+  longest <- function(k) {
+    at <- which(digits[, k] == max(digits[, k]))
+    substring(xml, starts[at, k], starts[at, k] + digits[at, k] - 1)
+  }
+  column <- max(longest(1))
+  row <- max(as.numeric(longest(2)))
+  if (row * sum((utf8ToInt(column) - 64) * 26^(nchar(column):1 - 1)) > most) {
+    abort_file(
+      book$file, "a sheet is nearly empty, but has cells as far as column {column} and this row.",
+      sprintf("row %.0f", row), "Delete the stray cells."
+    )
+  }
 }
 
 in_workbook <- function(book, code, place = sprintf("before byte %.0f", book$size)) {

@@ -15,9 +15,11 @@ split_channels <- function(block, header, sheet, row) {
   roles <- found$roles
   channels <- ifelse(roles %in% c("spectra", "error"), roles, without_number(found$labels))
   main <- main_channel(roles, block$y)
-  # One result among channels that are all known needs no word.
+  # One result among channels that are all known needs no word, but "Raw" and "Processed" alone
+  # may be two samples.
   rivals <- unique(channels[roles %in% c(roles[main], "spectra")])
-  if (length(rivals) > 1 || !roles[main] %in% result_roles) {
+  unsure <- !roles[main] %in% result_roles || setequal(roles, c(roles[main], "sample"))
+  if (length(rivals) > 1 || unsure) {
     note_other_channels(sheet$file, found$labels[channels != channels[main]])
   }
   lapply(union(channels[main], channels), function(channel) {
@@ -61,7 +63,7 @@ find_channels <- function(labels, y) {
 is_one_measurement <- function(roles, labels, y) {
   measured <- any(roles %in% c(result_roles, "sample"))
   if (!anyNA(roles)) {
-    quantities <- unique(tolower(without_number(labels[roles == "processed"])))
+    quantities <- unique(tolower(bare_labels(labels[roles == "processed"])))
     return(measured && (length(unique(roles)) > 1 || length(quantities) > 1))
   }
   (measured && any(endsWith(labels, "(Ref.)"))) ||
@@ -92,7 +94,9 @@ are_errors <- function(labels, y, rows) {
   }
   errors <- y[rows[second], ]
   size <- max(abs(y[rows[!second], ]), 0, na.rm = TRUE)
-  second & all(errors >= 0, mean(errors, na.rm = TRUE) < 0.7 * size, na.rm = TRUE)
+  # A standard has peaks of its own, which errors lack.
+  standard <- grepl("std$", labels[2], ignore.case = TRUE) && any(errors > 0.3 * size, na.rm = TRUE)
+  second & all(!standard, errors >= 0, mean(errors, na.rm = TRUE) < 0.7 * size, na.rm = TRUE)
 }
 
 # The column of the spectrum to return: the last of the most processed kind. Exports fill the

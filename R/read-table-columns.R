@@ -5,6 +5,7 @@ spectra_in_columns <- function(sheet, down, options, labels = NULL) {
   rows <- rows_along_axis(sheet, down)
   axis <- down$column
   columns <- spectrum_columns(sheet, rows, axis)
+  sheet <- with_merged_labels(sheet, rows[1] - 2, axis, columns)
   above <- label_rows(sheet, rows[1], c(axis, columns))
   headers <- header_rows(sheet, above, axis, columns)
   header <- if (is.null(labels)) lapply(headers, row_text, sheet = sheet) else list(labels)
@@ -16,13 +17,28 @@ spectra_in_columns <- function(sheet, down, options, labels = NULL) {
     check_split_decimals(sheet, rows, block$x, block$y)
   }
   check_positions(sheet, block$x, rows)
+  note_unread_cells(sheet, rows, axis, columns, c(headers, rows)[1])
   blocks <- split_channels(block, lapply(header, `[`, columns), sheet, c(headers, rows)[1])
   if (nrow(blocks[[1]]$y) == length(columns)) {
-    properties <- property_rows(sheet, setdiff(above, headers), axis, columns)
+    properties <- property_rows(sheet, above, headers, axis, columns)
     blocks[[1]]$columns <- c(blocks[[1]]$columns, properties)
     blocks[[1]]$origin <- table_origin(sheet, rows, c(axis, columns), above)
   }
   blocks
+}
+
+# Remarks and footers have gaps. A column or a row without any may be a sample or its property.
+note_unread_cells <- function(sheet, rows, axis, columns, header) {
+  others <- setdiff(seq_len(ncol(sheet$numbers)), c(axis, columns))
+  full <- Filter(function(j) {
+    all(is.na(sheet$numbers[rows, j])) && all(cell_text(sheet, rows, j) != "")
+  }, others)
+  if (length(full) > 0) {
+    named <- listing("column", cell_text(sheet, header, full))
+    note_file(sheet$file, "words", paste("the text in the", named, "went unread"))
+  }
+  below <- if (length(columns) > 1) max(rows) + seq_len(length(sheet$lines) - max(rows))
+  note_unread_rows(sheet, Filter(function(row) all(cell_text(sheet, row, columns) != ""), below))
 }
 
 block_of_columns <- function(sheet, rows, axis, columns, header) {
@@ -114,9 +130,9 @@ spectrum_columns <- function(sheet, rows, axis) {
 # missing, or an error points them out, such as numbers with a unit.
 is_poor_spectrum <- function(sheet, rows, column, named) {
   cells <- cell_text(sheet, rows, column)
-  dressed <- grepl("^[-+<>]?[0-9][0-9.,]* ?[^0-9]{0,3}$", cells[cells != ""])
+  dressed <- grepl("^[-+<>(]?[0-9][0-9.,]*([dD][-+]?[0-9]+| ?[^0-9]{0,6})$", cells[cells != ""])
   any(
-    !is.na(sheet$numbers[rows, column]), startsWith(cells, "#DIV"),
+    !is.na(sheet$numbers[rows, column]), is_failed_number(setdiff(cells, missing_cells)),
     all(named, sheet$widths[rows] >= column, is_missing_cell(cells)),
     all(dressed, length(unique(cells)) > 2)
   )

@@ -69,9 +69,8 @@ test_that("classes never become the names of samples", {
 })
 
 test_that("a column of names and a row of units are not misread", {
-  table <- read_content(
-    c(",Wavelength,name,Absorbance", as_lines(seq_along(x), x, "film_A2", y[1, ]))
-  )
+  lines <- c(",Wavelength,name,Absorbance", as_lines(seq_along(x), x, "film_A2", y[1, ]))
+  expect_message(table <- read_content(lines), "\"name\"")
   expect_spectra(table, x, y[1, ])
   for (unit in c("CCD cts", "a.u.", "Intensity", "mAU", "%")) {
     table <- read_content(c(toString(c("rel. 1/cm", rep(unit, 3))), as_lines(x, t(y))))
@@ -156,4 +155,104 @@ test_that("a long table may have labels for positions, a title and a total", {
   table <- read_content(c("sample,wavelength,absorbance", ",nm,AU", lines, "Total,38610,5"))
   expect_spectra(table, x, y)
   expect_equal(c(table$x_unit[1], table$y_unit[1]), c("nm", "absorbance"))
+})
+
+test_that("a failed or cut spectrum at either end of the rows is refused, not dropped", {
+  rows <- c(toString(c("id", x)), as_lines(c("a", "b", "c"), y))
+  failed <- toString(c("d", rep("OVER", 30)))
+  expect_unreadable(append(rows, failed, 1), "line 2.*OVER")
+  expect_unreadable(c(rows, failed), "line 5.*OVER")
+  expect_unreadable(c(rows, "Summer wheat,0.3"), "line 5.*shorter")
+  expect_spectra(read_content(append(rows, toString(c("", rep("W/sr", 30))), 1)), x, y)
+})
+
+test_that("the header of a second table with another axis is no spectrum", {
+  for (corner in c("id", "")) {
+    table <- function(x) c(toString(c(corner, x)), as_lines(c("a", "b", "c"), y))
+    expect_unreadable(c(table(x), table(rev(x))), "line 5.*second header")
+  }
+})
+
+test_that("a column of failed or oddly written numbers is refused, not taken for remarks", {
+  for (cells in list("#VALUE!", "Inf", paste0(x, "D-03"), paste0("(", x, ")"), paste(x, "mAU/s"))) {
+    expect_unreadable(c("nm,a,b", as_lines(x, y[1, ], cells)), "line 2.*not a number")
+  }
+})
+
+test_that("samples are not taken for the channels of one measurement", {
+  pairs <- list(
+    c("Absorbance (oil)", "Absorbance (water)"), c("Abs [1]", "Abs [2]"), c("Sample", "Std"),
+    c("Caffeine", "Caffeine std"), c("Tap", "DI")
+  )
+  for (names in pairs) {
+    table <- read_content(c(toString(c("nm", names)), as_lines(x, abs(y[1, ]), y[3, ])))
+    expect_equal(table$sample, names)
+  }
+  lines <- c("nm,mean,std", as_lines(x, y[1, ], y[3, ] / 20))
+  expect_spectra(suppressMessages(read_content(lines)), x, y[1, ])
+})
+
+test_that("numbers beside the spectra become names only if they can be names", {
+  read <- function(label, cells) {
+    read_content(c(toString(c("site", label, x)), as_lines(c("a", "b", "c"), cells, y)))
+  }
+  expect_equal(read("NO", c(1.5, 2.5, 2))$NO, c(1.5, 2.5, 2))
+  expect_equal(read("Number", c(1, 2, 1))$sample, c("a", "b", "c"))
+  expect_equal(read("No", 4:6)$sample, c("4", "5", "6"))
+  codes <- paste0("20240101123456789", 1:3)
+  expect_equal(read("barcode", codes)$barcode, codes)
+})
+
+test_that("an even series of samples does not pass for the axis unasked", {
+  kelvin <- seq(200, 320, 5)
+  for (bands in list(c(450, 550, 650, 800), 400:450)) {
+    values <- round(sin(outer(kelvin, bands)), 3)
+    expect_unreadable(c(toString(c("T", bands)), as_lines(kelvin, values)), "`layout")
+  }
+  expect_unreadable(c(toString(c("", kelvin)), as_lines(bands, t(values))), "`layout")
+  lines <- c(toString(c("nm", 1:25)), as_lines(bands, t(values)))
+  expect_spectra(read_content(lines), bands, values)
+})
+
+test_that("a count of the scans before an even axis is no axis", {
+  expect_spectra(read_content(c("Scan,Time,a", as_lines(1:30, x / 100, y[1, ]))), x / 100, y[1, ])
+})
+
+test_that("a spectrum never takes the place of an axis that was not understood", {
+  values <- matrix(chartr(".", ",", t(y)), 30)
+  lines <- c("Wellenzahl;a;b;c", as_lines(paste0("1.", x), values, sep = ";"))
+  expect_unreadable(lines, "line 2.*`decimal", layout = "columns")
+  expect_spectra(read_content(lines, decimal = ","), 1000 + x, y)
+  expect_unreadable(c(",a,b", as_lines(1:30, (1:30)^3 / 1e5, y[1, ])), "`layout")
+  expect_unreadable(c("nm,%T", as_lines(x, paste0(x / 10, "%"))), "%.*not a number")
+})
+
+test_that("merged names cover their replicates, and a second row of labels is kept", {
+  values <- as_lines(x, t(y[c(1:3, 1), ]))
+  oils <- rep(c("olive", "rape"), each = 2)
+  table <- read_content(c("Sample,olive,,rape,", "Replicate,1,2,1,2", values))
+  expect_equal(list(table$sample, table$Replicate), list(oils, c(1, 2, 1, 2)))
+  expect_equal(read_content(c(",olive,,rape,", "nm,1,2,1,2", values))$sample, oils)
+  table <- read_content(c(",a,b,c,d", toString(c("nm", oils)), values))
+  expect_equal(list(table$sample, table$label), list(letters[1:4], oils))
+})
+
+test_that("spectra without a name, and a mean among the samples, are pointed out", {
+  rows <- function(...) c(toString(c("sample", x)), as_lines(c(...), y))
+  expect_message(read_content(rows("a", "", "b")), "without\\s+a\\s+name")
+  expect_message(read_content(rows("a", "b", "Mean")), "Mean")
+})
+
+test_that("what may be a sample or a property is never passed over in silence", {
+  expect_message(read_content(c("nm,a,b,c", as_lines(x, y[1, ], "OVER", y[2, ]))), "column\\s+\"b")
+  expect_message(read_content(c("nm,a,b,c", as_lines(x, t(y)), "fat,1,2,3")), "row\\s+\"fat")
+  expect_message(read_content(c("nm,Raw,Processed", as_lines(x, t(y[1:2, ])))), "Raw")
+  rows <- c(toString(c("id", "fat", x)), as_lines(c("a", "b", "c"), 1:3, y))
+  expect_message(read_content(c(rows, paste0("d,4", strrep(",", 30)))), "row\\s+\"d")
+})
+
+test_that("of several columns in a long table, the values are read and not the last", {
+  lines <- as_lines(rep(c("a", "b", "c"), each = 30), x, c(t(y)), 25 + sin(1:90))
+  expect_message(table <- read_content(c("sample,nm,OD,temp", lines)), "temp")
+  expect_spectra(table, x, y)
 })
