@@ -39,13 +39,13 @@ test_that("a report has every section, and names stay text", {
 
 test_that("a comparison and a stripped model can be reported", {
   skip_without_pandoc()
-  fit <- fit_pls(Species ~ ., iris, 2, prep = prep_scale(), folds = folds_blocks(3))
+  fit <- fit_pls(Species ~ ., iris, 2, prep = prep_scale(), folds = folds_venetian(3))
   cv <- cross_validate(fit)
   file <- withr::local_tempfile(fileext = ".html")
   write_report(cv, file)
   expect_match(visible_text(file), "Test predictions by observed class")
   text <- visible_text(write_report(strip_data(fit), file, validation = cv, overwrite = TRUE))
-  for (part in c("prep +prep_scale", "3 consecutive blocks", cv$seed)) {
+  for (part in c("prep +prep_scale", "3 venetian blinds", cv$seed)) {
     expect_match(text, part)
   }
 })

@@ -78,7 +78,7 @@ test_that("a limit past the domain of the inverse is 0 or Inf", {
   data <- linear_data()
   for (power in c(0.5, -1)) {
     fit <- fit_pls(data$x, exp(data$z / 2), 1, transform = power)
-    bounds <- predict(fit, interval = "prediction", level = 0.9999)
+    bounds <- suppressWarnings(predict(fit, interval = "prediction", level = 0.9999))
     expect_true(if (power > 0) any(bounds$lwr == 0) else any(bounds$upr == Inf))
     expect_false(anyNA(bounds))
   }

@@ -6,7 +6,8 @@ test_that("tuning is redone in each split, on its training rows", {
     own <- fit(fold != k)
     test <- meat[fold == k, ]
     expect_equal(cv$settings$ncomp[k], own$ncomp)
-    expect_equal(cv$errors$rmse[k], prediction_errors(test$fat, predict(own, test))$rmse)
+    predicted <- suppressWarnings(predict(own, test))
+    expect_equal(cv$errors$rmse[k], prediction_errors(test$fat, predicted)$rmse)
     expect_equal(cv$training$rmse[k], glance(own)$training_rmse)
   }
 })

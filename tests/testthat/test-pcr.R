@@ -13,7 +13,8 @@ test_that("PCR of gasoline equals pls::pcr(), with the components found in each 
   fit <- fit_pcr(octane ~ NIR, gasoline[1:50, ], 4, folds = folds_loo())
   expect_close(predict(fit, gasoline[51:53, ]), c(88.0738, 87.3653, 88.3091), 1e-6)
   expect_close(fit$validation$rmse[4], 0.252212, 1e-5)
-  errors <- prediction_errors(gasoline$octane[51:60], predict(fit, gasoline[51:60, ]))
+  expect_warning(predicted <- predict(fit, gasoline[51:60, ]), "outside the training data")
+  errors <- prediction_errors(gasoline$octane[51:60], predicted)
   expect_close(errors$rmse, 0.224142, 1e-5)
 })
 

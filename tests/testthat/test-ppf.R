@@ -96,7 +96,7 @@ test_that("two classes, one score, a lone sample and many classes all work", {
   expect_equal(dim(two$scores), c(100, 1))
   expect_equal(two$contribution, 1)
   expect_plots(two)
-  lone <- fit_ppf(Species ~ ., iris[1:101, ])
+  expect_warning(lone <- fit_ppf(Species ~ ., iris[1:101, ]), "virginica.*held out at once")
   expect_equal(lone$classes$radius[3], 0)
   expect_equal(tidy(cross_validate(lone, folds = folds_random(3)))$accuracy, 100 / 101)
   many <- fit_ppf(random_matrix(120, 4) + rep(1:12, 10), rep(month.name, 10), 3)

@@ -124,7 +124,7 @@ test_that("steps follow an axis that rises, falls, is uneven or has a gap", {
       expect_close(run(line, prep_savgol(5, derivative = 1)), rep(0.01, 30), 1e-6)
       expect_close(run(line, prep_absorbance(FALSE)), -log10(line[order]))
       expect_close(run(line, prep_window(w[3] - 0.1, w[20] + 0.1)), line[intersect(order, 3:20)])
-      at <- seq(min(w) + 1, max(w) - 1, length.out = 7)
+      at <- (w[-1] + w[-30])[c(1, 6, 12, 20, 29)] / 2
       expect_close(run(line, prep_resample(at)), 2 + at / 100, 1e-6)
       halves <- tapply(line, w >= mean(range(w)), mean)
       expect_close(sort(run(line, prep_bin(2))), halves)
