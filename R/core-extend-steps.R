@@ -84,7 +84,11 @@ checked_step_result <- function(step, data, result) {
   lost <- setdiff(incomplete_rows(x), incomplete_rows(data$x))
   reject_rows(step, lost, "the result is missing or infinite")
   x[is.infinite(x)] <- NA
-  axis <- if (length(result$axis) == ncol(x)) as.double(result$axis)
+  with_new_axis(data, x, if (length(result$axis) == ncol(x)) as.double(result$axis))
+}
+
+# Columns that have moved to other positions are named for those.
+with_new_axis <- function(data, x, axis) {
   if (!is.null(axis) && !anyNA(axis) && !all(axis %in% data$axis)) {
     colnames(x) <- as.character(signif(axis, 10))
   }

@@ -139,8 +139,8 @@ tuned_outcome <- function(model, data, tuning) {
 }
 
 warn_unseen_classes <- function(tuning, y) {
-  if (!all(tuning[["seen"]])) {
-    lost <- as.character(unique(y[tuning$held_out$rows[!tuning$seen]]))
+  lost <- if (is.factor(y)) as.character(unique(y[tuning$held_out$rows[tuning$seen == FALSE]]))
+  if (length(lost) > 0) {
     warn_fit(c(
       "All samples with {listing('the label', lost)} are held out at once, so no fit of the
        cross-validation can find them.",

@@ -28,7 +28,8 @@ plot_fitted <- function(object, newdata = NULL) {
 # `table` has observed and predicted, and may have model and response, which become panels.
 plot_predictions <- function(table, responses = NULL) {
   panels <- intersect(c("response", "model"), names(table))
-  table$panel <- in_given_order(do.call(paste, c(table[panels], list(character(nrow(table))))))
+  labels <- if (length(panels) > 0) do.call(paste, c(table[panels], sep = ": "))
+  table$panel <- in_given_order(labels %||% character(nrow(table)))
   if (is.factor(table$observed)) {
     return(plot_confusion(table))
   }

@@ -108,8 +108,8 @@ screen_domain <- function(model, data, outputs, probes = 32) {
 }
 
 warn_infinite <- function(model, outputs, samples) {
-  if (isTRUE(model$outcome[["power"]] < 0) && any(outputs <= 0, na.rm = TRUE)) {
-    rows <- which(rowSums(outputs <= 0) > 0)
+  rows <- if (isTRUE(model$outcome[["power"]] < 0)) which(rowSums(outputs <= 0) > 0)
+  if (length(rows) > 0) {
     warn_fit(c(
       "The prediction is infinite for {listing('sample', samples[rows] %||% rows)}.",
       i = "It lies past what a negative power can stand for. Try a milder {.arg transform}."

@@ -9,9 +9,10 @@
 #'
 #' Classes are coded as 0 and 1. The highest prediction would lose a rare class, or one that lies
 #' between two others, so a linear discriminant with equal priors turns the predictions into
-#' probabilities. It is learned from the predictions of held-out samples. `ncomp` is chosen by the
-#' error rate, with ties going to the fewest components whose Brier score is within 0.001 of their
-#' best. `predict(type = "scores")` gives the predictions of the 0 and 1 themselves.
+#' probabilities. It is learned from the predictions of held-out samples, and is kept simple unless
+#' they clearly show that some classes lie between others. `ncomp` is chosen by the error rate, with
+#' ties going to the fewest components whose Brier score is within 0.001 of their best.
+#' `predict(type = "scores")` gives the predictions of the 0 and 1 themselves.
 #'
 #' While `ncomp` is chosen, centering and `scale` are learned again in each fold. The folds share
 #' the steps that learn little and never see the response, such as [prep_msc()]; [cross_validate()]
@@ -28,7 +29,8 @@
 #' @inheritParams cuvette_model
 #' @param ncomp Whole number of components, or `NULL` to choose it by cross-validation.
 #' @param max_ncomp Whole number: the most components to try. The default tries 20, or 40 and then
-#'   80 while the best is among the last quarter, as far as the data allow.
+#'   80 while the best is among the last quarter, as far as the data allow. Each such step must
+#'   lower the error by 2%.
 #' @param rule String. `"min"` takes the lowest cross-validated error. `"one_se"` takes the fewest
 #'   components whose error is within one standard error of that, and gives a simpler model.
 #' @param scale Logical: autoscale the predictors after `prep`? Use it when they have different

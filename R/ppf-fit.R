@@ -124,12 +124,11 @@ fisher_rule <- function(scores, y) {
 
 report_ppf_fit <- function(model, data) {
   pca <- model$work
-  y <- data$y
   if (model$ncomp < ncol(pca$scores) && !is.null(model$settings$ncomp)) {
     abort_input(c(
       "With {ncol(pca$scores)} PCA scores, the scatter within classes is singular, and any classes
        would seem to be perfectly separated.",
-      i = "These {length(y)} samples in {nlevels(y)} classes allow an {.arg ncomp} of
+      i = "These {length(data$y)} samples in {nlevels(data$y)} classes allow an {.arg ncomp} of
            {model$ncomp}."
     ), "singular")
   }

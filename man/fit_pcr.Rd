@@ -28,7 +28,8 @@ matrix column \code{spectra}, that column is used.}
 \item{ncomp}{Whole number of components, or \code{NULL} to choose it by cross-validation.}
 
 \item{max_ncomp}{Whole number: the most components to try. The default tries 20, or 40 and then
-80 while the best is among the last quarter, as far as the data allow.}
+80 while the best is among the last quarter, as far as the data allow. Each such step must
+lower the error by 2\%.}
 
 \item{...}{Only \code{formula}, another name for \code{x}; and \code{seed}, a whole number, to repeat a fit
 whose \code{seed} field or report gives it. An unknown argument is an error.}

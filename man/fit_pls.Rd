@@ -29,7 +29,8 @@ matrix column \code{spectra}, that column is used.}
 \item{ncomp}{Whole number of components, or \code{NULL} to choose it by cross-validation.}
 
 \item{max_ncomp}{Whole number: the most components to try. The default tries 20, or 40 and then
-80 while the best is among the last quarter, as far as the data allow.}
+80 while the best is among the last quarter, as far as the data allow. Each such step must
+lower the error by 2\%.}
 
 \item{...}{Only \code{formula}, another name for \code{x}; and \code{seed}, a whole number, to repeat a fit
 whose \code{seed} field or report gives it. An unknown argument is an error.}
@@ -92,9 +93,10 @@ numeric responses count alike whatever their units, in the model and in the choi
 
 Classes are coded as 0 and 1. The highest prediction would lose a rare class, or one that lies
 between two others, so a linear discriminant with equal priors turns the predictions into
-probabilities. It is learned from the predictions of held-out samples. \code{ncomp} is chosen by the
-error rate, with ties going to the fewest components whose Brier score is within 0.001 of their
-best. \code{predict(type = "scores")} gives the predictions of the 0 and 1 themselves.
+probabilities. It is learned from the predictions of held-out samples, and is kept simple unless
+they clearly show that some classes lie between others. \code{ncomp} is chosen by the error rate, with
+ties going to the fewest components whose Brier score is within 0.001 of their best.
+\code{predict(type = "scores")} gives the predictions of the 0 and 1 themselves.
 
 While \code{ncomp} is chosen, centering and \code{scale} are learned again in each fold. The folds share
 the steps that learn little and never see the response, such as \code{\link[=prep_msc]{prep_msc()}}; \code{\link[=cross_validate]{cross_validate()}}

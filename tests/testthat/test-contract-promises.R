@@ -181,7 +181,8 @@ for_each_model("held_out", "a tuned model keeps its held-out errors", function(s
 for_each_model("lost", "spectra in other units are refused, or not trusted", function(spec, data) {
   table <- cbind(spectra_table(data), y_unit = "absorbance")
   fit <- fit_table(spec, table)
-  expect_error(predict(fit, replace(table, "y_unit", "transmittance")), class = "cuvette_error_units")
+  other <- replace(table, "y_unit", "transmittance")
+  expect_error(predict(fit, other), class = "cuvette_error_units")
   transmitted <- 10^-data$x[1:3, ]
   expect_true(all(rowSums(augment(fit, transmitted)[flag_columns]) > 0))
   if (spec$response == "classes") {
