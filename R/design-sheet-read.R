@@ -15,14 +15,34 @@ read_runs <- function(file, sep = NULL, decimal = NULL, encoding = "UTF-8") {
   })
 }
 
-# The worksheet that has the plan, or else the first, with all its cells as text.
+# The worksheet that has the plan and results, or else the first with the plan, or else the first.
 run_worksheet <- function(source, decimal) {
   book <- open_workbook(source)
   sheets <- lapply(book$tabs, function(tab) {
     tryCatch(worksheet(book, tab, decimal), cuvette_error_no_spectra = function(error) NULL)
   })
   planned <- vapply(sheets, function(sheet) plan_column %in% tolower(sheet$cells), NA)
-  sheet <- if (any(planned)) sheets[planned][[1]] else worksheet(book, book$tabs[1], decimal)
+  sheets <- if (any(planned)) sheets[planned] else list(worksheet(book, book$tabs[1], decimal))
+  sheets <- lapply(sheets, with_text_cells)
+  filled <- if (length(sheets) > 1) Filter(has_results, sheets)
+  if (length(filled) > 1) {
+    abort_file(book$file, "the {listing('sheet', vapply(filled, `[[`, '', 'tab'))} all hold runs
+                           with results.",
+      hint = "Gather the runs on one sheet, or save the one to read as a file of its own."
+    )
+  }
+  c(filled, sheets)[[1]]
+}
+
+# A sheet that cannot be read may hold results too, and must not give way to an empty plan.
+has_results <- function(sheet) {
+  tryCatch(cuvette_error_file = function(error) TRUE, {
+    design <- suppressMessages(suppressWarnings(sheet_as_design(sheet, NULL)))
+    !all(is.na(unlist(as.list(design)[result_columns(design)])))
+  })
+}
+
+with_text_cells <- function(sheet) {
   numbers <- is.na(sheet$cells)
   sheet$cells[numbers] <- chartr(".", sheet$decimal, sprintf("%.15g", sheet$numbers[numbers]))
   sheet

@@ -10,7 +10,7 @@
 #' * If a run failed, leave its response empty or write a word such as `failed`.
 #' * You may sort the rows, add a title, blank rows, runs or columns, and save with semicolons and
 #'   decimal commas, or as an Excel workbook. An added run needs a whole number, or nothing, under
-#'   `run`.
+#'   `run`. Of several worksheets with the plan, the one with results is read.
 #' * Leave the last column, `cuvette_plan`, as it is. It holds the format version, the factors and
 #'   the planned settings.
 #'

@@ -63,3 +63,15 @@ test_that("an unclear table is passed over only beside a larger table of spectra
   expect_equal(table$sample, c("a", "b"))
   expect_error(read_spectra(local_workbook(a = in_columns, ref = unclear)), "ref.*`layout")
 })
+
+test_that("of several run sheets in a workbook, the one with results is read", {
+  design <- design_factorial(list(ph = c(4.5, 8), base = c("a", "b")))
+  plan <- gsub("\"", "", readLines(write_runs(design, withr::local_tempfile())))
+  done <- sub(",,", ",80,", plan)
+  expect_equal(read_runs(local_workbook(Plan = plan, Results = done))$response, rep(80, 4))
+  expect_equal(read_runs(local_workbook(Plan = plan, Copy = plan))$response, rep(NA_real_, 4))
+  file <- local_workbook(Plan = plan, Monday = done, Friday = done)
+  expect_error(read_runs(file), "Monday.*Friday", class = "cuvette_error_file")
+  file <- local_workbook(Plan = plan, Results = sub(",a,", ",c,", done))
+  expect_error(read_runs(file), class = "cuvette_error_file")
+})
