@@ -208,8 +208,10 @@ read_results <- function(cells, name, sheet) {
   numbers <- cells_to_numbers(cells, sheet)
   words <- which(!blank & is.na(numbers))
   if (length(words) > sum(!is.na(numbers))) {
+    warn_about_units(cells[!blank], name)
     return(replace(unguard_text(cells), blank, NA))
   }
+  warn_about_zeros(cells, name)
   if (length(words) > 0) {
     warn_fit(c(
       "{.val {name}} is read as missing on {listing('line', sheet$lines[words])}.",
@@ -217,4 +219,25 @@ read_results <- function(cells, name, sheet) {
     ), "not_number")
   }
   numbers
+}
+
+# These two only warn, because a stored sheet must keep giving the same columns.
+warn_about_units <- function(cells, name) {
+  dressed <- grepl("^[-+]?[0-9][0-9.,]*\\h*(%|(?<=\\h)[^0-9\\h]+)$", cells, perl = TRUE)
+  if (mean(dressed) >= 0.5) {
+    warn_fit(c(
+      "{.val {name}} is read as text, because cells such as {.val {cells[dressed][1]}} have a unit.",
+      i = "To fit it, leave only the numbers in the cells."
+    ), "not_number")
+  }
+}
+
+warn_about_zeros <- function(cells, name) {
+  codes <- grep("^0[0-9]+$", cells, value = TRUE)
+  if (length(codes) > 0) {
+    warn_fit(c(
+      "{.val {name}} is read as numbers, so {.val {codes[1]}} loses its leading zeros.",
+      i = "To keep codes as text, start each with an apostrophe, as in '{codes[1]}."
+    ), "leading_zero")
+  }
 }

@@ -27,7 +27,8 @@
 #' @param sep String: the character between cells. The default is to find out.
 #' @param encoding String: the file's encoding, such as `"windows-1252"`.
 #' @returns `write_runs()` returns `file`, invisibly. `read_runs()` returns the design in run order.
-#'   Added columns are numeric if at least half of their entries are numbers.
+#'   Added columns are numeric if at least half of their entries are numbers. A warning says if
+#'   entries such as `80%` make a column text, or if `007` is read as 7.
 #' @examples
 #' design <- design_factorial(list(ph = c(4, 8), solvent = c("water", "ethanol")))
 #' file <- tempfile(fileext = ".csv")

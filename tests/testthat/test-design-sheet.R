@@ -168,3 +168,19 @@ test_that("a repeated run with a label such as 3b is not dropped as a note", {
   at_the_bench(file, function(cells) rbind(cells, c("3b", "", 1, 1, 9, "")))
   expect_error(read_runs(file), "line 9.*3b", class = "cuvette_error_file")
 })
+
+test_that("numbers with a unit, and codes that lose their zeros, are pointed out", {
+  with_cells <- function(values) {
+    file <- local_sheet(design_factorial(list(ph = c(4, 8), rpm = c(500, 900))))
+    at_the_bench(file, function(cells) replace(cells, "response", list(values)))
+    read_runs(file)$response
+  }
+  for (cells in list(c("80%", "81 %", "75%", "failed"), paste(1:4, "mg/L"))) {
+    expect_warning(expect_equal(with_cells(cells), cells), "have\\s+a\\s+unit")
+  }
+  lots <- c("007", "010", "3", "012")
+  expect_warning(expect_equal(with_cells(lots), c(7, 10, 3, 12)), "007.*leading\\s+zeros")
+  expect_equal(expect_silent(with_cells(paste0("'", lots))), lots)
+  expect_silent(with_cells(c("0", "0.5", "10", "100")))
+  expect_silent(with_cells(c("1a", "1b", "2a", "2b")))
+})
