@@ -12,6 +12,7 @@ spectra_in_columns <- function(sheet, down, options, labels = NULL) {
   if (is_paired(sheet, rows, axis, columns, header)) {
     return(spectra_in_pairs(sheet, rows, c(axis, columns), headers))
   }
+  columns <- without_side_table(sheet, rows, axis, columns, c(headers, rows)[1])
   block <- block_of_columns(sheet, rows, axis, columns, header)
   if (is.null(options$decimal)) {
     check_split_decimals(sheet, rows, block$x, block$y)
@@ -25,6 +26,32 @@ spectra_in_columns <- function(sheet, down, options, labels = NULL) {
     blocks[[1]]$origin <- table_origin(sheet, rows, c(axis, columns), above)
   }
   blocks
+}
+
+# Columns that stop early are another table, such as a calibration, if an empty column sets them
+# apart. Otherwise they may as well be shorter spectra.
+without_side_table <- function(sheet, rows, axis, columns, header) {
+  short <- columns[is.na(sheet$numbers[max(rows), columns])]
+  if (length(short) %in% c(0, length(columns))) {
+    return(columns)
+  }
+  all <- seq_len(ncol(sheet$numbers))
+  empty <- Filter(function(j) all(cell_text(sheet, c(header, rows), j) == ""), all[-columns])
+  table <- findInterval(all, empty)
+  apart <- short[!table[short] %in% table[c(axis, setdiff(columns, short))]]
+  named <- function(j) listing("column", cell_text(sheet, header, j))
+  if (length(apart) > 0) {
+    note_file(sheet$file, "side", paste("the", named(apart), "went unread, as a separate table"))
+  }
+  gaps <- colMeans(is.na(sheet$numbers[rows, short, drop = FALSE]))
+  doubtful <- setdiff(short[gaps >= 0.25 & gaps < 1], apart)
+  if (length(doubtful) > 0) {
+    note_file(sheet$file, "short", paste(
+      "the values of the", named(doubtful), "stop before the axis does. If they are a separate",
+      "table, put an empty column between it and the spectra"
+    ))
+  }
+  setdiff(columns, apart)
 }
 
 # Remarks and footers have gaps. A column or a row without any may be a sample or its property.

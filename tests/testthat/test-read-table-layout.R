@@ -256,3 +256,15 @@ test_that("of several columns in a long table, the values are read and not the l
   expect_message(table <- read_content(c("sample,nm,OD,temp", lines)), "temp")
   expect_spectra(table, x, y)
 })
+
+test_that("a small table beside the spectra is left out, or pointed out", {
+  side <- rbind(cbind(1:4, 1:4 / 10), matrix("", 26, 2))
+  right <- c("nm,a,b,c,,conc,abs", as_lines(x, t(y), "", side))
+  left <- c("conc,abs,,nm,a,b,c", as_lines(side, "", x, t(y)))
+  for (lines in list(right, left)) {
+    expect_message(table <- read_content(lines), "conc.*separate\\s+table")
+    expect_spectra(table, x, y)
+  }
+  expect_message(read_content(c("nm,a,b,c,conc,abs", as_lines(x, t(y), side))), "conc.*stop")
+  expect_spectra(read_content(c("nm,a,,b,c", as_lines(x, y[1, ], "", t(y[2:3, ])))), x, y)
+})
