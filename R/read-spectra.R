@@ -33,6 +33,8 @@
 #'   numbers give the names, and any properties of the samples. A name in merged cells holds for
 #'   each of them, and a row without a label of its own becomes the column `label`.
 #' * `"rows"`: the axis runs along the header, and each row is a spectrum. Other columns are kept.
+#'   A header such as 2023, far from the ends of a regular axis, gives a warning. It is read as a
+#'   property, unless its values are like those of the spectra.
 #' * `"long"`: each row is one point, with its sample or its place on a map, its position and its
 #'   value.
 #'

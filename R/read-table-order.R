@@ -41,3 +41,15 @@ lies_among <- function(values, others) {
   ends <- c(min(others, Inf, na.rm = TRUE), max(others, -Inf, na.rm = TRUE))
   all(values >= ends[1] - diff(ends) & values <= ends[2] + diff(ends))
 }
+
+# Which values stand, up to three together, more than ten steps from the ends of a regular axis.
+far_from_axis <- function(values) {
+  steps <- diff(values) / stats::median(diff(values))
+  if (length(values) < 8 || !all(is.finite(steps))) {
+    return(integer())
+  }
+  run <- cumsum(c(1, abs(steps) > 10))
+  long <- which(tabulate(run)[run] > 3)
+  regular <- length(long) > 0 && mean(abs(steps[long[-1] - 1] - 1) < 0.6) >= 0.9
+  if (regular) setdiff(seq_along(values), min(long):max(long)) else integer()
+}

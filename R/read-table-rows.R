@@ -5,6 +5,7 @@ spectra_in_rows <- function(sheet, across) {
   if (length(across$unsure) > 0) {
     abort_ambiguous_mark(sheet, header, across$unsure[1])
   }
+  across <- without_numbered_properties(sheet, across)
   check_positions(sheet, across$values, header)
   check_axis_ends(sheet, across)
   # write.table(quote = FALSE) has no name for the column of row names.
@@ -21,7 +22,8 @@ spectra_in_rows <- function(sheet, across) {
     rows <- rows[-length(rows)]
     values <- values[seq_along(rows), , drop = FALSE]
   }
-  check_unplaced_columns(sheet, rows, others, labels, columns)
+  unknown <- !others %in% (across$properties + shift)
+  check_unplaced_columns(sheet, rows, others[unknown], labels[unknown], columns)
   # Over numbers, "Thickness (nm)" is no unit of the axis.
   corner <- labels[labels_axis(labels) | (others == 1 & anyNA(sheet$numbers[rows, 1]))]
   # A remark in the corner may state both units, as in "axis: nm / data: absorbance".
@@ -30,6 +32,27 @@ spectra_in_rows <- function(sheet, across) {
     describing_columns(sheet, rows, others, labels, header),
     text_units(sheet, header, c(cell_text(sheet, header, across$columns[1]), corner), remark)
   ))
+}
+
+# A header such as 2023, far from the end of a regular axis, names a property. Over values like
+# those of the spectra it may also be a lone band, and stays.
+without_numbered_properties <- function(sheet, across) {
+  far <- far_from_axis(across$values)
+  if (length(far) == 0) {
+    return(across)
+  }
+  below <- sheet$numbers[-seq_len(across$row), across$columns, drop = FALSE]
+  like <- vapply(far, function(j) !isFALSE(lies_among(below[, j], below[, -far])), NA)
+  note_file(sheet$file, "far", warn = TRUE, paste0(
+    "the ", listing("header", cell_text(sheet, across$row, across$columns[far])),
+    ", far from the other positions, ", if (all(like)) "stayed on" else "went off",
+    " the axis. Start the name of a property with a letter"
+  ))
+  if (all(like)) {
+    return(across)
+  }
+  across$properties <- across$columns[far]
+  replace(across, c("values", "columns"), list(across$values[-far], across$columns[-far]))
 }
 
 # The rows under the header, less a footer, a row of units, and copies of the header.

@@ -268,3 +268,19 @@ test_that("a small table beside the spectra is left out, or pointed out", {
   expect_message(read_content(c("nm,a,b,c,conc,abs", as_lines(x, t(y), side))), "conc.*stop")
   expect_spectra(read_content(c("nm,a,,b,c", as_lines(x, y[1, ], "", t(y[2:3, ])))), x, y)
 })
+
+test_that("a property that is headed by a number does not join the axis in silence", {
+  tables <- list(
+    c(toString(c("id", 2023, x)), as_lines(letters[1:3], 11:13, y)),
+    c(toString(c("id", x, 2023)), as_lines(letters[1:3], y, 11:13)),
+    c(toString(c("id", 2022, 2023, "fat", x)), as_lines(letters[1:3], 7:9, 11:13, 3:1, y))
+  )
+  for (lines in tables) {
+    expect_warning(table <- read_content(lines), "2023.*off\\s+the\\s+axis")
+    expect_spectra(table, x, y)
+    expect_equal(table[["2023"]], 11:13)
+  }
+  band <- c(toString(c("id", x, 750)), as_lines(letters[1:3], y, y[, 1]))
+  expect_warning(table <- read_content(band), "750.*stayed")
+  expect_spectra(table, c(x, 750), cbind(y, y[, 1]))
+})
