@@ -62,7 +62,13 @@ note_unread_cells <- function(sheet, rows, axis, columns, header) {
   }, others)
   if (length(full) > 0) {
     named <- listing("column", cell_text(sheet, header, full))
-    note_file(sheet$file, "words", paste("the text in the", named, "went unread"))
+    groups <- vapply(full, function(j) length(unique(cell_text(sheet, rows, j))), 1L)
+    note_file(sheet$file, "words", paste0(
+      "the text in the ", named, " went unread",
+      if (any(groups > 1 & groups <= length(rows) / 2)) {
+        ". If it tells spectra apart, head it `sample` and give `layout = \"long\"`"
+      }
+    ))
   }
   below <- if (length(columns) > 1) max(rows) + seq_len(length(sheet$lines) - max(rows))
   note_unread_rows(sheet, Filter(function(row) all(cell_text(sheet, row, columns) != ""), below))

@@ -7,10 +7,28 @@ find_long_table <- function(sheet, core, down, forced) {
   one_axis <- mostly_monotone(down$values) && !comes_again(down$values)
   possible <- ncol(sheet$numbers) %in% 3:30 && (!one_axis || is_counting(down$values))
   long <- if (forced || possible) group_long_rows(sheet, core, forced)
+  long <- long %||% if (one_axis) group_by_sample(sheet, core, down, forced)
   if (all(is.null(long), forced, !one_axis)) {
     abort_sheet(sheet, core[1], "no columns give a sample, a position and a value in each row.")
   }
   long
+}
+
+# Samples with ranges of their own repeat no position, so only their names tell them apart.
+group_by_sample <- function(sheet, core, down, forced) {
+  labels <- long_labels(sheet, down$rows[1] - 1, sheet$widths[core[1]])
+  column <- setdiff(which(labels_sample(labels)), down$column)[1]
+  if (is.na(column) || length(labels) < 3 || !(forced || labels_axis(down$label))) {
+    return(NULL)
+  }
+  long <- long_table_rows(sheet, core)
+  names <- cell_text(sheet, long$rows, column)
+  spectrum <- match(names, unique(names))
+  # Numbers under "Sample" may be the readings of a channel, which go up and down.
+  naming <- !is.unsorted(spectrum) || all(is.na(sheet$numbers[long$rows, column]))
+  if (all(naming, names != "", max(spectrum) > 1, tabulate(spectrum) > 1)) {
+    c(long, list(axis = down$column, spectrum = spectrum))
+  }
 }
 
 group_long_rows <- function(sheet, core, forced) {

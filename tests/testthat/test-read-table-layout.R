@@ -284,3 +284,13 @@ test_that("a property that is headed by a number does not join the axis in silen
   expect_warning(table <- read_content(band), "750.*stayed")
   expect_spectra(table, c(x, 750), cbind(y, y[, 1]))
 })
+
+test_that("samples of a long table stay apart when they repeat no position", {
+  long <- function(names, shift, label = "sample") {
+    c(paste0(label, ",nm,abs"), as_lines(rep(names, each = 30), c(x, x + shift), c(t(y[1:2, ]))))
+  }
+  expect_error(read_content(long(c("a", "b"), 100)), "different\\s+axes.*\"a\".*\"b\"")
+  expect_error(read_content(long(1:2, 100)), "different\\s+axes.*\"1\".*\"2\"")
+  expect_equal(read_content(long(c("a", "b"), 50), axis = "shared")$sample, c("a", "b"))
+  expect_message(read_content(long(c("a", "b"), 100, "oil")), "oil.*tells\\s+spectra\\s+apart")
+})
