@@ -12,6 +12,7 @@ spectra_in_columns <- function(sheet, down, options, labels = NULL) {
   if (is_paired(sheet, rows, axis, columns, header)) {
     return(spectra_in_pairs(sheet, rows, c(axis, columns), headers))
   }
+  check_second_table(sheet, rows, axis)
   columns <- without_side_table(sheet, rows, axis, columns, c(headers, rows)[1])
   block <- block_of_columns(sheet, rows, axis, columns, header)
   if (is.null(options$decimal)) {
@@ -26,6 +27,18 @@ spectra_in_columns <- function(sheet, down, options, labels = NULL) {
     blocks[[1]]$origin <- table_origin(sheet, rows, c(axis, columns), above)
   }
   blocks
+}
+
+# Under a title or a header, the axis starts again.
+check_second_table <- function(sheet, rows, axis) {
+  x <- sheet$numbers[rows, axis]
+  again <- rows[which(x == x[1])[2]]
+  if (!is.na(again) && sheet$counts[again - 1] == 0) {
+    abort_sheet(
+      sheet, max(rows[rows < again & !is.na(x)]) + 1, "a second table starts here.",
+      "Save each table in a file of its own, or put them side by side."
+    )
+  }
 }
 
 # Columns that stop early are another table, such as a calibration, if an empty column sets them

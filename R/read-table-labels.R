@@ -56,7 +56,7 @@ labels_pixel <- function(labels) {
 labels_sample <- function(labels) {
   labels != "" & label_is(labels, c(
     "(samples?|spectrum|specimen)[ _.-]?(ids?|names?|no|nr|numbers?|code|label|#)?", "ids?",
-    "names?", "no", "numbers?"
+    "names?", "no", "numbers?", "lab[ _.-]?(id|no|nr|number)"
   ))
 }
 

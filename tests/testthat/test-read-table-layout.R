@@ -294,3 +294,15 @@ test_that("samples of a long table stay apart when they repeat no position", {
   expect_equal(read_content(long(c("a", "b"), 50), axis = "shared")$sample, c("a", "b"))
   expect_message(read_content(long(c("a", "b"), 100, "oil")), "oil.*tells\\s+spectra\\s+apart")
 })
+
+test_that("a second table under the first is named as the cause", {
+  for (end in c("", ",")) {
+    table <- function(i) c(paste0("Sample ", LETTERS[i], end), "nm,Abs", as_lines(x, y[i, ]))
+    expect_error(read_content(c(table(1), end, table(2))), "line\\s+34.*second\\s+table")
+  }
+})
+
+test_that("a laboratory's number names the samples", {
+  lines <- c(toString(c("Lab No", "fat", x)), as_lines(2301:2303, c(3, 1, 2), y))
+  expect_equal(read_content(lines)$sample, c("2301", "2302", "2303"))
+})
