@@ -46,7 +46,7 @@
 #' spectrum called "Total", if it is the sum of the others. Empty cells and `NA` are missing values.
 #' Other text among the numbers is an error, and so is a table without an axis. A message names a
 #' whole column of text, or a full row under the spectra, that went unread. Columns that stop
-#' before the axis does are passed over, with a message, if an empty column sets them apart.
+#' well before the axis does get a message, and are passed over if an empty column sets them apart.
 #'
 #' @section Channels and detectors:
 #' Many files hold a dark reading, a reference or errors beside the result. They give one spectrum,

@@ -45,19 +45,20 @@ check_second_table <- function(sheet, rows, axis) {
 # apart. Otherwise they may as well be shorter spectra.
 without_side_table <- function(sheet, rows, axis, columns, header) {
   short <- columns[is.na(sheet$numbers[max(rows), columns])]
+  gaps <- colMeans(is.na(sheet$numbers[rows, short, drop = FALSE]))
+  short <- short[gaps >= 0.2 & gaps < 1]
   if (length(short) %in% c(0, length(columns))) {
     return(columns)
   }
-  all <- seq_len(ncol(sheet$numbers))
-  empty <- Filter(function(j) all(cell_text(sheet, c(header, rows), j) == ""), all[-columns])
-  table <- findInterval(all, empty)
+  every <- seq_len(ncol(sheet$numbers))
+  empty <- Filter(function(j) all(cell_text(sheet, c(header, rows), j) == ""), every[-columns])
+  table <- findInterval(every, empty)
   apart <- short[!table[short] %in% table[c(axis, setdiff(columns, short))]]
   named <- function(j) listing("column", cell_text(sheet, header, j))
   if (length(apart) > 0) {
     note_file(sheet$file, "side", paste("the", named(apart), "went unread, as a separate table"))
   }
-  gaps <- colMeans(is.na(sheet$numbers[rows, short, drop = FALSE]))
-  doubtful <- setdiff(short[gaps >= 0.25 & gaps < 1], apart)
+  doubtful <- setdiff(short, apart)
   if (length(doubtful) > 0) {
     note_file(sheet$file, "short", paste(
       "the values of the", named(doubtful), "stop before the axis does. If they are a separate",

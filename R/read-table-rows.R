@@ -45,7 +45,7 @@ without_numbered_properties <- function(sheet, across) {
   like <- vapply(far, function(j) !isFALSE(lies_among(below[, j], below[, -far])), NA)
   note_file(sheet$file, "far", warn = TRUE, paste0(
     "the ", listing("header", cell_text(sheet, across$row, across$columns[far])),
-    ", far from the other positions, ", if (all(like)) "stayed on" else "went off",
+    ", far from the other positions, ", if (all(like)) "stayed on" else "had to be taken off",
     " the axis. Start the name of a property with a letter"
   ))
   if (all(like)) {

@@ -106,6 +106,8 @@ A table of text, or a worksheet, has one of three layouts:
 numbers give the names, and any properties of the samples. A name in merged cells holds for
 each of them, and a row without a label of its own becomes the column \code{label}.
 \item \code{"rows"}: the axis runs along the header, and each row is a spectrum. Other columns are kept.
+A header such as 2023, far from the ends of a regular axis, gives a warning. It is read as a
+property, unless its values are like those of the spectra.
 \item \code{"long"}: each row is one point, with its sample or its place on a map, its position and its
 value.
 }
@@ -117,7 +119,8 @@ for \code{layout}.
 Titles, footers and a column of remarks beside spectra in columns are passed over. So is a last
 spectrum called "Total", if it is the sum of the others. Empty cells and \code{NA} are missing values.
 Other text among the numbers is an error, and so is a table without an axis. A message names a
-whole column of text, or a full row under the spectra, that went unread.
+whole column of text, or a full row under the spectra, that went unread. Columns that stop
+well before the axis does get a message, and are passed over if an empty column sets them apart.
 }
 
 \section{Channels and detectors}{

@@ -28,7 +28,8 @@ unless the design has such columns already.}
 }
 \value{
 \code{write_runs()} returns \code{file}, invisibly. \code{read_runs()} returns the design in run order.
-Added columns are numeric if at least half of their entries are numbers.
+Added columns are numeric if at least half of their entries are numbers. A warning says if
+entries such as \verb{80\%} make a column text, or if \code{007} is read as 7.
 }
 \description{
 \code{write_runs()} writes a run sheet: a CSV file with a row for each run and an empty column for
@@ -43,7 +44,7 @@ one is kept in a column such as \code{temperature_planned}.
 \item If a run failed, leave its response empty or write a word such as \code{failed}.
 \item You may sort the rows, add a title, blank rows, runs or columns, and save with semicolons and
 decimal commas, or as an Excel workbook. An added run needs a whole number, or nothing, under
-\code{run}.
+\code{run}. Of several worksheets with the plan, the one with results is read.
 \item Leave the last column, \code{cuvette_plan}, as it is. It holds the format version, the factors and
 the planned settings.
 }

@@ -266,6 +266,7 @@ test_that("a small table beside the spectra is left out, or pointed out", {
     expect_spectra(table, x, y)
   }
   expect_message(read_content(c("nm,a,b,c,conc,abs", as_lines(x, t(y), side))), "conc.*stop")
+  y[2:3, 30] <- NA
   expect_spectra(read_content(c("nm,a,,b,c", as_lines(x, y[1, ], "", t(y[2:3, ])))), x, y)
 })
 
