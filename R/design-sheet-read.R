@@ -226,7 +226,7 @@ warn_about_units <- function(cells, name) {
   dressed <- grepl("^[-+]?[0-9][0-9.,]*\\h*(%|(?<=\\h)[^0-9\\h]+)$", cells, perl = TRUE)
   if (mean(dressed) >= 0.5) {
     warn_fit(c(
-      "{.val {name}} is read as text, because cells such as {.val {cells[dressed][1]}} have a unit.",
+      "{.val {name}} is read as text: cells such as {.val {cells[dressed][1]}} have a unit.",
       i = "To fit it, leave only the numbers in the cells."
     ), "not_number")
   }

@@ -78,11 +78,10 @@ on_first_axis <- function(blocks, call) {
   odd <- blocks[vapply(values, is.null, NA)]
   if (length(odd) > 0) {
     others <- setdiff(unlist(lapply(odd, `[[`, "file")), odd[[1]]$file[1])
-    names <- tell_apart(blocks[[1]], odd[[1]])
     abort_input(c(
       "The spectra are on different axes.",
-      x = "{names[1]} has {describe_axis(axis_names_cpp(axis))}.",
-      x = "{names[2]} has {describe_axis(axis_names_cpp(odd[[1]]$x))}.",
+      x = "{name_beside(blocks[[1]], odd[[1]])} has {describe_axis(axis_names_cpp(axis))}.",
+      x = "{name_beside(odd[[1]], blocks[[1]])} has {describe_axis(axis_names_cpp(odd[[1]]$x))}.",
       x = if (length(others) > 0) "Also unlike the first: {listing('file', others)}.",
       i = "Resample them with {.arg axis}: give positions, or {.code axis = \"shared\"}."
     ), "axis", call)
@@ -90,11 +89,11 @@ on_first_axis <- function(blocks, call) {
   values
 }
 
-# Two blocks by their files, and within one file by their samples too.
-tell_apart <- function(one, other) {
-  files <- quote_path(c(one$file[1], other$file[1]))
-  samples <- quote_path(c(one$columns$sample[1], other$columns$sample[1]))
-  if (files[1] == files[2]) paste(samples, "in", files) else files
+# A block by its file, and by its sample too if the `other` is from the same file.
+name_beside <- function(block, other) {
+  file <- quote_path(block$file[1])
+  own <- block$file[1] != other$file[1]
+  if (own) file else paste(quote_path(block$columns$sample[1]), "in", file)
 }
 
 describe_ends <- function(axis) {
@@ -112,10 +111,10 @@ shared_axis <- function(blocks, call) {
   axis <- curves[[1]]$x
   axis <- axis[axis >= max(low) - axis_slack(axis) / 2 & axis <= min(high) + axis_slack(axis) / 2]
   if (length(axis) == 0) {
-    names <- tell_apart(curves[[which.max(low)]], curves[[which.min(high)]])
+    curves <- curves[c(which.max(low), which.min(high))]
     abort_input(
-      "The spectra share no part of the axis: {names[1]} starts at {max(low)}, and {names[2]} ends
-       at {min(high)}.",
+      "The spectra share no part of the axis: {name_beside(curves[[1]], curves[[2]])} starts at
+       {max(low)}, and {name_beside(curves[[2]], curves[[1]])} ends at {min(high)}.",
       "axis", call
     )
   }
