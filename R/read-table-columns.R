@@ -46,7 +46,8 @@ check_second_table <- function(sheet, rows, axis) {
 without_side_table <- function(sheet, rows, axis, columns, header) {
   short <- columns[is.na(sheet$numbers[max(rows), columns])]
   gaps <- colMeans(is.na(sheet$numbers[rows, short, drop = FALSE]))
-  short <- short[gaps >= 0.2 & gaps < 1]
+  begun <- short[gaps < 1]
+  short <- short[gaps >= 0.2]
   if (length(short) %in% c(0, length(columns))) {
     return(columns)
   }
@@ -58,7 +59,7 @@ without_side_table <- function(sheet, rows, axis, columns, header) {
   if (length(apart) > 0) {
     note_file(sheet$file, "side", paste("the", named(apart), "went unread, as a separate table"))
   }
-  doubtful <- setdiff(short, apart)
+  doubtful <- setdiff(intersect(short, begun), apart)
   if (length(doubtful) > 0) {
     note_file(sheet$file, "short", paste(
       "the values of the", named(doubtful), "stop before the axis does. If they are a separate",

@@ -261,7 +261,8 @@ test_that("a small table beside the spectra is left out, or pointed out", {
   side <- rbind(cbind(1:4, 1:4 / 10), matrix("", 26, 2))
   right <- c("nm,a,b,c,,conc,abs", as_lines(x, t(y), "", side))
   left <- c("conc,abs,,nm,a,b,c", as_lines(side, "", x, t(y)))
-  for (lines in list(right, left)) {
+  unfilled <- c(right[1], as_lines(x, t(y), "", side[, 1], ""))
+  for (lines in list(right, left, unfilled)) {
     expect_message(table <- read_content(lines), "conc.*separate\\s+table")
     expect_spectra(table, x, y)
   }
