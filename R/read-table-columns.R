@@ -12,6 +12,8 @@ spectra_in_columns <- function(sheet, down, options, labels = NULL) {
   if (is_paired(sheet, rows, axis, columns, header)) {
     return(spectra_in_pairs(sheet, rows, c(axis, columns), headers))
   }
+  check_second_table(sheet, rows, axis)
+  columns <- without_side_table(sheet, rows, axis, columns, c(headers, rows)[1])
   block <- block_of_columns(sheet, rows, axis, columns, header)
   if (is.null(options$decimal)) {
     check_split_decimals(sheet, rows, block$x, block$y)
@@ -27,6 +29,46 @@ spectra_in_columns <- function(sheet, down, options, labels = NULL) {
   blocks
 }
 
+# Under a title or a header, the axis starts again.
+check_second_table <- function(sheet, rows, axis) {
+  x <- sheet$numbers[rows, axis]
+  again <- rows[which(x == x[1])[2]]
+  if (!is.na(again) && sheet$counts[again - 1] == 0) {
+    abort_sheet(
+      sheet, max(rows[rows < again & !is.na(x)]) + 1, "a second table starts here.",
+      "Save each table in a file of its own, or put them side by side."
+    )
+  }
+}
+
+# Columns that stop early are another table, such as a calibration, if an empty column sets them
+# apart. Otherwise they may as well be shorter spectra.
+without_side_table <- function(sheet, rows, axis, columns, header) {
+  short <- columns[is.na(sheet$numbers[max(rows), columns])]
+  gaps <- colMeans(is.na(sheet$numbers[rows, short, drop = FALSE]))
+  begun <- short[gaps < 1]
+  short <- short[gaps >= 0.2]
+  if (length(short) %in% c(0, length(columns))) {
+    return(columns)
+  }
+  every <- seq_len(ncol(sheet$numbers))
+  empty <- Filter(function(j) all(cell_text(sheet, c(header, rows), j) == ""), every[-columns])
+  table <- findInterval(every, empty)
+  apart <- short[!table[short] %in% table[c(axis, setdiff(columns, short))]]
+  named <- function(j) listing("column", cell_text(sheet, header, j))
+  if (length(apart) > 0) {
+    note_file(sheet$file, "side", paste("the", named(apart), "went unread, as a separate table"))
+  }
+  doubtful <- setdiff(intersect(short, begun), apart)
+  if (length(doubtful) > 0) {
+    note_file(sheet$file, "short", paste(
+      "the values of the", named(doubtful), "stop before the axis does. If they are a separate",
+      "table, put an empty column between it and the spectra"
+    ))
+  }
+  setdiff(columns, apart)
+}
+
 # Remarks and footers have gaps. A column or a row without any may be a sample or its property.
 note_unread_cells <- function(sheet, rows, axis, columns, header) {
   others <- setdiff(seq_len(ncol(sheet$numbers)), c(axis, columns))
@@ -35,7 +77,13 @@ note_unread_cells <- function(sheet, rows, axis, columns, header) {
   }, others)
   if (length(full) > 0) {
     named <- listing("column", cell_text(sheet, header, full))
-    note_file(sheet$file, "words", paste("the text in the", named, "went unread"))
+    groups <- vapply(full, function(j) length(unique(cell_text(sheet, rows, j))), 1L)
+    note_file(sheet$file, "words", paste0(
+      "the text in the ", named, " went unread",
+      if (any(groups > 1 & groups <= length(rows) / 2)) {
+        ". If it tells spectra apart, head it `sample` and give `layout = \"long\"`"
+      }
+    ))
   }
   below <- if (length(columns) > 1) max(rows) + seq_len(length(sheet$lines) - max(rows))
   note_unread_rows(sheet, Filter(function(row) all(cell_text(sheet, row, columns) != ""), below))

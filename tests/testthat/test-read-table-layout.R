@@ -256,3 +256,55 @@ test_that("of several columns in a long table, the values are read and not the l
   expect_message(table <- read_content(c("sample,nm,OD,temp", lines)), "temp")
   expect_spectra(table, x, y)
 })
+
+test_that("a small table beside the spectra is left out, or pointed out", {
+  side <- rbind(cbind(1:4, 1:4 / 10), matrix("", 26, 2))
+  right <- c("nm,a,b,c,,conc,abs", as_lines(x, t(y), "", side))
+  left <- c("conc,abs,,nm,a,b,c", as_lines(side, "", x, t(y)))
+  unfilled <- c(right[1], as_lines(x, t(y), "", side[, 1], ""))
+  for (lines in list(right, left, unfilled)) {
+    expect_message(table <- read_content(lines), "conc.*separate\\s+table")
+    expect_spectra(table, x, y)
+  }
+  expect_message(read_content(c("nm,a,b,c,conc,abs", as_lines(x, t(y), side))), "conc.*stop")
+  y[2:3, 30] <- NA
+  expect_spectra(read_content(c("nm,a,,b,c", as_lines(x, y[1, ], "", t(y[2:3, ])))), x, y)
+})
+
+test_that("a property that is headed by a number does not join the axis in silence", {
+  tables <- list(
+    c(toString(c("id", 2023, x)), as_lines(letters[1:3], 11:13, y)),
+    c(toString(c("id", x, 2023)), as_lines(letters[1:3], y, 11:13)),
+    c(toString(c("id", 2022, 2023, "fat", x)), as_lines(letters[1:3], 7:9, 11:13, 3:1, y))
+  )
+  for (lines in tables) {
+    expect_warning(table <- read_content(lines), "2023.*off\\s+the\\s+axis")
+    expect_spectra(table, x, y)
+    expect_equal(table[["2023"]], 11:13)
+  }
+  band <- c(toString(c("id", x, 750)), as_lines(letters[1:3], y, y[, 1]))
+  expect_warning(table <- read_content(band), "750.*stayed")
+  expect_spectra(table, c(x, 750), cbind(y, y[, 1]))
+})
+
+test_that("samples of a long table stay apart when they repeat no position", {
+  long <- function(names, shift, label = "sample") {
+    c(paste0(label, ",nm,abs"), as_lines(rep(names, each = 30), c(x, x + shift), c(t(y[1:2, ]))))
+  }
+  expect_error(read_content(long(c("a", "b"), 100)), "different\\s+axes.*\"a\".*\"b\"")
+  expect_error(read_content(long(1:2, 100)), "different\\s+axes.*\"1\".*\"2\"")
+  expect_equal(read_content(long(c("a", "b"), 50), axis = "shared")$sample, c("a", "b"))
+  expect_message(read_content(long(c("a", "b"), 100, "oil")), "oil.*tells\\s+spectra\\s+apart")
+})
+
+test_that("a second table under the first is named as the cause", {
+  for (end in c("", ",")) {
+    table <- function(i) c(paste0("Sample ", LETTERS[i], end), "nm,Abs", as_lines(x, y[i, ]))
+    expect_error(read_content(c(table(1), end, table(2))), "line\\s+34.*second\\s+table")
+  }
+})
+
+test_that("a laboratory's number names the samples", {
+  lines <- c(toString(c("Lab No", "fat", x)), as_lines(2301:2303, c(3, 1, 2), y))
+  expect_equal(read_content(lines)$sample, c("2301", "2302", "2303"))
+})
