@@ -72,7 +72,9 @@ diagnose_rows <- function(model, data, training, level) {
 
 #' @export
 diagnose_rows.cuvette_model <- function(model, data, training, level) {
-  if (!has_response(model)) matrix_columns(engine_predict(model, data$x), ".")
+  if (!has_response(model)) {
+    matrix_columns((if (training) model[["scores"]]) %||% engine_predict(model, data$x), ".")
+  }
 }
 
 flag_columns <- c(".outlier", ".extrapolation")
@@ -161,5 +163,11 @@ setting_as_cell <- function(value) {
 
 training_measures <- function(model, auc = TRUE) {
   data <- training_data(model)
-  error_measures(data$y, predict_values(model, data), auc)
+  # The stored scores spare a pass over the spectra.
+  outputs <- if (has_trait(model, "linear") && !model$settings$gaps) {
+    shift_columns(multiply(model$scores, model$y_loadings, "ab'"), model$y_center)
+  } else {
+    predict_outputs(model, data)
+  }
+  error_measures(data$y, outcome_values(model$outcome, outputs), auc)
 }
