@@ -165,7 +165,7 @@ training_measures <- function(model, auc = TRUE) {
   data <- training_data(model)
   # The stored scores spare a pass over the spectra.
   outputs <- if (has_trait(model, "linear") && !model$settings$gaps) {
-    shift_columns(multiply(model$scores, model$y_loadings, "ab'"), model$y_center)
+    score_outputs(model, model$scores)
   } else {
     predict_outputs(model, data)
   }

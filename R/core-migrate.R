@@ -82,7 +82,7 @@ migrate_outcome <- function(model, blueprint) {
 
 # The one factor on the outputs of a PLS-DA that makes the training classes most likely.
 old_sharpness <- function(model) {
-  outputs <- shift_columns(tcrossprod(model$scores, model$y_loadings), model$y_center)
+  outputs <- score_outputs(model, model$scores)
   own <- cbind(seq_len(nrow(outputs)), as.integer(model$data$y))
   stats::optimize(function(factor) -sum(log(softmax(factor * outputs)[own])), c(0.1, 10))$minimum
 }

@@ -7,11 +7,14 @@ engine_predict.cuvette_model <- function(model, x) {
     abort_input("The kind {.val {model_kind(model)}} has no {.fn engine_predict}.", "engine", NULL)
   }
   if (isTRUE(model$settings$gaps) && length(model$variance) > 0) {
-    scores <- subspace_scores(engine_subspace(model), x)
-    return(shift_columns(multiply(scores, model$y_loadings, "ab'"), model$y_center))
+    return(score_outputs(model, subspace_scores(engine_subspace(model), x)))
   }
   coefficients <- regression_coefficients(model)
   shift_columns(multiply(x, coefficients$slopes), coefficients$intercept)
+}
+
+score_outputs <- function(model, scores) {
+  shift_columns(multiply(scores, model$y_loadings, "ab'"), model$y_center)
 }
 
 # The intercept and the slopes of the preprocessed variables, a column for each response.

@@ -11,14 +11,17 @@ with_groups <- function(data, given, call) {
   }
   n <- nrow(data$x)
   named <- if (!is.null(data$samples)) groups_by_name(data)
-  # Names that leave most rows alone may have been given to a few samples only.
-  alone <- is.null(named) || sum(tabulate(named) == 1) > n / 2
-  found <- if (alone) unnamed_replicates(data)
+  found <- if (mostly_alone(named)) unnamed_replicates(data)
   groups <- if (!is.null(c(named, found))) join_groups(list(named, found), n)
   by_names <- !is.null(named) && max(groups) == max(named)
   c(data, if (!is.null(groups)) {
     list(groups = groups, grouping = if (by_names) "names" else "response")
   })
+}
+
+# Names that leave most rows alone may have been given to a few samples only.
+mostly_alone <- function(groups) {
+  is.null(groups) || sum(tabulate(groups) == 1) > length(groups) / 2
 }
 
 unnamed_replicates <- function(data) {
@@ -55,7 +58,7 @@ numbered <- function(labels) {
 # Equal names, and names that differ only in a counter.
 groups_by_name <- function(data) {
   equal <- if (anyDuplicated(data$samples)) groups_by_equal_name(data$samples, data$y)
-  stems <- if (is.null(equal) || sum(tabulate(equal) == 1) > length(equal) / 2) groups_by_stem(data)
+  stems <- if (mostly_alone(equal)) groups_by_stem(data)
   if (!is.null(c(equal, stems))) join_groups(list(equal, stems), nrow(data$x))
 }
 
@@ -163,7 +166,7 @@ linked_rows <- function(x, labels, rows, by_shape, probes = Inf) {
   labels <- labels[rows]
   tied <- which(tabulate(labels)[labels] > 1)
   tied <- tied[even_positions(length(tied), probes)]
-  mates <- find_mates(x, rows, labels, tied, by_shape, 2)
+  mates <- find_mates(x, rows, labels, tied, by_shape)
   linked <- mates$count > 0
   if (length(tied) > 0 && mean(linked) < 0.7) {
     linked <- mates$gap >= 4
@@ -174,9 +177,9 @@ linked_rows <- function(x, labels, rows, by_shape, probes = Inf) {
 }
 
 # A few dozen columns tell replicates as well as all.
-find_mates <- function(x, rows, labels, probes, by_shape, jump) {
+find_mates <- function(x, rows, labels, probes, by_shape) {
   x <- x[rows, even_positions(ncol(x), 24), drop = FALSE]
-  find_mates_cpp(x, labels, probes, by_shape, jump, runtime())
+  find_mates_cpp(x, labels, probes, by_shape, 2, runtime())
 }
 
 # Without a numeric response to confirm them, small tight clusters may be scans of one sample, or
@@ -185,7 +188,7 @@ tight_clusters <- function(x, rows, labels, probes) {
   if (!can_infer(x)) {
     return(NULL)
   }
-  mates <- find_mates(x, rows, labels, probes, FALSE, 2)
+  mates <- find_mates(x, rows, labels, probes, FALSE)
   tight <- mates$gap >= 2 & mates$count < length(rows) / fewest_inferred &
     mates$count < tabulate(labels)[labels[probes]] - 1
   # Exact copies stay together in any case.
