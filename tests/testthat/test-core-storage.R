@@ -1,10 +1,15 @@
 stored_file <- function(name) readRDS(test_path("fixtures", name))
-formats <- paste0("format-", seq_len(format_version), ".rds")
+# A kind that was added within a format has its models in a file of its own.
+stored_models <- function(formats = seq_len(format_version)) {
+  patterns <- paste0("^format-", formats, "(-kind-.*)?[.]rds$")
+  files <- dir(test_path("fixtures"), paste(patterns, collapse = "|"))
+  unlist(lapply(files, function(file) stored_file(file)$models), FALSE)
+}
 
 test_that("the current format has a stored model of every kind", {
-  stored <- stored_file(formats[format_version])
-  kinds <- vapply(stored$models, function(entry) paste0("fit_", model_kind(entry$model)), "")
-  expect_setequal(kinds, grep("^fit_", getNamespaceExports("cuvette"), value = TRUE))
+  kinds <- vapply(stored_models(format_version), function(entry) model_kind(entry$model), "")
+  fitters <- grep("^fit_", getNamespaceExports("cuvette"), value = TRUE)
+  expect_equal(setdiff(fitters, paste0("fit_", kinds)), character())
 })
 
 predict_stored <- function(entry) {
@@ -20,7 +25,7 @@ expect_answer <- function(answer, stored, ...) {
 }
 
 test_that("stored models open whole, and predict what they did", {
-  for (entry in unlist(lapply(formats, function(file) stored_file(file)$models), FALSE)) {
+  for (entry in stored_models()) {
     expect_answer(predict_stored(entry), entry$predicted)
     expect_output(print(summary(entry$model)))
     expect_s3_class(augment(entry$model, entry$newdata), "data.frame")
@@ -28,7 +33,7 @@ test_that("stored models open whole, and predict what they did", {
 })
 
 test_that("a model from a newer version is refused by every method", {
-  for (entry in stored_file(formats[format_version])$models) {
+  for (entry in stored_models(format_version)) {
     entry$model$format_version <- format_version + 1L
     expect_error(predict_stored(entry), "newer version", class = "cuvette_error_version")
     for (method in list(print, summary, tidy, glance, augment, autoplot, strip_data, update)) {
