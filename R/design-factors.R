@@ -2,10 +2,11 @@
 #
 # A factor is list(levels, limits, dummy). Its levels are increasing numbers, the first and last of
 # which code to -1 and 1, or the names of categories. A matrix of settings has a column for each
-# factor, with numbers in natural units and categories as level numbers.
+# factor, with numbers in natural units and categories as level numbers. A numeric factor that can
+# take no values but its levels also has `discrete = TRUE`.
 
 max_factors <- 127
-order_columns <- c("run", "std_order", "block")
+order_columns <- c("run", "std_order", "block", "whole_plot")
 
 new_factor <- function(levels, limits = c(-Inf, Inf), dummy = FALSE) {
   list(levels = levels, limits = limits, dummy = dummy)
@@ -17,6 +18,10 @@ is_categorical <- function(factors) {
 
 is_dummy <- function(factors) {
   vapply(factors, `[[`, NA, "dummy")
+}
+
+is_discrete <- function(factors) {
+  vapply(factors, function(factor) isTRUE(factor[["discrete"]]), NA)
 }
 
 level_counts <- function(factors) {

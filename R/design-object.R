@@ -75,8 +75,10 @@ from_signs <- function(z, factors) {
   z
 }
 
-new_design <- function(columns, factors, kind) {
-  with_plan(new_table(columns), list(format_version = 1L, kind = kind, factors = factors))
+# `...` are the further fields of the plan: its region, and the factors that are hard to change.
+new_design <- function(columns, factors, kind, ...) {
+  plan <- list(format_version = 1L, kind = kind, factors = factors, ...)
+  with_plan(new_table(columns), Filter(length, plan))
 }
 
 # `table` as a design if it has all the factors of `plan`, and as a plain data frame if not.
@@ -163,7 +165,7 @@ check_limits <- function(x, factors, hint, call) {
     return(with_plan(x, NULL))
   }
   moved <- !is.na(planned) & renamed != names(plan$factors)
-  names(plan$factors) <- renamed
+  plan <- rename_plan(plan, renamed)
   attr(x, "names")[planned[moved]] <- planned_names(plan$factors)[moved]
   with_plan(x, plan)
 }
