@@ -33,6 +33,11 @@ input_subspace <- function(model, data, ncomp = NULL) {
 }
 
 watched_rows <- function(model, data) {
+  UseMethod("watched_rows")
+}
+
+#' @export
+watched_rows.cuvette_model <- function(model, data) {
   if (has_trait(model, "latent")) data$x else data[["unreduced"]] %||% data$x
 }
 

@@ -34,6 +34,12 @@ plot_learning <- function(object) {
 
 plot_network <- function(object, network = 1) {
   layers <- lapply(coef(object, network), function(layer) layer[-1, , drop = FALSE])
+  draw_network(layers, describe_network(object))
+}
+
+# `layers` are matrices of weights without biases, from the units in their rows to their columns.
+draw_network <- function(layers, subtitle) {
+  sizes <- c(nrow(layers[[1]]), vapply(layers, ncol, 1L, USE.NAMES = FALSE))
   shown <- strongest_units(layers, 16)
   layers <- Map(function(layer, from, to) {
     layer[from, to, drop = FALSE]
@@ -58,11 +64,11 @@ plot_network <- function(object, network = 1) {
     geom_unit_names(last + 0.04 * (last - 1), heights[[last]], names[[2]], hjust = 0) +
     ggplot2::scale_x_continuous(
       NULL, seq_len(last),
-      labels = layer_labels(mlp_sizes(object), lengths(shown)),
+      labels = layer_labels(sizes, lengths(shown)),
       limits = c(1 - margins[1], last + margins[2])
     ) +
     ggplot2::scale_y_continuous(NULL, breaks = NULL) +
-    ggplot2::labs(subtitle = describe_network(object), caption = "Width: weight, within a layer") +
+    ggplot2::labs(subtitle = subtitle, caption = "Width: weight, within a layer") +
     ggplot2::theme(legend.position = "bottom", panel.grid.major = ggplot2::element_blank())
 }
 
