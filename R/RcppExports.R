@@ -105,6 +105,18 @@ desirability_cpp <- function(responses, shape) {
     .Call(`_cuvette_desirability_cpp`, responses, shape)
 }
 
+polytope_vertices_cpp <- function(a, b, start, applied, dimension, most, settings) {
+    .Call(`_cuvette_polytope_vertices_cpp`, a, b, start, applied, dimension, most, settings)
+}
+
+edge_centers_cpp <- function(a, b, vertices, dimension, settings) {
+    .Call(`_cuvette_edge_centers_cpp`, a, b, vertices, dimension, settings)
+}
+
+sample_polytope_cpp <- function(a, b, start, axes, levels, count, seed, settings) {
+    .Call(`_cuvette_sample_polytope_cpp`, a, b, start, axes, levels, count, seed, settings)
+}
+
 binary_encoding_cpp <- function(start) {
     .Call(`_cuvette_binary_encoding_cpp`, start)
 }

@@ -318,6 +318,53 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// polytope_vertices_cpp
+Rcpp::NumericMatrix polytope_vertices_cpp(const Rcpp::NumericMatrix& a, const Rcpp::NumericVector& b, const Rcpp::NumericMatrix& start, int applied, int dimension, int most, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_polytope_vertices_cpp(SEXP aSEXP, SEXP bSEXP, SEXP startSEXP, SEXP appliedSEXP, SEXP dimensionSEXP, SEXP mostSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type a(aSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type b(bSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< int >::type applied(appliedSEXP);
+    Rcpp::traits::input_parameter< int >::type dimension(dimensionSEXP);
+    Rcpp::traits::input_parameter< int >::type most(mostSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(polytope_vertices_cpp(a, b, start, applied, dimension, most, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// edge_centers_cpp
+Rcpp::NumericMatrix edge_centers_cpp(const Rcpp::NumericMatrix& a, const Rcpp::NumericVector& b, const Rcpp::NumericMatrix& vertices, int dimension, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_edge_centers_cpp(SEXP aSEXP, SEXP bSEXP, SEXP verticesSEXP, SEXP dimensionSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type a(aSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type b(bSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type vertices(verticesSEXP);
+    Rcpp::traits::input_parameter< int >::type dimension(dimensionSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(edge_centers_cpp(a, b, vertices, dimension, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// sample_polytope_cpp
+Rcpp::NumericMatrix sample_polytope_cpp(const Rcpp::NumericMatrix& a, const Rcpp::NumericVector& b, const Rcpp::NumericVector& start, const Rcpp::NumericMatrix& axes, const Rcpp::List& levels, int count, int seed, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_sample_polytope_cpp(SEXP aSEXP, SEXP bSEXP, SEXP startSEXP, SEXP axesSEXP, SEXP levelsSEXP, SEXP countSEXP, SEXP seedSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type a(aSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type b(bSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type axes(axesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type levels(levelsSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(sample_polytope_cpp(a, b, start, axes, levels, count, seed, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // binary_encoding_cpp
 std::string binary_encoding_cpp(const Rcpp::RawVector& start);
 RcppExport SEXP _cuvette_binary_encoding_cpp(SEXP startSEXP) {
@@ -1134,6 +1181,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_find_extreme_cpp", (DL_FUNC) &_cuvette_find_extreme_cpp, 4},
     {"_cuvette_find_most_desirable_cpp", (DL_FUNC) &_cuvette_find_most_desirable_cpp, 3},
     {"_cuvette_desirability_cpp", (DL_FUNC) &_cuvette_desirability_cpp, 2},
+    {"_cuvette_polytope_vertices_cpp", (DL_FUNC) &_cuvette_polytope_vertices_cpp, 7},
+    {"_cuvette_edge_centers_cpp", (DL_FUNC) &_cuvette_edge_centers_cpp, 5},
+    {"_cuvette_sample_polytope_cpp", (DL_FUNC) &_cuvette_sample_polytope_cpp, 8},
     {"_cuvette_binary_encoding_cpp", (DL_FUNC) &_cuvette_binary_encoding_cpp, 1},
     {"_cuvette_parse_binary_cpp", (DL_FUNC) &_cuvette_parse_binary_cpp, 2},
     {"_cuvette_parse_jcamp_cpp", (DL_FUNC) &_cuvette_parse_jcamp_cpp, 2},
