@@ -64,6 +64,9 @@ reference:
   - augment.cuvette_model
   - autoplot.cuvette_model
   - effects_plots
+- title: Routine use
+  contents:
+  - transfer_model
 - title: Share
   contents:
   - write_report

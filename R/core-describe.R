@@ -4,7 +4,8 @@
 model_headline <- function(model, title, details = NULL) {
   c(
     paste(c(title, describe_held_out(model)), collapse = ": "), describe_tuning(model),
-    describe_training(model), details, if (has_response(model)) describe_training_error(model)
+    describe_training(model), details,
+    describe_transfer(model) %||% if (has_response(model)) describe_training_error(model)
   )
 }
 

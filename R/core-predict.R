@@ -178,7 +178,8 @@ predict_prepared <- function(model, x) {
   }
   for_usable_rows(model, list(x = x), function(data) {
     outputs <- engine_predict(model, data$x)
-    if (is.matrix(outputs)) outputs else matrix(outputs)
+    outputs <- if (is.matrix(outputs)) outputs else matrix(outputs)
+    if (is.null(model[["correction"]])) outputs else corrected_outputs(model$correction, outputs)
   })
 }
 

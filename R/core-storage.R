@@ -118,3 +118,12 @@ strip_model.cuvette_model <- function(model) {
   model[parts] <- lapply(parts, part_of, model = model)
   model
 }
+
+# A number for each row, by which it is known again without being kept. The weights follow no
+# pattern that a spectrum could share. Missing cells count as zero.
+row_fingerprints <- function(x) {
+  if (anyNA(x)) {
+    x[is.na(x)] <- 0
+  }
+  as.vector(multiply(x, cbind(2 + sin(seq_len(ncol(x))^2))))
+}

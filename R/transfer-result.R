@@ -1,0 +1,140 @@
+# What a transfer adds to the intervals and limits of a model, and how it is shown.
+
+# `model` is stripped, and `found` is the result of a method.
+with_transfer_errors <- function(model, found, standards) {
+  if (!is.null(model[["intervals"]]$variance)) {
+    model$intervals$variance[1, ] <- model$intervals$variance[1, ] +
+      added_variance(model$intervals, found$errors, !is.null(standards$y))
+  }
+  subspace <- subspace_of(model)
+  if (!is.null(subspace) && !is.null(model$limits$q)) {
+    rows <- lapply(found[c("wanted", "held")], watched_rows, model = model)
+    change <- subspace_distances(subspace, shift_columns(rows$held - rows$wanted, subspace$center))
+    for (name in c("t2", "q")) {
+      before <- model$limits[[name]]
+      model$limits[[name]] <- with_added_distance(before, change[[name]])
+      factor <- max(1, at_level(model$limits[[name]], 0.99) / at_level(before, 0.99), na.rm = TRUE)
+      at <- match(name, c("t2", "q"))
+      model$alarm$limits[at] <- factor * model$alarm$limits[at]
+      model$alarm$reach[at] <- factor * model$alarm$reach[at]
+    }
+  }
+  with_own_limits_moved(model, found)
+}
+
+# The errors against reference values hold those of the model already. Few standards know the
+# variance poorly, which Student's t allows for.
+added_variance <- function(intervals, errors, against_references) {
+  squares <- colMeans(errors^2) * (stats::qt(0.975, nrow(errors)) / stats::qnorm(0.975))^2
+  own <- if (against_references) intervals$variance[1, ] + intervals$variance[3, ] else 0
+  pmax(0, squares - own)
+}
+
+# The quantiles of a squared distance after an independent part is added, of which `values` are a
+# sample: the medians add, and the spreads add as squares.
+with_added_distance <- function(quantiles, values) {
+  if (anyNA(quantiles) || max(values) <= 1e-12 * max(quantiles)) {
+    return(quantiles)
+  }
+  parts <- cbind(quantiles, distance_quantiles(values, seq_along(values)))
+  medians <- parts[stored_levels == 0.5, ]
+  spread <- sqrt(rowSums(shift_columns(parts, -medians)^2))
+  pmax(quantiles, sum(medians) + sign(stored_levels - 0.5) * spread)
+}
+
+# A kind's own distance, such as that to the nearest support vector, grows by what it has grown for
+# the standards.
+with_own_limits_moved <- function(model, found) {
+  if (is.null(model$limits$distance)) {
+    return(model)
+  }
+  squares <- lapply(found[c("wanted", "held")], function(data) {
+    diagnose_rows(model, data, FALSE, 0.99)[[".distance"]]^2
+  })
+  added <- pmax(0, squares$held - squares$wanted)
+  if (length(added) > 0 && all(is.finite(added))) {
+    model$limits$distance <- sqrt(model$limits$distance^2 + mean(added))
+  }
+  model
+}
+
+transfer_record <- function(model, method, found, standards) {
+  outputs <- lapply(standards[c("old", "new")], function(data) {
+    compared_outputs(model, apply_prep(model[["prep"]], data))
+  })
+  goal <- if (is.null(standards$y)) outputs$old else outcome_targets(model$outcome, standards$y)
+  errors <- list(before = outputs$new - goal, after = found$errors)
+  if (has_numbers(model)) {
+    values <- outcome_values(model$outcome, goal)
+    errors <- lapply(errors, function(error) outcome_values(model$outcome, goal + error) - values)
+  } else {
+    errors <- lapply(errors, function(error) cbind(sqrt(rowSums(error^2))))
+  }
+  c(
+    list(method = method, standards = nrow(goal), settings = found$settings),
+    lapply(errors, function(error) unname(sqrt(colMeans(error^2)))),
+    list(
+      candidates = found$candidates, references = !is.null(standards$y),
+      fingerprints = standards$fingerprints,
+      differences = new_table(c(
+        list(sample = rep(standards$names, ncol(errors$after))),
+        if (has_numbers(model)) {
+          list(response = rep(model$outcome$names, each = nrow(goal)), value = as.vector(values))
+        },
+        lapply(errors, as.vector)
+      ))
+    )
+  )
+}
+
+describe_transfer <- function(model) {
+  record <- model[["transfer"]]
+  if (is.null(record)) {
+    return(NULL)
+  }
+  settings <- record$settings
+  numbers <- function(values) toString(format_number(values, 3), 60)
+  how <- switch(record$method,
+    pds = paste0(
+      "piecewise direct standardization of the ", settings$stage, " spectra (window ",
+      settings$window, ", ", counted(settings$ncomp, "component"), ")"
+    ),
+    epo = paste0(
+      "external parameter orthogonalization (", counted(settings$ncomp, "direction"), ")"
+    ),
+    paste0("slope and bias (slope ", numbers(settings$slope), ")")
+  )
+  c(
+    paste0("Transferred to a new instrument by ", how, ", from ", record$standards, " standards."),
+    paste0(
+      "Their ", if (has_numbers(model)) "predictions" else "results", " there differed from ",
+      if (record$references) "the reference values" else "those on the old one", " by ",
+      numbers(record$before), " before, and by ", numbers(record$after),
+      " when left out of the transfer (root mean square)."
+    )
+  )
+}
+
+plot_transfer <- function(object) {
+  table <- object$transfer$differences
+  states <- c("Before the transfer", "After it, left out")
+  numbers <- has_numbers(object)
+  points <- new_table(list(
+    x = rep(if (numbers) table$value else in_given_order(table$sample), 2),
+    difference = c(table$before, table$after),
+    response = rep_len(table[["response"]] %||% "", 2 * nrow(table)),
+    state = factor(rep(states, each = nrow(table)), states)
+  ))
+  name <- if (length(object$outcome$names) == 1) object$outcome$names else "value"
+  origin <- if (object$transfer$references) "by the reference method" else "on the old instrument"
+  ggplot2::ggplot(points, ggplot2::aes(.data$x, .data$difference, color = .data$state)) +
+    geom_guide(ggplot2::geom_hline, yintercept = 0) +
+    ggplot2::geom_point(size = 2) +
+    ggplot2::scale_color_manual(values = c(accent_color, main_color)) +
+    facet_if_several(points$response, "response", scales = "free") +
+    ggplot2::labs(
+      x = if (numbers) paste(name, origin) else "Standard", color = NULL,
+      y = if (numbers) "Difference on the new instrument" else "Distance between the instruments"
+    ) +
+    ggplot2::theme(legend.position = "bottom")
+}
