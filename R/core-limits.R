@@ -6,9 +6,14 @@ effective_count <- function(rows, groups, ncomp) {
   min(rows, max(groups, 2 * (ncomp + 1)))
 }
 
+training_limits <- function(model, subspace, distances, groups, level) {
+  UseMethod("training_limits")
+}
+
 # A training sample has drawn the model toward itself. Its T2 has a beta distribution (Tracy, Young
 # and Mason 1992).
-training_limits <- function(subspace, distances, groups, level) {
+#' @export
+training_limits.cuvette_model <- function(model, subspace, distances, groups, level) {
   rows <- length(distances$q)
   a <- length(subspace$variance)
   n <- effective_count(rows, groups, a)
@@ -141,7 +146,7 @@ subspace_measures <- function(model, data, training, level) {
   }
   found <- subspace_distances(subspace, watched_rows(model, data))
   limits <- if (training) {
-    training_limits(subspace, found, group_count(data), level)
+    training_limits(model, subspace, found, group_count(data), level)
   } else {
     lapply(part_of(model, "limits")[c("t2", "q")], at_level, level)
   }

@@ -1,20 +1,4 @@
-# The plots of a subspace besides its scores: loadings, distances, residuals and contributions.
-
-labeled_loadings <- function(object, components) {
-  loadings <- component_loadings(object)$loadings
-  count <- ncol(loadings)
-  components <- components %||% seq_len(min(4, count))
-  if (!is.numeric(components) || length(components) == 0 || !all(components %in% seq_len(count))) {
-    abort_argument(components, paste("numbers from 1 to", count), "components", NULL)
-  }
-  `colnames<-`(loadings[, components, drop = FALSE], component_labels(object, components))
-}
-
-plot_loadings <- function(object, components = NULL) {
-  loadings <- labeled_loadings(object, components)
-  label <- if (ncol(loadings) == 1) paste("Loading on", colnames(loadings)) else "Loading"
-  plot_by_variable(loadings, label, along = object)
-}
+# The plots of a subspace besides its scores and loadings: distances, residuals and contributions.
 
 # Samples at the `place()` of their rows of augment(), with new ones as crosses. Unless `labels` are
 # given, the samples that `stand_out()` are named. The `table` is that of the new samples, if any.

@@ -62,7 +62,8 @@ plot_types.cuvette_model <- function(object) {
 shared_plot_types <- function(object) {
   latent <- list(
     scores = plot_latent_scores, loadings = plot_loadings, influence = plot_influence,
-    residuals = plot_residuals, contributions = plot_contributions
+    residuals = plot_residuals, contributions = plot_contributions,
+    loading_map = if (has_loading_pair(object)) plot_loading_map
   )
   effects <- list(importance = plot_importance, dependence = plot_dependence)
   c(

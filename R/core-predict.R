@@ -52,14 +52,15 @@ predict.cuvette_model <- function(object, newdata = NULL, interval = "none", lev
   check_no_dots(...)
   model <- open_model(object)
   types <- outcome_types(model$outcome)
+  by_row <- row_types(model)
   if (!missing(type)) {
-    type <- check_choice(type, c(names(types), if (has_trait(model, "latent")) "components"))
+    type <- check_choice(type, c(names(types), names(by_row)))
   }
   interval <- check_interval(model, interval, type, !missing(level))
   data <- prepared_input(model, newdata)
-  if (type == "components") {
-    scores <- for_usable_rows(model, data, function(data) component_scores(model, data$x))
-    return(`rownames<-`(scores, data$samples))
+  if (type %in% names(by_row)) {
+    values <- for_usable_rows(model, data, function(data) by_row[[type]](model, data$x))
+    return(`rownames<-`(values, data$samples))
   }
   outputs <- predict_prepared(model, data$x)
   if (interval == "none") {
@@ -75,6 +76,17 @@ predict.cuvette_model <- function(object, newdata = NULL, interval = "none", lev
   bounds <- prediction_bounds(model, data, outputs, level, interval, domain)
   bounds <- lapply(bounds, as_responses, outcome = model$outcome)
   new_table(c(list(fit = types$response(outputs)), bounds), data$samples)
+}
+
+# The types of prediction besides those of the outcome, each a function of the model and the
+# preprocessed rows that returns a matrix.
+row_types <- function(model) {
+  UseMethod("row_types")
+}
+
+#' @export
+row_types.cuvette_model <- function(model) {
+  if (has_trait(model, "latent")) list(components = component_scores)
 }
 
 check_interval <- function(model, interval, type, level_given, call = rlang::caller_env()) {

@@ -186,7 +186,9 @@ loadings_table <- function(model) {
 #' @section Plots:
 #' * `"scores"` takes `components`, `ellipse` and `level`. An ellipse covers `level` of each group,
 #'   or of all samples if there are no groups.
-#' * `"loadings"` takes `components`.
+#' * `"loadings"` draws the loadings of some `components` by variable, and `"loading_map"` those of
+#'   one component against those of another. Here `color` and `labels` have a value for each
+#'   variable, or are named by the variables. `labels = TRUE` names the main bands of a spectrum.
 #' * `"influence"` draws Q against T2. It takes `level`, and `log = TRUE` for logarithmic axes.
 #' * `"residuals"` draws the residuals of a numeric response against its predictions, or else the
 #'   Q of each sample. `response` names one of several; the default is the first.
