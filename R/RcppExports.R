@@ -73,38 +73,6 @@ alias_chains_cpp <- function(runs, order) {
     .Call(`_cuvette_alias_chains_cpp`, runs, order)
 }
 
-code_settings_cpp <- function(x, center, half) {
-    .Call(`_cuvette_code_settings_cpp`, x, center, half)
-}
-
-expand_monomials_cpp <- function(coded, powers, categorical) {
-    .Call(`_cuvette_expand_monomials_cpp`, coded, powers, categorical)
-}
-
-evaluate_polynomial_cpp <- function(coded, powers, categorical, coefficients) {
-    .Call(`_cuvette_evaluate_polynomial_cpp`, coded, powers, categorical, coefficients)
-}
-
-least_squares_cpp <- function(x, y, settings) {
-    .Call(`_cuvette_least_squares_cpp`, x, y, settings)
-}
-
-canonical_form_cpp <- function(linear, quadratic, scale) {
-    .Call(`_cuvette_canonical_form_cpp`, linear, quadratic, scale)
-}
-
-find_extreme_cpp <- function(search, which, sign, settings) {
-    .Call(`_cuvette_find_extreme_cpp`, search, which, sign, settings)
-}
-
-find_most_desirable_cpp <- function(search, shapes, settings) {
-    .Call(`_cuvette_find_most_desirable_cpp`, search, shapes, settings)
-}
-
-desirability_cpp <- function(responses, shape) {
-    .Call(`_cuvette_desirability_cpp`, responses, shape)
-}
-
 polytope_vertices_cpp <- function(a, b, start, applied, dimension, most, settings) {
     .Call(`_cuvette_polytope_vertices_cpp`, a, b, start, applied, dimension, most, settings)
 }
@@ -343,6 +311,38 @@ combine_columns_cpp <- function(x, terms, settings) {
 
 normalize_cpp <- function(x, size, settings) {
     .Call(`_cuvette_normalize_cpp`, x, size, settings)
+}
+
+code_settings_cpp <- function(x, center, half) {
+    .Call(`_cuvette_code_settings_cpp`, x, center, half)
+}
+
+expand_monomials_cpp <- function(coded, powers, categorical) {
+    .Call(`_cuvette_expand_monomials_cpp`, coded, powers, categorical)
+}
+
+evaluate_polynomial_cpp <- function(coded, powers, categorical, coefficients) {
+    .Call(`_cuvette_evaluate_polynomial_cpp`, coded, powers, categorical, coefficients)
+}
+
+least_squares_cpp <- function(x, y, settings) {
+    .Call(`_cuvette_least_squares_cpp`, x, y, settings)
+}
+
+canonical_form_cpp <- function(linear, quadratic, scale) {
+    .Call(`_cuvette_canonical_form_cpp`, linear, quadratic, scale)
+}
+
+find_extreme_cpp <- function(search, which, sign, settings) {
+    .Call(`_cuvette_find_extreme_cpp`, search, which, sign, settings)
+}
+
+find_most_desirable_cpp <- function(search, shapes, settings) {
+    .Call(`_cuvette_find_most_desirable_cpp`, search, shapes, settings)
+}
+
+desirability_cpp <- function(responses, shape) {
+    .Call(`_cuvette_desirability_cpp`, responses, shape)
 }
 
 svr_fit_cpp <- function(x, y, cost, epsilon, gamma, tolerance, cache_bytes, settings) {

@@ -221,103 +221,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// code_settings_cpp
-Rcpp::NumericMatrix code_settings_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center, const Rcpp::NumericVector& half);
-RcppExport SEXP _cuvette_code_settings_cpp(SEXP xSEXP, SEXP centerSEXP, SEXP halfSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type center(centerSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type half(halfSEXP);
-    rcpp_result_gen = Rcpp::wrap(code_settings_cpp(x, center, half));
-    return rcpp_result_gen;
-END_RCPP
-}
-// expand_monomials_cpp
-Rcpp::NumericMatrix expand_monomials_cpp(const Rcpp::NumericMatrix& coded, const Rcpp::IntegerMatrix& powers, const Rcpp::LogicalVector& categorical);
-RcppExport SEXP _cuvette_expand_monomials_cpp(SEXP codedSEXP, SEXP powersSEXP, SEXP categoricalSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type coded(codedSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type powers(powersSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::LogicalVector& >::type categorical(categoricalSEXP);
-    rcpp_result_gen = Rcpp::wrap(expand_monomials_cpp(coded, powers, categorical));
-    return rcpp_result_gen;
-END_RCPP
-}
-// evaluate_polynomial_cpp
-Rcpp::NumericVector evaluate_polynomial_cpp(const Rcpp::NumericMatrix& coded, const Rcpp::IntegerMatrix& powers, const Rcpp::LogicalVector& categorical, const Rcpp::NumericVector& coefficients);
-RcppExport SEXP _cuvette_evaluate_polynomial_cpp(SEXP codedSEXP, SEXP powersSEXP, SEXP categoricalSEXP, SEXP coefficientsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type coded(codedSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type powers(powersSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::LogicalVector& >::type categorical(categoricalSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type coefficients(coefficientsSEXP);
-    rcpp_result_gen = Rcpp::wrap(evaluate_polynomial_cpp(coded, powers, categorical, coefficients));
-    return rcpp_result_gen;
-END_RCPP
-}
-// least_squares_cpp
-Rcpp::List least_squares_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& y, const Rcpp::List& settings);
-RcppExport SEXP _cuvette_least_squares_cpp(SEXP xSEXP, SEXP ySEXP, SEXP settingsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type y(ySEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(least_squares_cpp(x, y, settings));
-    return rcpp_result_gen;
-END_RCPP
-}
-// canonical_form_cpp
-Rcpp::List canonical_form_cpp(const Rcpp::NumericVector& linear, const Rcpp::NumericMatrix& quadratic, double scale);
-RcppExport SEXP _cuvette_canonical_form_cpp(SEXP linearSEXP, SEXP quadraticSEXP, SEXP scaleSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type linear(linearSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type quadratic(quadraticSEXP);
-    Rcpp::traits::input_parameter< double >::type scale(scaleSEXP);
-    rcpp_result_gen = Rcpp::wrap(canonical_form_cpp(linear, quadratic, scale));
-    return rcpp_result_gen;
-END_RCPP
-}
-// find_extreme_cpp
-Rcpp::NumericVector find_extreme_cpp(const Rcpp::List& search, int which, double sign, const Rcpp::List& settings);
-RcppExport SEXP _cuvette_find_extreme_cpp(SEXP searchSEXP, SEXP whichSEXP, SEXP signSEXP, SEXP settingsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type search(searchSEXP);
-    Rcpp::traits::input_parameter< int >::type which(whichSEXP);
-    Rcpp::traits::input_parameter< double >::type sign(signSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(find_extreme_cpp(search, which, sign, settings));
-    return rcpp_result_gen;
-END_RCPP
-}
-// find_most_desirable_cpp
-Rcpp::NumericVector find_most_desirable_cpp(const Rcpp::List& search, const Rcpp::List& shapes, const Rcpp::List& settings);
-RcppExport SEXP _cuvette_find_most_desirable_cpp(SEXP searchSEXP, SEXP shapesSEXP, SEXP settingsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type search(searchSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type shapes(shapesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(find_most_desirable_cpp(search, shapes, settings));
-    return rcpp_result_gen;
-END_RCPP
-}
-// desirability_cpp
-Rcpp::NumericVector desirability_cpp(const Rcpp::NumericVector& responses, const Rcpp::NumericVector& shape);
-RcppExport SEXP _cuvette_desirability_cpp(SEXP responsesSEXP, SEXP shapeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type responses(responsesSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type shape(shapeSEXP);
-    rcpp_result_gen = Rcpp::wrap(desirability_cpp(responses, shape));
-    return rcpp_result_gen;
-END_RCPP
-}
 // polytope_vertices_cpp
 Rcpp::NumericMatrix polytope_vertices_cpp(const Rcpp::NumericMatrix& a, const Rcpp::NumericVector& b, const Rcpp::NumericMatrix& start, int applied, int dimension, int most, const Rcpp::List& settings);
 RcppExport SEXP _cuvette_polytope_vertices_cpp(SEXP aSEXP, SEXP bSEXP, SEXP startSEXP, SEXP appliedSEXP, SEXP dimensionSEXP, SEXP mostSEXP, SEXP settingsSEXP) {
@@ -1089,6 +992,103 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// code_settings_cpp
+Rcpp::NumericMatrix code_settings_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center, const Rcpp::NumericVector& half);
+RcppExport SEXP _cuvette_code_settings_cpp(SEXP xSEXP, SEXP centerSEXP, SEXP halfSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type center(centerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type half(halfSEXP);
+    rcpp_result_gen = Rcpp::wrap(code_settings_cpp(x, center, half));
+    return rcpp_result_gen;
+END_RCPP
+}
+// expand_monomials_cpp
+Rcpp::NumericMatrix expand_monomials_cpp(const Rcpp::NumericMatrix& coded, const Rcpp::IntegerMatrix& powers, const Rcpp::LogicalVector& categorical);
+RcppExport SEXP _cuvette_expand_monomials_cpp(SEXP codedSEXP, SEXP powersSEXP, SEXP categoricalSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type coded(codedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type powers(powersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::LogicalVector& >::type categorical(categoricalSEXP);
+    rcpp_result_gen = Rcpp::wrap(expand_monomials_cpp(coded, powers, categorical));
+    return rcpp_result_gen;
+END_RCPP
+}
+// evaluate_polynomial_cpp
+Rcpp::NumericVector evaluate_polynomial_cpp(const Rcpp::NumericMatrix& coded, const Rcpp::IntegerMatrix& powers, const Rcpp::LogicalVector& categorical, const Rcpp::NumericVector& coefficients);
+RcppExport SEXP _cuvette_evaluate_polynomial_cpp(SEXP codedSEXP, SEXP powersSEXP, SEXP categoricalSEXP, SEXP coefficientsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type coded(codedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerMatrix& >::type powers(powersSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::LogicalVector& >::type categorical(categoricalSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type coefficients(coefficientsSEXP);
+    rcpp_result_gen = Rcpp::wrap(evaluate_polynomial_cpp(coded, powers, categorical, coefficients));
+    return rcpp_result_gen;
+END_RCPP
+}
+// least_squares_cpp
+Rcpp::List least_squares_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& y, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_least_squares_cpp(SEXP xSEXP, SEXP ySEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(least_squares_cpp(x, y, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// canonical_form_cpp
+Rcpp::List canonical_form_cpp(const Rcpp::NumericVector& linear, const Rcpp::NumericMatrix& quadratic, double scale);
+RcppExport SEXP _cuvette_canonical_form_cpp(SEXP linearSEXP, SEXP quadraticSEXP, SEXP scaleSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type linear(linearSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type quadratic(quadraticSEXP);
+    Rcpp::traits::input_parameter< double >::type scale(scaleSEXP);
+    rcpp_result_gen = Rcpp::wrap(canonical_form_cpp(linear, quadratic, scale));
+    return rcpp_result_gen;
+END_RCPP
+}
+// find_extreme_cpp
+Rcpp::NumericVector find_extreme_cpp(const Rcpp::List& search, int which, double sign, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_find_extreme_cpp(SEXP searchSEXP, SEXP whichSEXP, SEXP signSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type search(searchSEXP);
+    Rcpp::traits::input_parameter< int >::type which(whichSEXP);
+    Rcpp::traits::input_parameter< double >::type sign(signSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(find_extreme_cpp(search, which, sign, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// find_most_desirable_cpp
+Rcpp::NumericVector find_most_desirable_cpp(const Rcpp::List& search, const Rcpp::List& shapes, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_find_most_desirable_cpp(SEXP searchSEXP, SEXP shapesSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type search(searchSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type shapes(shapesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(find_most_desirable_cpp(search, shapes, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// desirability_cpp
+Rcpp::NumericVector desirability_cpp(const Rcpp::NumericVector& responses, const Rcpp::NumericVector& shape);
+RcppExport SEXP _cuvette_desirability_cpp(SEXP responsesSEXP, SEXP shapeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type responses(responsesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type shape(shapeSEXP);
+    rcpp_result_gen = Rcpp::wrap(desirability_cpp(responses, shape));
+    return rcpp_result_gen;
+END_RCPP
+}
 // svr_fit_cpp
 Rcpp::List svr_fit_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& y, double cost, double epsilon, double gamma, double tolerance, double cache_bytes, const Rcpp::List& settings);
 RcppExport SEXP _cuvette_svr_fit_cpp(SEXP xSEXP, SEXP ySEXP, SEXP costSEXP, SEXP epsilonSEXP, SEXP gammaSEXP, SEXP toleranceSEXP, SEXP cache_bytesSEXP, SEXP settingsSEXP) {
@@ -1173,14 +1173,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_constant_words_cpp", (DL_FUNC) &_cuvette_constant_words_cpp, 2},
     {"_cuvette_word_lengths_cpp", (DL_FUNC) &_cuvette_word_lengths_cpp, 2},
     {"_cuvette_alias_chains_cpp", (DL_FUNC) &_cuvette_alias_chains_cpp, 2},
-    {"_cuvette_code_settings_cpp", (DL_FUNC) &_cuvette_code_settings_cpp, 3},
-    {"_cuvette_expand_monomials_cpp", (DL_FUNC) &_cuvette_expand_monomials_cpp, 3},
-    {"_cuvette_evaluate_polynomial_cpp", (DL_FUNC) &_cuvette_evaluate_polynomial_cpp, 4},
-    {"_cuvette_least_squares_cpp", (DL_FUNC) &_cuvette_least_squares_cpp, 3},
-    {"_cuvette_canonical_form_cpp", (DL_FUNC) &_cuvette_canonical_form_cpp, 3},
-    {"_cuvette_find_extreme_cpp", (DL_FUNC) &_cuvette_find_extreme_cpp, 4},
-    {"_cuvette_find_most_desirable_cpp", (DL_FUNC) &_cuvette_find_most_desirable_cpp, 3},
-    {"_cuvette_desirability_cpp", (DL_FUNC) &_cuvette_desirability_cpp, 2},
     {"_cuvette_polytope_vertices_cpp", (DL_FUNC) &_cuvette_polytope_vertices_cpp, 7},
     {"_cuvette_edge_centers_cpp", (DL_FUNC) &_cuvette_edge_centers_cpp, 5},
     {"_cuvette_sample_polytope_cpp", (DL_FUNC) &_cuvette_sample_polytope_cpp, 8},
@@ -1241,6 +1233,14 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_baseline_cpp", (DL_FUNC) &_cuvette_baseline_cpp, 4},
     {"_cuvette_combine_columns_cpp", (DL_FUNC) &_cuvette_combine_columns_cpp, 3},
     {"_cuvette_normalize_cpp", (DL_FUNC) &_cuvette_normalize_cpp, 3},
+    {"_cuvette_code_settings_cpp", (DL_FUNC) &_cuvette_code_settings_cpp, 3},
+    {"_cuvette_expand_monomials_cpp", (DL_FUNC) &_cuvette_expand_monomials_cpp, 3},
+    {"_cuvette_evaluate_polynomial_cpp", (DL_FUNC) &_cuvette_evaluate_polynomial_cpp, 4},
+    {"_cuvette_least_squares_cpp", (DL_FUNC) &_cuvette_least_squares_cpp, 3},
+    {"_cuvette_canonical_form_cpp", (DL_FUNC) &_cuvette_canonical_form_cpp, 3},
+    {"_cuvette_find_extreme_cpp", (DL_FUNC) &_cuvette_find_extreme_cpp, 4},
+    {"_cuvette_find_most_desirable_cpp", (DL_FUNC) &_cuvette_find_most_desirable_cpp, 3},
+    {"_cuvette_desirability_cpp", (DL_FUNC) &_cuvette_desirability_cpp, 2},
     {"_cuvette_svr_fit_cpp", (DL_FUNC) &_cuvette_svr_fit_cpp, 8},
     {"_cuvette_svr_predict_cpp", (DL_FUNC) &_cuvette_svr_predict_cpp, 6},
     {"_cuvette_svr_search_cpp", (DL_FUNC) &_cuvette_svr_search_cpp, 9},

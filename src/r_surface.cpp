@@ -1,0 +1,137 @@
+#include <stdexcept>
+#include <vector>
+
+#include "design/optimum.h"
+#include "design/polynomial.h"
+#include "linalg/least_squares.h"
+#include "r_convert.h"
+
+using cuvette::as_runtime;
+using cuvette::to_r;
+using cuvette::view;
+using Rcpp::Named;
+
+namespace {
+
+cuvette::Vector field(const Rcpp::List& list, const char* name) {
+  return view(Rcpp::as<Rcpp::NumericVector>(list[name]));
+}
+
+// `powers` has a row for each column of the model. It holds the exponent of a numeric factor and
+// the level of a categorical one, or 0.
+cuvette::Monomials as_monomials(const Rcpp::IntegerMatrix& powers,
+                                const Rcpp::LogicalVector& categorical, R_xlen_t factors) {
+  if (powers.ncol() != factors || categorical.size() != factors) {
+    throw std::invalid_argument("the model and the settings have different factors");
+  }
+  cuvette::Monomials monomials(powers.nrow());
+  for (int j = 0; j < powers.ncol(); ++j) {
+    for (int i = 0; i < powers.nrow(); ++i) {
+      const int entry = powers(i, j);
+      if (entry > 0) monomials[i].push_back({j, categorical[j] ? 0 : entry, entry});
+    }
+  }
+  return monomials;
+}
+
+// From the R function search_problem().
+cuvette::SearchProblem as_problem(const Rcpp::List& search) {
+  const Rcpp::LogicalVector categorical = search["categorical"];
+  cuvette::SearchProblem problem;
+  problem.box = {field(search, "lower"), field(search, "upper"),
+                 std::vector<bool>(categorical.begin(), categorical.end())};
+  for (SEXP entry : Rcpp::as<Rcpp::List>(search["surfaces"])) {
+    const Rcpp::List s(entry);
+    problem.surfaces.push_back({as_monomials(s["powers"], categorical, problem.box.lower.size()),
+                                field(s, "coefficients"), field(s, "center"), field(s, "scale"),
+                                field(s, "power")(0)});
+  }
+  for (SEXP entry : Rcpp::as<Rcpp::List>(search["ellipsoids"])) {
+    const Rcpp::List e(entry);
+    problem.ellipsoids.push_back(
+        {field(e, "center"), view(Rcpp::as<Rcpp::NumericMatrix>(e["axes"]))});
+  }
+  return problem;
+}
+
+// From the R function goal_shape().
+cuvette::Goal as_goal(const Rcpp::NumericVector& shape) {
+  if (shape.size() != 6) throw std::invalid_argument("a goal has six numbers");
+  return {shape[0], shape[1], shape[2], shape[3], shape[4], shape[5]};
+}
+
+}  // namespace
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix code_settings_cpp(const Rcpp::NumericMatrix& x,
+                                      const Rcpp::NumericVector& center,
+                                      const Rcpp::NumericVector& half) {
+  Rcpp::NumericMatrix out = cuvette::new_matrix_like(x);
+  cuvette::code_settings(view(x), view(center), view(half), cuvette::writable(out));
+  return out;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix expand_monomials_cpp(const Rcpp::NumericMatrix& coded,
+                                         const Rcpp::IntegerMatrix& powers,
+                                         const Rcpp::LogicalVector& categorical) {
+  Rcpp::NumericMatrix out = cuvette::new_matrix(coded.nrow(), powers.nrow());
+  cuvette::expand_monomials(as_monomials(powers, categorical, coded.ncol()), view(coded),
+                            cuvette::writable(out));
+  return out;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector evaluate_polynomial_cpp(const Rcpp::NumericMatrix& coded,
+                                            const Rcpp::IntegerMatrix& powers,
+                                            const Rcpp::LogicalVector& categorical,
+                                            const Rcpp::NumericVector& coefficients) {
+  if (coefficients.size() != powers.nrow()) throw std::invalid_argument("need a coefficient each");
+  return to_r(cuvette::evaluate_polynomial(as_monomials(powers, categorical, coded.ncol()),
+                                           view(coefficients), view(coded)));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List least_squares_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& y,
+                             const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  const cuvette::LeastSquares fit = cuvette::least_squares(view(x), view(y), runtime);
+  return Rcpp::List::create(
+      Named("kept") = cuvette::to_r_rows(fit.kept), Named("root") = to_r(fit.root),
+      Named("projections") = to_r(fit.projections), Named("coefficients") = to_r(fit.coefficients),
+      Named("residuals") = to_r(fit.residuals), Named("leverage") = to_r(fit.leverage));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List canonical_form_cpp(const Rcpp::NumericVector& linear,
+                              const Rcpp::NumericMatrix& quadratic, double scale) {
+  const cuvette::CanonicalForm form = cuvette::canonical_form(view(linear), view(quadratic), scale);
+  return Rcpp::List::create(Named("values") = to_r(form.values),
+                            Named("vectors") = to_r(form.vectors),
+                            Named("stationary") = to_r(form.stationary));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector find_extreme_cpp(const Rcpp::List& search, int which, double sign,
+                                     const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  return to_r(cuvette::find_extreme(as_problem(search), which - 1, sign, runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector find_most_desirable_cpp(const Rcpp::List& search, const Rcpp::List& shapes,
+                                            const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  std::vector<cuvette::Goal> goals;
+  for (SEXP shape : shapes) goals.push_back(as_goal(shape));
+  return to_r(cuvette::find_most_desirable(as_problem(search), goals, runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector desirability_cpp(const Rcpp::NumericVector& responses,
+                                     const Rcpp::NumericVector& shape) {
+  const cuvette::Goal goal = as_goal(shape);
+  Rcpp::NumericVector out = cuvette::new_vector(responses.size());
+  for (R_xlen_t i = 0; i < out.size(); ++i) out[i] = goal.desirability(responses[i]);
+  return out;
+}
