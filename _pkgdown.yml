@@ -50,6 +50,11 @@ reference:
   - fit_forecast
   - predict.cuvette_forecast
   - predict_flash_point
+- title: Classify
+  contents:
+  - fit_lda
+  - fit_svm
+  - classifier_plots
 - title: Validate
   contents:
   - cross_validate

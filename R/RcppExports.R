@@ -353,8 +353,24 @@ svr_predict_cpp <- function(x, support, beta, bias, gamma, settings) {
     .Call(`_cuvette_svr_predict_cpp`, x, support, beta, bias, gamma, settings)
 }
 
-svr_search_cpp <- function(x, y, splits, absolute, ranges, particles, iterations, seed, settings) {
-    .Call(`_cuvette_svr_search_cpp`, x, y, splits, absolute, ranges, particles, iterations, seed, settings)
+svr_search_cpp <- function(x, y, splits, absolute, swarm, settings) {
+    .Call(`_cuvette_svr_search_cpp`, x, y, splits, absolute, swarm, settings)
+}
+
+svm_search_cpp <- function(x, classes, count, splits, swarm, settings) {
+    .Call(`_cuvette_svm_search_cpp`, x, classes, count, splits, swarm, settings)
+}
+
+svm_fit_cpp <- function(x, classes, count, splits, cost, gamma, tolerance, cache_bytes, settings) {
+    .Call(`_cuvette_svm_fit_cpp`, x, classes, count, splits, cost, gamma, tolerance, cache_bytes, settings)
+}
+
+svm_expansions_cpp <- function(x, support, beta, gamma, settings) {
+    .Call(`_cuvette_svm_expansions_cpp`, x, support, beta, gamma, settings)
+}
+
+couple_pairs_cpp <- function(logits, count) {
+    .Call(`_cuvette_couple_pairs_cpp`, logits, count)
 }
 
 nearest_distances_cpp <- function(x, centers, x_groups, center_groups, settings) {

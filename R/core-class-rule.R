@@ -54,11 +54,11 @@ shrunken_discriminant <- function(z, y, targets, threshold = 6) {
 
 # The probabilities of held-out rows, as a rule that had not seen each would give them. A row whose
 # class was absent from its training rows teaches nothing, and cannot be classified rightly.
-left_out_probabilities <- function(outputs, y, held) {
+left_out_probabilities <- function(outputs, y, held, prior = 1) {
   own <- y[held$rows]
   seen <- held$seen
   rule <- discriminant_rule(outputs[seen, , drop = FALSE], own[seen], tabulate(y, nlevels(y)))
-  logits <- outputs %*% rule$weights + rep(rule$offset, each = length(own))
+  logits <- outputs %*% rule$weights + rep(rule$offset + log(prior), each = length(own))
   cells <- cbind(seq_along(own), as.integer(own))
   logits[cells] <- logits[cells] - replace(rep(Inf, length(own)), seen, rule$favor)
   softmax(logits)

@@ -182,6 +182,9 @@ error_table <- function(measures, responses, keys = list()) {
 # Observed and predicted side by side, one response under another. `keys` have a value a row.
 prediction_table <- function(observed, predicted, keys = list()) {
   if (is.factor(observed)) {
+    # New data may hold classes that the model has never seen, which come last.
+    unseen <- nlevels(observed) - ncol(predicted)
+    predicted <- cbind(predicted, matrix(0, nrow(predicted), unseen))
     values <- list(observed = observed, predicted = winning_class(predicted, new_outcome(observed)))
     values$prob <- with_dimnames(predicted, NULL, levels(observed))
     return(new_table(c(keys, values)))

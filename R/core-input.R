@@ -3,7 +3,7 @@
 #' @rdname cuvette_engines
 #' @export
 model_input <- function(x, y = NULL, ..., prep = NULL, scale = FALSE, groups = NULL, folds = NULL,
-                        transform = NULL, .response = "any", .gaps = FALSE,
+                        transform = NULL, prior = NULL, .response = "any", .gaps = FALSE,
                         .call = rlang::caller_env()) {
   force(.call)
   input <- read_input(
@@ -18,6 +18,7 @@ model_input <- function(x, y = NULL, ..., prep = NULL, scale = FALSE, groups = N
     folds = as_folds(input$folds, input$data, .call),
     transform = check_transform(transform, y, .call), gaps = input$gaps
   )
+  input$settings$prior <- check_prior(prior, y, .call)
   input
 }
 

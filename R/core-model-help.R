@@ -59,9 +59,11 @@
 #' A response written as `log(y) ~` stays on that scale, as in [lm()], and is labeled `log(y)`.
 #'
 #' @section Classes:
-#' Every class counts alike, however few samples it has: the rules use equal priors, and error
-#' rates are averaged over the classes. `predict(type = "prob")` gives probabilities under these
-#' priors. A class that lies in one group or one fold cannot be validated, and gets a warning.
+#' By default every class counts alike, however few samples it has: the rules use equal priors, and
+#' error rates are averaged over the classes. Another `prior` changes the probabilities, the classes
+#' that follow from them, and the weights of the classes in the error that tuning lowers. A class
+#' that lies in one group or one fold cannot be validated, and gets a warning. All classifiers share
+#' [these plots][classifier_plots].
 #'
 #' @section Methods:
 #' `print()` gives the answer and `summary()` the tables. [predict()][predict.cuvette_model],
@@ -96,6 +98,9 @@
 #'   [folds_stratified()], which does not depend on the seed.
 #' @param transform For a numeric response: `"log"`, `"sqrt"`, `"inverse"`, a power between -5 and
 #'   5, or `"box-cox"` to choose the power. See [cuvette_model].
+#' @param prior For classes: how common each is among the samples to come. `NULL` or `"equal"`
+#'   makes them count alike, `"proportional"` takes their shares in the training data, and positive
+#'   numbers, named or in the order of the levels, are scaled to add up to 1.
 #' @name cuvette_model
 #' @aliases models
 NULL

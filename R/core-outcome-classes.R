@@ -2,7 +2,51 @@
 #
 #   softmax(outputs weights + offset), or without `weights`, softmax(log(outputs) + offset)
 #
-# Every rule has equal priors, so that a rare class is found as well as a common one.
+# A rule is learned with equal priors, so that a rare class is found as well as a common one. The
+# user's `prior` then joins the offset.
+
+# NULL for equal priors, "proportional", or a share for each class.
+check_prior <- function(prior, y, call) {
+  if (is.null(prior) || identical(prior, "equal")) {
+    return(NULL)
+  }
+  check_unused(c(prior = !is.factor(y)), "the response is not one of classes", call)
+  if (is.character(prior)) {
+    return(check_choice(prior, c("equal", "proportional"), call = call))
+  }
+  if (!is.numeric(prior) || length(prior) != nlevels(y) || !all(is.finite(prior) & prior > 0)) {
+    expected <- paste("a positive number for each of the", nlevels(y), "classes")
+    abort_argument(prior, expected, "prior", call)
+  }
+  absent <- setdiff(levels(y), names(prior) %||% levels(y))
+  if (length(absent) > 0) {
+    abort_input("{.arg prior} has no value for {listing('the label', absent)}.", "argument", call)
+  }
+  prior <- as.vector(if (is.null(names(prior))) prior else prior[match(levels(y), names(prior))])
+  stats::setNames(prior / sum(prior), levels(y))
+}
+
+# The priors, as multiples of equal ones.
+prior_factors <- function(model, y) {
+  prior <- model$settings[["prior"]] %||% 1
+  if (is.character(prior)) {
+    prior <- tabulate(y, nlevels(y))
+  }
+  rep_len(prior / mean(prior), nlevels(y))
+}
+
+describe_prior <- function(prior) {
+  if (is.character(prior)) {
+    "The priors are the shares of the classes in training."
+  } else if (!is.null(prior)) {
+    paste0("Priors: ", toString(paste(names(prior), format_number(prior, 2)), 200), ".")
+  }
+}
+
+reweighted <- function(probabilities, factors) {
+  shares <- scale_columns(probabilities + 1e-300, factors)
+  shares / rowSums(shares)
+}
 
 learns_from_held_out <- function(model) {
   has_classes(model) && !has_trait(model, c("probabilities", "balanced"))
@@ -17,6 +61,7 @@ learn_outcome.cuvette_classes <- function(outcome, model, y, rows = NULL, output
     sizes <- if (has_trait(model, "balanced")) 1 else counts
     list(offset = ifelse(counts > 0, -log(sizes), -Inf))
   }
+  outcome$rule$offset <- outcome$rule$offset + log(prior_factors(model, y))
   outcome
 }
 
@@ -24,8 +69,7 @@ learn_outcome.cuvette_classes <- function(outcome, model, y, rows = NULL, output
 outcome_values.cuvette_classes <- function(outcome, outputs) {
   rule <- outcome$rule
   if (is.null(rule[["weights"]])) {
-    shares <- scale_columns(outputs + 1e-300, exp(rule$offset))
-    return(shares / rowSums(shares))
+    return(reweighted(outputs, exp(rule$offset)))
   }
   logits <- multiply(outputs, rule$weights)
   softmax(shift_columns(logits, rule$offset))
@@ -58,7 +102,7 @@ winning_class <- function(probabilities, outcome) {
   structure(max.col(probabilities, "first"), levels = outcome$names, class = class)
 }
 
-# Every class weighs the same. An error rate has many ties, which the Brier score decides.
+# Every class weighs as its prior. An error rate has many ties, which the Brier score decides.
 #' @export
 outcome_losses.cuvette_classes <- function(outcome, model, folds, held, predicted, metric) {
   y <- folds$data$y
@@ -77,7 +121,8 @@ outcome_losses.cuvette_classes <- function(outcome, model, folds, held, predicte
   probabilities <- candidate_probabilities(outcome, model, y, held, predicted)
   losses <- class_losses_cpp(probabilities, as.integer(own), k)
   sizes <- tabulate(own, k)
-  weights <- (length(own) / sum(sizes > 0) / sizes)[own]
+  prior <- prior_factors(model, y)
+  weights <- (length(own) * prior / sum(prior[sizes > 0]) / sizes)[own]
   rate <- colMeans(weights * losses$wrong)
   table <- c(table, list(
     error_rate = rate, se = sqrt(rate * pmax(0, 1 - rate) * mean(weights^2) / held$count),
@@ -96,7 +141,7 @@ outcome_losses.cuvette_classes <- function(outcome, model, folds, held, predicte
 }
 
 candidate_probabilities <- function(outcome, model, y, held, predicted) {
-  if (has_trait(model, "balanced")) {
+  if (has_trait(model, "balanced") && is.null(model$settings[["prior"]])) {
     return(predicted)
   }
   k <- nlevels(y)
@@ -105,7 +150,7 @@ candidate_probabilities <- function(outcome, model, y, held, predicted) {
     outputs <- predicted[, output_columns(i, k), drop = FALSE]
     if (!anyNA(outputs)) {
       predicted[, output_columns(i, k)] <- if (is.null(fixed)) {
-        left_out_probabilities(outputs, y, held)
+        left_out_probabilities(outputs, y, held, prior_factors(model, y))
       } else {
         outcome_values(fixed, outputs)
       }
@@ -119,23 +164,6 @@ classes_left <- function(y, splits) {
   counts <- tabulate(y, nlevels(y))
   left <- function(split) counts - tabulate(y[c(split$test, split$omit)], nlevels(y))
   t(vapply(splits, left, counts))
-}
-
-# The outcome of a tuned model. A class that no fit could be tested on has only its training outputs
-# to show where it lies.
-tuned_outcome <- function(model, data, tuning) {
-  held <- tuning$held_out
-  seen <- tuning[["seen"]] %||% seq_along(held$rows)
-  rows <- held$rows[seen]
-  outputs <- held$outputs[seen, , drop = FALSE]
-  if (learns_from_held_out(model)) {
-    others <- which(!data$y %in% data$y[rows])
-    rows <- c(rows, others)
-    outputs <- rbind(outputs, if (length(others) > 0) {
-      predict_prepared(model, data$x[others, , drop = FALSE])
-    })
-  }
-  learn_outcome(model$outcome, model, data$y, rows, outputs)
 }
 
 warn_unseen_classes <- function(tuning, y) {

@@ -51,6 +51,23 @@ learn_outcome.cuvette_outcome <- function(outcome, model, y, rows = NULL, output
   outcome
 }
 
+# The outcome of a tuned model. A class that no fit could be tested on has only its training outputs
+# to show where it lies.
+tuned_outcome <- function(model, data, tuning) {
+  held <- tuning$held_out
+  seen <- tuning[["seen"]] %||% seq_along(held$rows)
+  rows <- held$rows[seen]
+  outputs <- held$outputs[seen, , drop = FALSE]
+  if (learns_from_held_out(model)) {
+    others <- which(!data$y %in% data$y[rows])
+    rows <- c(rows, others)
+    outputs <- rbind(outputs, if (length(others) > 0) {
+      predict_prepared(model, data$x[others, , drop = FALSE])
+    })
+  }
+  learn_outcome(model$outcome, model, data$y, rows, outputs)
+}
+
 # The types of prediction, each a function of the engine's outputs and the names of the samples.
 outcome_types <- function(outcome) {
   UseMethod("outcome_types")

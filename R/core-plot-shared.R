@@ -2,6 +2,13 @@
 
 # For any model with a response.
 plot_fitted <- function(object, newdata = NULL) {
+  table <- predicted_sets(object, newdata)
+  plot_predictions(table, object$outcome$names) +
+    ggplot2::labs(subtitle = if (all(table$model == table$model[1])) table$model[1])
+}
+
+# The prediction_table() of the training, held-out and new samples, with the set as the `model`.
+predicted_sets <- function(object, newdata) {
   sets <- if (has_data(object) || is.null(newdata)) {
     data <- training_data(object, NULL)
     held <- object[["held_out"]]
@@ -18,11 +25,7 @@ plot_fitted <- function(object, newdata = NULL) {
     predicted <- predict_values(object, new_rows(object, newdata, NULL))
     sets[["New samples"]] <- stats::na.omit(prediction_table(observed, predicted))
   }
-  sets <- drop_null(sets)
-  table <- do.call(rbind, unname(sets))
-  table$model <- rep(names(sets), vapply(sets, nrow, 1L))
-  plot_predictions(table, object$outcome$names) +
-    ggplot2::labs(subtitle = if (length(sets) == 1) names(sets))
+  stack_sets(drop_null(sets))
 }
 
 # `table` has observed and predicted, and may have model and response, which become panels.
@@ -39,24 +42,6 @@ plot_predictions <- function(table, responses = NULL) {
     geom_samples(nrow(table)) +
     facet_if_several(table$panel, "panel", scales = if (is.null(name)) "free" else "fixed") +
     ggplot2::labs(x = paste("Measured", name), y = paste("Predicted", name))
-}
-
-plot_confusion <- function(table) {
-  counts <- as.data.frame(table(table[c("observed", "predicted", "panel")]))
-  counts <- counts[counts$Freq > 0, ]
-  many <- nlevels(table$observed) > 12
-  labels <- function(classes) shorten(classes, if (many) 18 else 28)
-  ggplot2::ggplot(counts, ggplot2::aes(.data$observed, .data$predicted)) +
-    ggplot2::geom_tile(ggplot2::aes(fill = .data$Freq), show.legend = FALSE) +
-    ggplot2::geom_text(ggplot2::aes(label = .data$Freq), size = if (many) 2 else 3.5) +
-    ggplot2::scale_fill_gradient(low = "#E3F1FA", high = palette_colors[6]) +
-    ggplot2::scale_x_discrete(
-      drop = FALSE, labels = labels, guide = ggplot2::guide_axis(angle = if (many) 90 else 30)
-    ) +
-    ggplot2::scale_y_discrete(drop = FALSE, labels = labels) +
-    (if (many) ggplot2::theme(axis.text = ggplot2::element_text(size = 6))) +
-    facet_if_several(counts$panel, "panel") +
-    ggplot2::labs(x = "True class", y = "Predicted class")
 }
 
 # For a model whose `validation` has an error and its `se` for each value of one setting.

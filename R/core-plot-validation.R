@@ -1,11 +1,11 @@
 #' @export
 plot_types.cuvette_validation <- function(object) {
-  list(
+  c(list(
     errors = plot_validation_errors,
     paired = if (length(unique(object$errors$model)) > 1) plot_validation_paired,
     predicted = plot_validation_predicted,
     relative = if (!is_classification(object)) plot_validation_relative
-  )
+  ), if (!is.null(object$predictions[["prob"]])) validation_class_plots)
 }
 
 measure_labels <- c(

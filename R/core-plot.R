@@ -70,7 +70,8 @@ shared_plot_types <- function(object) {
     if (has_response(object)) response_plot_types(object),
     if (has_trait(object, "latent")) latent,
     if (has_response(object)) latent[c("influence", if (has_numbers(object)) "residuals")],
-    if (has_numbers(object)) effects
+    if (has_numbers(object)) effects,
+    if (has_classes(object)) class_plot_types(object)
   )
 }
 

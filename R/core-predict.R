@@ -54,7 +54,7 @@ predict.cuvette_model <- function(object, newdata = NULL, interval = "none", lev
   types <- outcome_types(model$outcome)
   by_row <- row_types(model)
   if (!missing(type)) {
-    type <- check_choice(type, c(names(types), names(by_row)))
+    type <- check_choice(type, union(names(types), names(by_row)))
   }
   interval <- check_interval(model, interval, type, !missing(level))
   data <- prepared_input(model, newdata)

@@ -74,7 +74,7 @@ fit_arguments.cuvette_model <- function(model, known) {
     off = FALSE
   )
   settings[names(model$blueprint$by_column)] <- model$blueprint$by_column
-  passed <- if ("..." %in% known) c("prep", "scale", "groups", "folds", "transform")
+  passed <- if ("..." %in% known) c("prep", "scale", "groups", "folds", "transform", "prior")
   arguments <- drop_null(settings[names(settings) %in% c(known, passed)])
   c(arguments, if ("..." %in% known) list(seed = model$seed))
 }

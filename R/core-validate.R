@@ -86,6 +86,7 @@ cross_validate <- function(..., folds = NULL, groups = NULL, seed = NULL) {
   }, models, names(models))
   folds <- folds %||% folds_random(length(splits))
   validation <- new_validation(runs, splits, data, folds, seed, marks)
+  validation$priors <- if (is.factor(data$y)) lapply(models, function(m) m$settings[["prior"]])
   warn_of_splits(validation$warnings)
   validation
 }

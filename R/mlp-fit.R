@@ -89,11 +89,11 @@
 fit_mlp <- function(x, y = NULL, hidden = NULL, activation = "tanh", optimizer = "lbfgs",
                     epochs = NULL, decay = NULL, restarts = 5, ..., data = NULL,
                     learning_rate = NULL, early_stopping = FALSE, patience = NULL, prep = NULL,
-                    scale = TRUE, transform = NULL, groups = NULL, folds = NULL) {
+                    scale = TRUE, transform = NULL, prior = NULL, groups = NULL, folds = NULL) {
   input <- model_input(
     x, y, ...,
     data = data, prep = prep, scale = scale, transform = transform, groups = {{ groups }},
-    folds = {{ folds }}
+    folds = {{ folds }}, prior = prior
   )
   settings <- list(
     hidden = check_hidden(hidden), activation = check_choice(activation, mlp_activations),

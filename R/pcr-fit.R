@@ -26,11 +26,12 @@
 #' predict(fit, meat[151:153, ], interval = "prediction")
 #' @export
 fit_pcr <- function(x, y = NULL, ncomp = NULL, max_ncomp = NULL, ..., data = NULL, rule = "min",
-                    prep = NULL, scale = FALSE, transform = NULL, groups = NULL, folds = NULL) {
+                    prep = NULL, scale = FALSE, transform = NULL, prior = NULL, groups = NULL,
+                    folds = NULL) {
   input <- model_input(
     x, y, ...,
     data = data, prep = prep, scale = scale, transform = transform, groups = {{ groups }},
-    folds = {{ folds }}
+    folds = {{ folds }}, prior = prior
   )
   train_model("pcr", input, ncomp_settings(ncomp, max_ncomp, rule, input))
 }

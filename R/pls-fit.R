@@ -71,12 +71,12 @@
 #' cross_validate(fit_pls(Species ~ ., iris, scale = TRUE))
 #' @export
 fit_pls <- function(x, y = NULL, ncomp = NULL, max_ncomp = NULL, ..., data = NULL, rule = "min",
-                    prep = NULL, scale = FALSE, scale_y = TRUE, transform = NULL, groups = NULL,
-                    folds = NULL) {
+                    prep = NULL, scale = FALSE, scale_y = TRUE, transform = NULL, prior = NULL,
+                    groups = NULL, folds = NULL) {
   input <- model_input(
     x, y, ...,
     data = data, prep = prep, scale = scale, transform = transform, groups = {{ groups }},
-    folds = {{ folds }}, .gaps = TRUE
+    folds = {{ folds }}, prior = prior, .gaps = TRUE
   )
   settings <- ncomp_settings(ncomp, max_ncomp, rule, input)
   train_model("pls", input, c(settings, list(scale_y = check_flag(scale_y))))

@@ -76,7 +76,7 @@
 #' predict(fit, wines[c(1, 10, 20), ])
 #' @export
 fit_ppf <- function(x, y = NULL, ncomp = NULL, method = "pca", ..., data = NULL, max_ncomp = NULL,
-                    prep = NULL, scale = FALSE, groups = NULL, folds = NULL) {
+                    prep = NULL, scale = FALSE, prior = NULL, groups = NULL, folds = NULL) {
   if (!missing(x) && inherits(x, "cuvette_blends")) {
     if (!is.null(y) || !is.null(data) || !missing(groups)) {
       abort_input("Blends bring their own {.arg y}, {.arg data} and {.arg groups}.", "argument")
@@ -89,7 +89,7 @@ fit_ppf <- function(x, y = NULL, ncomp = NULL, method = "pca", ..., data = NULL,
   input <- model_input(
     x, y, ...,
     data = data, prep = prep, scale = scale, groups = {{ groups }}, folds = {{ folds }},
-    .response = "classes"
+    prior = prior, .response = "classes"
   )
   settings <- ncomp_settings(ncomp, max_ncomp, "min", input)
   train_model("ppf", input, c(settings, list(method = check_choice(method, c("pca", "eigen")))))
@@ -100,47 +100,14 @@ model_traits.cuvette_ppf <- function(model) {
   c("scales", "latent", "balanced")
 }
 
-# A fold has fewer samples than the user reckoned with, and makes do with fewer scores.
 #' @export
 engine_fit.cuvette_ppf <- function(model, data) {
-  pca <- pca_components(data$x, model$settings$ncomp, model$settings$scale)
-  rule <- fisher_rule(pca$scores, data$y)
-  ncomp <- ncol(rule$means)
-  used <- take_components(pca, seq_len(ncomp))
-  list(ncomp = ncomp, rule = rule, pca = used[pca_state], work = pca)
-}
-
-# The rule leaves out the last scores if their scatter is singular.
-fisher_rule <- function(scores, y) {
-  rule <- fisher_rule_cpp(scores, as.integer(y), nlevels(y), runtime())
-  if (ncol(rule$means) == 0) {
-    abort_input(c(
-      "The samples do not vary within their classes.",
-      i = "Fisher's criterion needs several different samples of at least one class."
-    ), "singular")
-  }
-  rule
-}
-
-report_ppf_fit <- function(model, data) {
-  pca <- model$work
-  if (model$ncomp < ncol(pca$scores) && !is.null(model$settings$ncomp)) {
-    abort_input(c(
-      "With {ncol(pca$scores)} PCA scores, the scatter within classes is singular, and any classes
-       would seem to be perfectly separated.",
-      i = "These {length(data$y)} samples in {nlevels(data$y)} classes allow an {.arg ncomp} of
-           {model$ncomp}."
-    ), "singular")
-  }
-  report_pca_fit(pca, model$settings$ncomp)
-  if (model$settings$scale) {
-    warn_constant(data$x, pca$factor == 0)
-  }
+  fisher_on_components(model, data)
 }
 
 #' @export
 engine_describe.cuvette_ppf <- function(model, data, tuning) {
-  report_ppf_fit(model, data)
+  report_fisher_fit(model, data)
   found <- fisher_axes_cpp(model$rule, model$settings$method == "pca", runtime())
   names <- paste0("axis", seq_along(found$share))
   axes <- with_dimnames(found$axes, component_names(model$ncomp), names)

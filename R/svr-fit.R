@@ -75,15 +75,13 @@ fit_svr <- function(x, y = NULL, cost = NULL, epsilon = NULL, gamma = NULL, sear
       "response"
     )
   }
-  if (!inherits(search, "cuvette_swarm")) {
-    abort_argument(search, "the result of swarm()", "search", rlang::current_env())
-  }
   check_number(cost, max = max_svr_cost, null = TRUE)
   settings <- list(
     cost = check_number(cost, 0, open = TRUE, null = TRUE),
     epsilon = check_number(epsilon, 0, null = TRUE),
     gamma = check_number(gamma, 0, open = TRUE, null = TRUE),
-    search = search, metric = check_choice(metric, c("rmse", "mae"))
+    search = check_swarm(search, svr_settings),
+    metric = check_choice(metric, c("rmse", "mae"))
   )
   if (length(c(cost, epsilon, gamma)) == 3) {
     given <- c(search = !missing(search), metric = metric != "rmse")
@@ -113,10 +111,7 @@ standard_response <- function(y) {
 
 #' @export
 engine_describe.cuvette_svr <- function(model, data, tuning) {
-  varies <- function(x) any(column_moments_cpp(x, runtime())$sd > 0)
-  if (!varies(data$x[, 1, drop = FALSE]) && !varies(data$x)) {
-    abort_input("Every predictor is constant.", "constant")
-  }
+  check_some_variation(data$x)
   if (length(model$beta) == 0) {
     warn_fit(c(
       "The model is a constant: every sample lies within {.arg epsilon} of it.",
@@ -128,17 +123,33 @@ engine_describe.cuvette_svr <- function(model, data, tuning) {
   c(list(landmarks = landmarks), if (searched) search_fields(model, data, tuning))
 }
 
+check_some_variation <- function(x) {
+  varies <- function(x) any(column_moments_cpp(x, runtime())$sd > 0)
+  if (!varies(x[, 1, drop = FALSE]) && !varies(x)) {
+    abort_input("Every predictor is constant.", "constant")
+  }
+}
+
+enough_gap <- 1e-3
+
+# A small problem is solved directly, where the last digits come almost free.
+solver_tolerance <- function(rows, cost) {
+  if (rows <= 1000) max(1e-9, 1e-13 * cost) else enough_gap
+}
+
+warn_unsolved <- function(gap, name) {
+  if (gap > enough_gap) {
+    warn_fit("The {name} solver did not converge; try a lower {.arg cost}.", "convergence")
+  }
+}
+
 # `y` is standardized, and `values` has cost, epsilon and gamma.
 solve_svr <- function(x, y, values, cache_bytes = 7e8) {
-  enough <- 1e-3
-  # A small problem is solved directly, where the last digits come almost free.
-  tolerance <- if (nrow(x) <= 1000) max(1e-9, 1e-13 * values$cost) else enough
+  tolerance <- solver_tolerance(nrow(x), values$cost)
   fit <- svr_fit_cpp(
     x, y, values$cost, values$epsilon, values$gamma, tolerance, cache_bytes, runtime("Fitting SVR")
   )
-  if (fit$gap > enough) {
-    warn_fit("The SVR solver did not converge; try a lower {.arg cost}.", "convergence")
-  }
+  warn_unsolved(fit$gap, "SVR")
   support <- which(fit$beta != 0)
   list(
     support = support, support_vectors = take_rows(x, support), beta = fit$beta[support],

@@ -8,8 +8,11 @@ engine_predict.cuvette_svr <- function(model, x) {
 
 #' @export
 chosen_settings.cuvette_svr <- function(model) {
-  unclass(model)[svr_settings]
+  unclass(model)[kernel_settings(model)]
 }
+
+#' @export
+chosen_settings.cuvette_svm <- chosen_settings.cuvette_svr
 
 #' @export
 diagnose_rows.cuvette_svr <- function(model, data, training, level) {
@@ -51,28 +54,26 @@ landmark_rows <- function(y, support) {
   others[even_positions(length(others), 32)]
 }
 
-# The change in the prediction per standard deviation of each variable: a row for each of up to
-# 200 support vectors.
-svr_slopes <- function(model) {
-  count <- length(model$beta)
-  if (count == 0) {
+# The change in a sum of kernels with the weights `beta`, per standard deviation of each variable: a
+# row for each of up to `most` of its support vectors.
+kernel_slopes <- function(model, beta, most = 200) {
+  used <- which(beta != 0)
+  if (length(used) == 0) {
     return(matrix(0, 1, ncol(model$support_vectors)))
   }
   columns <- column_moments_cpp(model$support_vectors, runtime())
-  centers <- standardize_cpp(
-    model$support_vectors, columns$mean, rep(1, length(columns$mean)), runtime()
-  )
-  at <- centers[even_positions(count, 200), , drop = FALSE]
+  centers <- shift_columns(take_rows(model$support_vectors, used), -columns$mean)
+  at <- centers[even_positions(length(used), most), , drop = FALSE]
   squared <- outer(rowSums(centers^2), rowSums(at^2), "+") - 2 * multiply(centers, at, "ab'")
-  terms <- model$beta * exp(-model$gamma * pmax(squared, 0))
+  terms <- beta[used] * exp(-model$gamma * pmax(squared, 0))
   gradient <- 2 * model$gamma * (multiply(terms, centers, "a'b") - colSums(terms) * at)
-  gradient * rep(model$y_scale * columns$sd, each = nrow(at))
+  scale_columns(gradient, columns$sd)
 }
 
 #' @export
 tidy_tables.cuvette_svr <- function(model) {
   list(terms = function(model) {
-    slopes <- svr_slopes(model)
+    slopes <- model$y_scale * kernel_slopes(model, model$beta)
     new_table(list(
       term = variable_names(model$support_vectors), effect = colMeans(slopes),
       importance = sqrt(colMeans(slopes^2))
@@ -87,8 +88,9 @@ model_coefficients.cuvette_svr <- function(model) {
 
 #' @export
 headline.cuvette_svr <- function(x) {
-  values <- paste(svr_settings, format_number(unlist(chosen_settings(x)), 3))
-  model_headline(x, paste("SVR model of", describe_response(x), "with", toString(values)), c(
+  values <- toString(paste(kernel_settings(x), format_number(unlist(chosen_settings(x)), 3)))
+  name <- paste0(if (is.null(x[["gamma"]])) "Linear ", toupper(model_kind(x)))
+  model_headline(x, paste(name, "model of", describe_response(x), "with", values), c(
     if (!is.null(x[["search"]])) {
       paste0(
         "Chosen by ", format(x$settings$search),
@@ -96,19 +98,22 @@ headline.cuvette_svr <- function(x) {
         ": ", toString(tuned_svr_settings(x)), "."
       )
     },
-    if (length(x$beta) == 0) {
+    if (length(x$support) == 0) {
       "The model is a constant: it has no support vectors."
     } else {
-      paste0(counted(length(x$beta), "support vector"), ".")
+      paste0(counted(length(x$support), "support vector"), ".")
     }
   ))
 }
 
 #' @export
+headline.cuvette_svm <- headline.cuvette_svr
+
+#' @export
 summary_tables.cuvette_svr <- function(model) {
   terms <- tidy(model)
-  tuned <- svr_settings %in% tuned_svr_settings(model)
-  settings <- list(setting = svr_settings, value = unlist(chosen_settings(model)))
+  tuned <- kernel_settings(model) %in% tuned_svr_settings(model)
+  settings <- list(setting = kernel_settings(model), value = unlist(chosen_settings(model)))
   if (any(tuned)) {
     settings$searched_from <- ifelse(tuned, model$search_ranges[, 1], NA)
     settings$searched_to <- ifelse(tuned, model$search_ranges[, 2], NA)
@@ -121,3 +126,6 @@ summary_tables.cuvette_svr <- function(model) {
     )
   )
 }
+
+#' @export
+summary_tables.cuvette_svm <- summary_tables.cuvette_svr

@@ -8,8 +8,12 @@ plot_types.cuvette_svr <- function(object) {
   )
 }
 
+#' @export
+plot_types.cuvette_svm <- plot_types.cuvette_svr
+
 score_label <- function(object) {
-  paste0("Search score (", toupper(object$settings$metric), ")")
+  name <- if (has_classes(object)) "Brier" else toupper(object$settings$metric)
+  paste0("Search score (", name, ")")
 }
 
 plot_svr_convergence <- function(object) {

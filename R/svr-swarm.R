@@ -1,7 +1,7 @@
-#' Set up the search for SVR's settings
+#' Set up the search for the settings of SVR and SVM
 #'
-#' [fit_svr()] chooses its cost, epsilon and gamma by a particle swarm. Use `swarm()` to make that
-#' search quicker or more thorough, or to set its ranges.
+#' [fit_svr()] chooses its cost, epsilon and gamma by a particle swarm, and [fit_svm()] its cost and
+#' gamma. Use `swarm()` to make that search quicker or more thorough, or to set its ranges.
 #'
 #' If the best candidate lies at the edge of a range that you did not give, a shorter search follows
 #' beyond it: up to a cost of 1e6, down to an epsilon of 0.001, or a hundred times further in gamma.
@@ -9,11 +9,11 @@
 #'
 #' Each particle is a candidate, scored by cross-validation on the same folds as all the others.
 #' The particles start on a Latin hypercube over the logarithms of the ranges, and move by
-#' `v <- w * v + 2 * r1 * (own_best - x) + 2 * r2 * (swarm_best - x)`, with r1 and r2 uniform
-#' between 0 and 1. The inertia w falls from 0.7 to 0.4. A move spans at most a quarter of a
-#' range, and a particle that meets a limit stops there and turns back at half speed.
+#' `v <- inertia * v + own_pull * r1 * (own_best - x) + swarm_pull * r2 * (swarm_best - x)`, with r1
+#' and r2 uniform between 0 and 1. A move spans at most a quarter of a range, and a particle that
+#' meets a limit stops there and turns back at half speed.
 #'
-#' A candidate is dropped as soon as its errors on some folds exceed those of its particle's best
+#' SVR drops a candidate as soon as its errors on some folds exceed those of its particle's best
 #' on all of them. That saves time and never changes the result.
 #'
 #' @param particles Whole number of candidates in each iteration.
@@ -30,7 +30,11 @@
 #'   against higher values of gamma on all rows. Replicates are sampled as whole groups, unless one
 #'   holds over a twentieth of `max_rows`, and never part in a fold. The time grows with at least
 #'   the square of this number.
-#' @returns A list of class `cuvette_swarm`, for the `search` argument of [fit_svr()].
+#' @param inertia One or two numbers from 0 to 2: the share of its speed that a particle keeps. With
+#'   two, it changes evenly from the first to the second. More inertia explores more.
+#' @param own_pull,swarm_pull Numbers from 0 to 10: how strongly a particle is drawn to its own best
+#'   place, and to that of the swarm. They are often called c1 and c2.
+#' @returns A list of class `cuvette_swarm`, for the `search` of [fit_svr()] and [fit_svm()].
 #' @references Kennedy J, Eberhart R (1995). Particle swarm optimization. *Proceedings of the IEEE
 #'   International Conference on Neural Networks* 4, 1942-1948.
 #' @examples
@@ -40,15 +44,32 @@
 #' fit_svr(fat ~ spectra, meat, prep = prep_snv(), search = quick)
 #' @export
 swarm <- function(particles = 20, iterations = 50, cost = c(0.01, 1e4), epsilon = c(0.01, 1),
-                  gamma = NULL, max_rows = 1000) {
+                  gamma = NULL, max_rows = 1000, inertia = c(0.7, 0.4), own_pull = 2,
+                  swarm_pull = 2) {
+  if (!is.numeric(inertia) || !length(inertia) %in% 1:2 || !isTRUE(all(abs(inertia - 1) <= 1))) {
+    abort_argument(inertia, "one or two numbers from 0 to 2", "inertia", rlang::current_env())
+  }
   search <- list(
     particles = check_count(particles, max = 1000), iterations = check_count(iterations, max = 1e4),
     cost = check_search_range(cost, max_svr_cost), epsilon = check_search_range(epsilon),
     gamma = if (!is.null(gamma)) check_search_range(gamma),
-    max_rows = check_count(max_rows, min = 20, max = 20000)
+    max_rows = check_count(max_rows, min = 20, max = 20000),
+    inertia = rep_len(as.double(inertia), 2), own_pull = check_number(own_pull, 0, 10),
+    swarm_pull = check_number(swarm_pull, 0, 10)
   )
   search$open <- svr_settings[c(missing(cost), missing(epsilon), is.null(gamma))]
   structure(search, class = "cuvette_swarm")
+}
+
+# `has` are the settings of the model. A range for another would be ignored.
+check_swarm <- function(search, has, call = rlang::caller_env()) {
+  if (!inherits(search, "cuvette_swarm")) {
+    abort_argument(search, "the result of swarm()", "search", call)
+  }
+  for (name in setdiff(svr_settings, c(has, search$open))) {
+    abort_input("This model has no {.arg {name}} for {.fn swarm} to search.", "argument", call)
+  }
+  search
 }
 
 check_search_range <- function(x, max = Inf, arg = rlang::caller_arg(x),
@@ -73,7 +94,11 @@ print.cuvette_swarm <- function(x, ...) {
   }, "")
   write_text(c(
     paste0("Search by ", format(x), ", on at most ", counted(x$max_rows, "row")),
-    paste0(svr_settings, ": ", ranges)
+    paste0(svr_settings, ": ", ranges),
+    sprintf(
+      "Inertia %s; own pull %s; swarm pull %s", paste(unique(x$inertia), collapse = " to "),
+      x$own_pull, x$swarm_pull
+    )
   ))
   invisible(x)
 }

@@ -1,4 +1,4 @@
-# The search for whichever of cost, epsilon and gamma was not given.
+# The search of SVR and SVM for whichever of cost, epsilon and gamma was not given.
 
 #' @export
 engine_search.cuvette_svr <- function(model, data, size) {
@@ -13,8 +13,17 @@ engine_search.cuvette_svr <- function(model, data, size) {
   }
 }
 
+#' @export
+engine_search.cuvette_svm <- engine_search.cuvette_svr
+
+# Those that the model has: SVM has no epsilon, and a linear kernel no gamma.
+kernel_settings <- function(model) {
+  linear <- identical(model$settings[["kernel"]], "linear")
+  svr_settings[c(TRUE, !has_classes(model), !linear)]
+}
+
 tuned_svr_settings <- function(model) {
-  svr_settings[vapply(model$settings[svr_settings], is.null, NA)]
+  Filter(function(name) is.null(model$settings[[name]]), kernel_settings(model))
 }
 
 # The lowest cost and the widest tube give a constant, so nothing lies beyond those.
@@ -44,6 +53,7 @@ try_candidates.cuvette_svr <- function(model, folds, values, round) {
   part <- folds
   part$data$groups <- replicate_groups(folds$data)
   rows <- subsample_rows(part$data$groups, max_rows)
+  rows <- with_every_class(rows, part$data$y)
   part$data <- data_rows(part$data, rows)
   model$settings["folds"] <- list(subset_folds(model$settings$folds, rows, n))
   part$splits <- quietly(tuning_splits(model, part$data))
@@ -53,6 +63,9 @@ try_candidates.cuvette_svr <- function(model, folds, values, round) {
   candidates <- more_local_candidates(model, best, folds)
   c(refit_candidates(model, folds, values, round, candidates), found["record"])
 }
+
+#' @export
+try_candidates.cuvette_svm <- try_candidates.cuvette_svr
 
 # The `best` of a subsample, and the same with each fourfold gamma up to what all rows can bear. A
 # cost that suited a smooth model would make a local one slow and rough.
@@ -80,31 +93,50 @@ swarm_candidates <- function(model, folds, values, round) {
   }
   check_search_memory(nrow(inputs[[1]]), length(inputs), length(folds$splits), search)
   unit <- unitless_space(inputs[[1]])$unit
-  units <- c(1, 1, unit^2)
-  ranges <- svr_ranges(settings, values)
+  ranges <- svr_ranges(model, values)
+  units <- c(cost = 1, epsilon = 1, gamma = unit^2)[rownames(ranges)]
   iterations <- if (round == 1) search$iterations else ceiling(search$iterations / 5)
-  response <- standard_response(folds$data$y)
-  found <- svr_search_cpp(
-    lapply(inputs, function(x) unitless_space(x, unit)$x), without_last_digits(response$y),
-    folds$splits, settings$metric == "mae", log(pmax(signif(ranges * units, 10), 1e-300)),
-    search$particles, iterations, new_seed(), runtime("Tuning SVR")
-  )
+  # A model that was saved before a field of swarm() existed takes its default.
+  plan <- utils::modifyList(swarm(), c(search[names(search) != "iterations"], list(
+    ranges = log(pmax(signif(ranges * units, 10), 1e-300)), iterations = iterations,
+    seed = new_seed()
+  )))
+  run <- if (has_classes(model)) run_svm_swarm else run_svr_swarm
+  found <- run(model, lapply(inputs, function(x) unitless_space(x, unit)$x), folds, plan)
   if (all(is.na(found$scores))) {
     abort_input("No candidate could be solved; lower {.arg cost}.", "convergence")
   }
   # Rounding must neither move a given value nor leave a range.
   tried <- pmin(pmax(exp(found$positions) / units, ranges[, 1]), ranges[, 2])
-  tried <- matrix_columns(with_dimnames(t(tried), NULL, svr_settings))
+  tried <- matrix_columns(with_dimnames(t(tried), NULL, rownames(ranges)))
   table <- new_table(c(tried, list(
-    score = replace(response$y_scale * found$scores, is.na(found$scores), NA),
+    score = replace(found$scores, is.na(found$scores), NA),
     iteration = rep(seq_len(iterations), each = search$particles) + (round > 1) * search$iterations,
     particle = rep(seq_len(search$particles), iterations)
   )))
   list(
     candidates = lapply(tried[names(values)], `[`, !is.na(found$scores)),
-    predicted = response$y_center + response$y_scale * found$predictions,
+    predicted = found$predictions,
     record = list(search = table, rows = nrow(inputs[[1]]))
   )
+}
+
+run_svr_swarm <- function(model, inputs, folds, plan) {
+  response <- standard_response(folds$data$y)
+  found <- svr_search_cpp(
+    inputs, without_last_digits(response$y), folds$splits, model$settings$metric == "mae", plan,
+    runtime("Tuning SVR")
+  )
+  found$scores <- response$y_scale * found$scores
+  found$predictions <- response$y_center + response$y_scale * found$predictions
+  found
+}
+
+run_svm_swarm <- function(model, inputs, folds, plan) {
+  y <- folds$data$y
+  trials <- plan$particles * plan$iterations
+  check_memory(24 * trials * nlevels(y) * length(tested_rows(folds$splits)), "The search")
+  svm_search_cpp(inputs, as.integer(y), nlevels(y), folds$splits, plan, runtime("Tuning SVM"))
 }
 
 search_fields <- function(model, data, tuning) {
@@ -117,7 +149,7 @@ search_fields <- function(model, data, tuning) {
   }
   list(
     search = do.call(rbind, lapply(tuning$records, `[[`, "search")), search_rows = rows,
-    search_ranges = svr_ranges(model$settings, lapply(tuning$ranges, `[[`, "values"))
+    search_ranges = svr_ranges(model, lapply(tuning$ranges, `[[`, "values"))
   )
 }
 
@@ -131,6 +163,15 @@ subsample_rows <- function(group, size) {
   }
   rows <- sample.int(length(group))
   sort(union(utils::head(rows[!duplicated(group[rows])], 10), rows)[seq_len(size)])
+}
+
+# A rare class keeps up to 20 of its rows.
+with_every_class <- function(rows, y) {
+  if (!is.factor(y)) {
+    return(rows)
+  }
+  rare <- split(seq_along(y), y)[tabulate(y[rows], nlevels(y)) < 20]
+  sort(union(rows, unlist(lapply(rare, function(own) own[even_positions(length(own), 20)]))))
 }
 
 # `x` centered and divided by its `unit`, by default the root mean square distance between samples.
@@ -148,9 +189,10 @@ without_last_digits <- function(x) {
 }
 
 # A row of two limits for each setting; they are equal for one that is given.
-svr_ranges <- function(settings, values) {
-  ranges <- lapply(svr_settings, function(name) range(settings[[name]] %||% values[[name]]))
-  with_dimnames(do.call(rbind, ranges), svr_settings, c("lower", "upper"))
+svr_ranges <- function(model, values) {
+  names <- kernel_settings(model)
+  ranges <- lapply(names, function(name) range(model$settings[[name]] %||% values[[name]]))
+  with_dimnames(do.call(rbind, ranges), names, c("lower", "upper"))
 }
 
 # The distances, a kernel and a factorization for each thread, and two iterations' solutions.

@@ -29,6 +29,7 @@ model_input(
   groups = NULL,
   folds = NULL,
   transform = NULL,
+  prior = NULL,
   .response = "any",
   .gaps = FALSE,
   .call = rlang::caller_env()
@@ -71,6 +72,10 @@ By default they are found as \link{cuvette_model} describes; \code{FALSE} says t
 
 \item{transform}{For a numeric response: \code{"log"}, \code{"sqrt"}, \code{"inverse"}, a power between -5 and
 5, or \code{"box-cox"} to choose the power. See \link{cuvette_model}.}
+
+\item{prior}{For classes: how common each is among the samples to come. \code{NULL} or \code{"equal"}
+makes them count alike, \code{"proportional"} takes their shares in the training data, and positive
+numbers, named or in the order of the levels, are scaled to add up to 1.}
 
 \item{.response}{String: \code{"numeric"}, \code{"classes"}, \code{"any"} of the two, or \code{"none"}.}
 

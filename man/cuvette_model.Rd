@@ -29,6 +29,10 @@ By default they are found as \link{cuvette_model} describes; \code{FALSE} says t
 
 \item{transform}{For a numeric response: \code{"log"}, \code{"sqrt"}, \code{"inverse"}, a power between -5 and
 5, or \code{"box-cox"} to choose the power. See \link{cuvette_model}.}
+
+\item{prior}{For classes: how common each is among the samples to come. \code{NULL} or \code{"equal"}
+makes them count alike, \code{"proportional"} takes their shares in the training data, and positive
+numbers, named or in the order of the levels, are scaled to add up to 1.}
 }
 \description{
 The \verb{fit_*()} models share their input, their tuning, their validation and their methods. This
@@ -100,9 +104,11 @@ A response written as \verb{log(y) ~} stays on that scale, as in \code{\link[=lm
 
 \section{Classes}{
 
-Every class counts alike, however few samples it has: the rules use equal priors, and error
-rates are averaged over the classes. \code{predict(type = "prob")} gives probabilities under these
-priors. A class that lies in one group or one fold cannot be validated, and gets a warning.
+By default every class counts alike, however few samples it has: the rules use equal priors, and
+error rates are averaged over the classes. Another \code{prior} changes the probabilities, the classes
+that follow from them, and the weights of the classes in the error that tuning lowers. A class
+that lies in one group or one fold cannot be validated, and gets a warning. All classifiers share
+\link[=classifier_plots]{these plots}.
 }
 
 \section{Methods}{

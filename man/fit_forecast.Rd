@@ -109,9 +109,11 @@ review. \emph{International Journal of Forecasting} 16, 437-450.
 }
 \seealso{
 Other predictive models: 
+\code{\link{fit_lda}()},
 \code{\link{fit_mlp}()},
 \code{\link{fit_pcr}()},
 \code{\link{fit_pls}()},
+\code{\link{fit_svm}()},
 \code{\link{fit_svr}()}
 }
 \concept{predictive models}

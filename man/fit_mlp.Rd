@@ -21,6 +21,7 @@ fit_mlp(
   prep = NULL,
   scale = TRUE,
   transform = NULL,
+  prior = NULL,
   groups = NULL,
   folds = NULL
 )
@@ -74,6 +75,10 @@ by the square root of their standard deviation, and then all by one number.}
 
 \item{transform}{For a numeric response: \code{"log"}, \code{"sqrt"}, \code{"inverse"}, a power between -5 and
 5, or \code{"box-cox"} to choose the power. See \link{cuvette_model}.}
+
+\item{prior}{For classes: how common each is among the samples to come. \code{NULL} or \code{"equal"}
+makes them count alike, \code{"proportional"} takes their shares in the training data, and positive
+numbers, named or in the order of the levels, are scaled to add up to 1.}
 
 \item{groups}{A vector that marks replicates, or the name of a column that does, quoted or not.
 By default they are found as \link{cuvette_model} describes; \code{FALSE} says that there are none.}
@@ -154,8 +159,10 @@ Kingma DP, Ba J (2015). Adam: a method for stochastic optimization. arXiv:1412.6
 \seealso{
 Other predictive models: 
 \code{\link{fit_forecast}()},
+\code{\link{fit_lda}()},
 \code{\link{fit_pcr}()},
 \code{\link{fit_pls}()},
+\code{\link{fit_svm}()},
 \code{\link{fit_svr}()}
 }
 \concept{predictive models}

@@ -15,6 +15,7 @@ fit_pcr(
   prep = NULL,
   scale = FALSE,
   transform = NULL,
+  prior = NULL,
   groups = NULL,
   folds = NULL
 )
@@ -47,6 +48,10 @@ units; spectra are better left as they are.}
 
 \item{transform}{For a numeric response: \code{"log"}, \code{"sqrt"}, \code{"inverse"}, a power between -5 and
 5, or \code{"box-cox"} to choose the power. See \link{cuvette_model}.}
+
+\item{prior}{For classes: how common each is among the samples to come. \code{NULL} or \code{"equal"}
+makes them count alike, \code{"proportional"} takes their shares in the training data, and positive
+numbers, named or in the order of the levels, are scaled to add up to 1.}
 
 \item{groups}{A vector that marks replicates, or the name of a column that does, quoted or not.
 By default they are found as \link{cuvette_model} describes; \code{FALSE} says that there are none.}
@@ -89,8 +94,10 @@ Massy WF (1965). Principal components regression in exploratory statistical rese
 \seealso{
 Other predictive models: 
 \code{\link{fit_forecast}()},
+\code{\link{fit_lda}()},
 \code{\link{fit_mlp}()},
 \code{\link{fit_pls}()},
+\code{\link{fit_svm}()},
 \code{\link{fit_svr}()}
 }
 \concept{predictive models}

@@ -14,6 +14,7 @@ fit_ppf(
   max_ncomp = NULL,
   prep = NULL,
   scale = FALSE,
+  prior = NULL,
   groups = NULL,
   folds = NULL
 )
@@ -42,6 +43,10 @@ rows and repeated on new ones.}
 
 \item{scale}{Logical: autoscale the predictors after \code{prep}? Use it when they have different
 units; spectra are better left as they are.}
+
+\item{prior}{For classes: how common each is among the samples to come. \code{NULL} or \code{"equal"}
+makes them count alike, \code{"proportional"} takes their shares in the training data, and positive
+numbers, named or in the order of the levels, are scaled to add up to 1.}
 
 \item{groups}{A vector that marks replicates, or the name of a column that does, quoted or not.
 By default they are found as \link{cuvette_model} describes; \code{FALSE} says that there are none.}

@@ -120,8 +120,10 @@ training support vector machines. \emph{Journal of Machine Learning Research} 6,
 \seealso{
 Other predictive models: 
 \code{\link{fit_forecast}()},
+\code{\link{fit_lda}()},
 \code{\link{fit_mlp}()},
 \code{\link{fit_pcr}()},
-\code{\link{fit_pls}()}
+\code{\link{fit_pls}()},
+\code{\link{fit_svm}()}
 }
 \concept{predictive models}

@@ -2,7 +2,7 @@
 % Please edit documentation in R/svr-swarm.R
 \name{swarm}
 \alias{swarm}
-\title{Set up the search for SVR's settings}
+\title{Set up the search for the settings of SVR and SVM}
 \usage{
 swarm(
   particles = 20,
@@ -10,7 +10,10 @@ swarm(
   cost = c(0.01, 10000),
   epsilon = c(0.01, 1),
   gamma = NULL,
-  max_rows = 1000
+  max_rows = 1000,
+  inertia = c(0.7, 0.4),
+  own_pull = 2,
+  swarm_pull = 2
 )
 }
 \arguments{
@@ -32,13 +35,19 @@ subsample, and says so. More rows can bear a more local model, so its choice is 
 against higher values of gamma on all rows. Replicates are sampled as whole groups, unless one
 holds over a twentieth of \code{max_rows}, and never part in a fold. The time grows with at least
 the square of this number.}
+
+\item{inertia}{One or two numbers from 0 to 2: the share of its speed that a particle keeps. With
+two, it changes evenly from the first to the second. More inertia explores more.}
+
+\item{own_pull, swarm_pull}{Numbers from 0 to 10: how strongly a particle is drawn to its own best
+place, and to that of the swarm. They are often called c1 and c2.}
 }
 \value{
-A list of class \code{cuvette_swarm}, for the \code{search} argument of \code{\link[=fit_svr]{fit_svr()}}.
+A list of class \code{cuvette_swarm}, for the \code{search} of \code{\link[=fit_svr]{fit_svr()}} and \code{\link[=fit_svm]{fit_svm()}}.
 }
 \description{
-\code{\link[=fit_svr]{fit_svr()}} chooses its cost, epsilon and gamma by a particle swarm. Use \code{swarm()} to make that
-search quicker or more thorough, or to set its ranges.
+\code{\link[=fit_svr]{fit_svr()}} chooses its cost, epsilon and gamma by a particle swarm, and \code{\link[=fit_svm]{fit_svm()}} its cost and
+gamma. Use \code{swarm()} to make that search quicker or more thorough, or to set its ranges.
 }
 \details{
 If the best candidate lies at the edge of a range that you did not give, a shorter search follows
@@ -47,11 +56,11 @@ Its best is taken only if that lowers the error by 2\%.
 
 Each particle is a candidate, scored by cross-validation on the same folds as all the others.
 The particles start on a Latin hypercube over the logarithms of the ranges, and move by
-\code{v <- w * v + 2 * r1 * (own_best - x) + 2 * r2 * (swarm_best - x)}, with r1 and r2 uniform
-between 0 and 1. The inertia w falls from 0.7 to 0.4. A move spans at most a quarter of a
-range, and a particle that meets a limit stops there and turns back at half speed.
+\code{v <- inertia * v + own_pull * r1 * (own_best - x) + swarm_pull * r2 * (swarm_best - x)}, with r1
+and r2 uniform between 0 and 1. A move spans at most a quarter of a range, and a particle that
+meets a limit stops there and turns back at half speed.
 
-A candidate is dropped as soon as its errors on some folds exceed those of its particle's best
+SVR drops a candidate as soon as its errors on some folds exceed those of its particle's best
 on all of them. That saves time and never changes the result.
 }
 \examples{

@@ -1122,20 +1122,75 @@ BEGIN_RCPP
 END_RCPP
 }
 // svr_search_cpp
-Rcpp::List svr_search_cpp(const Rcpp::List& x, const Rcpp::NumericVector& y, const Rcpp::List& splits, bool absolute, const Rcpp::NumericMatrix& ranges, int particles, int iterations, int seed, const Rcpp::List& settings);
-RcppExport SEXP _cuvette_svr_search_cpp(SEXP xSEXP, SEXP ySEXP, SEXP splitsSEXP, SEXP absoluteSEXP, SEXP rangesSEXP, SEXP particlesSEXP, SEXP iterationsSEXP, SEXP seedSEXP, SEXP settingsSEXP) {
+Rcpp::List svr_search_cpp(const Rcpp::List& x, const Rcpp::NumericVector& y, const Rcpp::List& splits, bool absolute, const Rcpp::List& swarm, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_svr_search_cpp(SEXP xSEXP, SEXP ySEXP, SEXP splitsSEXP, SEXP absoluteSEXP, SEXP swarmSEXP, SEXP settingsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type y(ySEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type splits(splitsSEXP);
     Rcpp::traits::input_parameter< bool >::type absolute(absoluteSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type ranges(rangesSEXP);
-    Rcpp::traits::input_parameter< int >::type particles(particlesSEXP);
-    Rcpp::traits::input_parameter< int >::type iterations(iterationsSEXP);
-    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type swarm(swarmSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(svr_search_cpp(x, y, splits, absolute, ranges, particles, iterations, seed, settings));
+    rcpp_result_gen = Rcpp::wrap(svr_search_cpp(x, y, splits, absolute, swarm, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// svm_search_cpp
+Rcpp::List svm_search_cpp(const Rcpp::List& x, SEXP classes, int count, const Rcpp::List& splits, const Rcpp::List& swarm, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_svm_search_cpp(SEXP xSEXP, SEXP classesSEXP, SEXP countSEXP, SEXP splitsSEXP, SEXP swarmSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type splits(splitsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type swarm(swarmSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(svm_search_cpp(x, classes, count, splits, swarm, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// svm_fit_cpp
+Rcpp::List svm_fit_cpp(const Rcpp::NumericMatrix& x, SEXP classes, int count, const Rcpp::List& splits, double cost, double gamma, double tolerance, double cache_bytes, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_svm_fit_cpp(SEXP xSEXP, SEXP classesSEXP, SEXP countSEXP, SEXP splitsSEXP, SEXP costSEXP, SEXP gammaSEXP, SEXP toleranceSEXP, SEXP cache_bytesSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type classes(classesSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type splits(splitsSEXP);
+    Rcpp::traits::input_parameter< double >::type cost(costSEXP);
+    Rcpp::traits::input_parameter< double >::type gamma(gammaSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    Rcpp::traits::input_parameter< double >::type cache_bytes(cache_bytesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(svm_fit_cpp(x, classes, count, splits, cost, gamma, tolerance, cache_bytes, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// svm_expansions_cpp
+Rcpp::NumericMatrix svm_expansions_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& support, const Rcpp::NumericMatrix& beta, double gamma, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_svm_expansions_cpp(SEXP xSEXP, SEXP supportSEXP, SEXP betaSEXP, SEXP gammaSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type support(supportSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type beta(betaSEXP);
+    Rcpp::traits::input_parameter< double >::type gamma(gammaSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(svm_expansions_cpp(x, support, beta, gamma, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// couple_pairs_cpp
+Rcpp::NumericMatrix couple_pairs_cpp(const Rcpp::NumericMatrix& logits, int count);
+RcppExport SEXP _cuvette_couple_pairs_cpp(SEXP logitsSEXP, SEXP countSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type logits(logitsSEXP);
+    Rcpp::traits::input_parameter< int >::type count(countSEXP);
+    rcpp_result_gen = Rcpp::wrap(couple_pairs_cpp(logits, count));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1243,7 +1298,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_desirability_cpp", (DL_FUNC) &_cuvette_desirability_cpp, 2},
     {"_cuvette_svr_fit_cpp", (DL_FUNC) &_cuvette_svr_fit_cpp, 8},
     {"_cuvette_svr_predict_cpp", (DL_FUNC) &_cuvette_svr_predict_cpp, 6},
-    {"_cuvette_svr_search_cpp", (DL_FUNC) &_cuvette_svr_search_cpp, 9},
+    {"_cuvette_svr_search_cpp", (DL_FUNC) &_cuvette_svr_search_cpp, 6},
+    {"_cuvette_svm_search_cpp", (DL_FUNC) &_cuvette_svm_search_cpp, 6},
+    {"_cuvette_svm_fit_cpp", (DL_FUNC) &_cuvette_svm_fit_cpp, 9},
+    {"_cuvette_svm_expansions_cpp", (DL_FUNC) &_cuvette_svm_expansions_cpp, 5},
+    {"_cuvette_couple_pairs_cpp", (DL_FUNC) &_cuvette_couple_pairs_cpp, 2},
     {"_cuvette_nearest_distances_cpp", (DL_FUNC) &_cuvette_nearest_distances_cpp, 5},
     {NULL, NULL, 0}
 };

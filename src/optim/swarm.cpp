@@ -13,9 +13,6 @@
 namespace cuvette {
 namespace {
 
-constexpr double kAcceleration = 2;
-constexpr double kFirstInertia = 0.7;
-constexpr double kLastInertia = 0.4;
 constexpr double kLongestMove = 0.25;
 constexpr double kRebound = -0.5;
 
@@ -56,7 +53,8 @@ class Swarm {
         const double own = random_.uniform() * (best_position_(k, i) - x);
         const double social = random_.uniform() * (best_position_(k, leader_) - x);
         const double limit = kLongestMove * width(k);
-        v = std::clamp(inertia * v + kAcceleration * (own + social), -limit, limit);
+        const double pull = settings_.own_pull * own + settings_.swarm_pull * social;
+        v = std::clamp(inertia * v + pull, -limit, limit);
         const double target = x + v;
         x = inside(k, target);
         if (x != target) v *= kRebound;
@@ -124,7 +122,8 @@ SwarmResult minimize_by_swarm(const SwarmObjective& objective, const SwarmSettin
   runtime.expect(trials);
   for (int iteration = 0; iteration < settings.iterations; ++iteration) {
     const double elapsed = static_cast<double>(iteration) / settings.iterations;
-    if (iteration > 0) swarm.move(kFirstInertia + elapsed * (kLastInertia - kFirstInertia));
+    const double change = settings.last_inertia - settings.first_inertia;
+    if (iteration > 0) swarm.move(settings.first_inertia + elapsed * change);
     positions.middleCols(iteration * particles, particles) = swarm.positions();
     double* const latest = values.data() + iteration * particles;
     const std::vector<int> order = running_order(swarm, settings, iteration);

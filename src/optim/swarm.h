@@ -8,10 +8,10 @@
 
 // Particle swarm minimization over a box (Kennedy and Eberhart 1995). Each particle moves by
 //
-//   v <- w v + 2 r1 (own best - x) + 2 r2 (swarm's best - x),   x <- x + v,
+//   v <- w v + c1 r1 (own best - x) + c2 r2 (swarm's best - x),   x <- x + v,
 //
-// with r1 and r2 uniform on [0, 1]. The inertia w falls linearly from 0.7 to 0.4, near which a
-// swarm with these accelerations contracts fastest. A move spans at most a quarter of the box, and
+// with r1 and r2 uniform on [0, 1]. The inertia w changes linearly, by default down to 0.4, near
+// which a swarm with pulls c of 2 contracts fastest. A move spans at most a quarter of the box, and
 // a particle that meets a wall stops on it and turns back at half speed.
 namespace cuvette {
 
@@ -32,6 +32,10 @@ struct SwarmSettings {
   Vector upper;  // d
   int particles = 20;
   int iterations = 50;  // the first evaluates the starting positions
+  double first_inertia = 0.7;
+  double last_inertia = 0.4;
+  double own_pull = 2;
+  double swarm_pull = 2;
   std::uint64_t seed = 0;
   Matrix starts;          // d x any, for the first particles; the rest start on a Latin hypercube
   double work = 0;        // operations per trial, as in parallel_for(); 0 starts no thread

@@ -1,6 +1,7 @@
 #include "svr/kernel.h"
 
 #include <algorithm>
+#include <stdexcept>
 
 #include "linalg/radial.h"
 #include "linalg/tiles.h"
@@ -26,6 +27,28 @@ void add_expansion(const MatrixIn& x, const MatrixIn& centers, const double* wei
     }
     add_columns(terms, 0, size, sum + tile.row);
   });
+}
+
+Matrix expansions(const MatrixIn& x, const MatrixIn& centers, const MatrixIn& weights, double gamma,
+                  Runtime& runtime) {
+  if (x.cols() != centers.cols() || centers.rows() != weights.rows()) {
+    throw std::invalid_argument("svr::expansions: the dimensions do not agree");
+  }
+  Matrix sums = Matrix::Zero(padded(x.rows()), weights.cols());
+  for_each_tile(x, centers, runtime, [&](const Tile& tile) {
+    const Index size = padded(tile.rows);
+    rbf(tile.data, gamma, size * tile.cols, tile.data);
+    std::vector<Term> terms;
+    for (Index c = 0; c < weights.cols(); ++c) {
+      terms.clear();
+      for (Index j = 0; j < tile.cols; ++j) {
+        const double weight = weights(tile.col + j, c);
+        if (weight != 0) terms.push_back({tile.column(j), weight});
+      }
+      add_columns(terms, 0, size, &sums(tile.row, c));
+    }
+  });
+  return sums.topRows(x.rows());
 }
 
 }  // namespace cuvette::svr

@@ -17,4 +17,8 @@ void pairwise_distances(const MatrixIn& x, Buffer& distances, Runtime& runtime);
 void add_expansion(const MatrixIn& x, const MatrixIn& centers, const double* weights, double gamma,
                    double* sum, Runtime& runtime, const std::vector<double*>& keep = {});
 
+// The same sums for each column of `weights`, most of whose entries may be zero.
+Matrix expansions(const MatrixIn& x, const MatrixIn& centers, const MatrixIn& weights, double gamma,
+                  Runtime& runtime);
+
 }  // namespace cuvette::svr

@@ -29,30 +29,6 @@ struct Workspace {
   Vector predictions;
 };
 
-// Makes the coefficients of these rows sum to zero, through the free ones if they have the room.
-void balance(Dual& dual, const std::vector<int>& rows) {
-  double excess = 0;
-  for (const int i : rows) excess += dual.beta[i];
-  const Loss& loss = dual.loss;
-  const auto room = [&](double beta) {
-    if (!loss.is_free(beta)) return 0.0;
-    return (excess > 0 ? loss.floor(beta) : loss.ceiling(beta)) - beta;
-  };
-  double total = 0;
-  for (const int i : rows) total += room(dual.beta[i]);
-  if (std::abs(total) > std::abs(excess)) {
-    const double share = -excess / total;
-    for (const int i : rows) dual.set(i, dual.beta[i] + share * room(dual.beta[i]));
-    return;
-  }
-  for (const int i : rows) {
-    if (dual.beta[i] * excess <= 0) continue;
-    const double cut = std::clamp(dual.beta[i], -std::abs(excess), std::abs(excess));
-    dual.set(i, dual.beta[i] - cut);
-    excess -= cut;
-  }
-}
-
 class Scorer {
  public:
   Scorer(const std::vector<MatrixIn>& x, const VectorIn& y, const std::vector<Split>& splits,
@@ -152,14 +128,7 @@ class Scorer {
   void start_from(const Solution* start, std::size_t s, Dual& dual) const {
     for (const int i : training_[s])
       dual.set(i, start == nullptr ? 0 : start->share[i] * dual.loss.cost);
-    balance(dual, training_[s]);
-    std::vector<Term> terms;
-    terms.reserve(n_);
-    for (const int i : training_[s]) {
-      if (dual.beta[i] != 0) terms.push_back({dual.column(i), -dual.beta[i]});
-    }
-    std::copy_n(y_.data(), n_, dual.residual.data());
-    dual.add_to_residual(terms);
+    make_feasible(dual, training_[s], y_.data());
   }
 
   // The residuals of the rows left out were kept up to date with the rest.
@@ -213,14 +182,19 @@ class Scorer {
 
 }  // namespace
 
+void check_search(const std::vector<MatrixIn>& x, Index rows, const std::vector<Split>& splits) {
+  const auto fits = [&](const MatrixIn& own) { return own.rows() == rows; };
+  if (splits.empty() || (x.size() != 1 && x.size() != splits.size()) ||
+      !std::all_of(x.begin(), x.end(), fits)) {
+    throw std::invalid_argument("svr::search: need a response for each row, and splits");
+  }
+}
+
 SearchResult search(const std::vector<MatrixIn>& x, const VectorIn& y,
                     const std::vector<Split>& splits, Metric metric, SwarmSettings swarm,
                     Runtime& runtime) {
-  const auto fits = [&](const MatrixIn& own) { return own.rows() == y.size(); };
-  if (splits.empty() || (x.size() != 1 && x.size() != splits.size()) ||
-      !std::all_of(x.begin(), x.end(), fits) || swarm.lower.size() != 3) {
-    throw std::invalid_argument("svr::search: need a response for each row, splits and 3 ranges");
-  }
+  check_search(x, y.size(), splits);
+  if (swarm.lower.size() != 3) throw std::invalid_argument("svr::search: need 3 ranges");
   Scorer scorer(x, y, splits, metric, swarm, runtime);
   swarm.work = 10 * work_of(y.size(), y.size(), static_cast<Index>(splits.size()));
   if (runtime.threads() > 1) {

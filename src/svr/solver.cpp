@@ -1,5 +1,6 @@
 #include "svr/solver.h"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -34,7 +35,42 @@ void run_smo_while_it_pays(Dual& dual, double tolerance, Runtime& runtime) {
   }
 }
 
+// Makes the coefficients of these rows sum to zero, through the free ones if they have the room.
+void balance(Dual& dual, const std::vector<int>& rows) {
+  double excess = 0;
+  for (const int i : rows) excess += dual.beta[i];
+  const Loss& loss = dual.loss;
+  const auto room = [&](double beta) {
+    if (!loss.is_free(beta)) return 0.0;
+    return (excess > 0 ? loss.floor(beta) : loss.ceiling(beta)) - beta;
+  };
+  double total = 0;
+  for (const int i : rows) total += room(dual.beta[i]);
+  if (std::abs(total) > std::abs(excess)) {
+    const double share = -excess / total;
+    for (const int i : rows) dual.set(i, dual.beta[i] + share * room(dual.beta[i]));
+    return;
+  }
+  for (const int i : rows) {
+    if (dual.beta[i] * excess <= 0) continue;
+    const double cut = std::clamp(dual.beta[i], -std::abs(excess), std::abs(excess));
+    dual.set(i, dual.beta[i] - cut);
+    excess -= cut;
+  }
+}
+
 }  // namespace
+
+void make_feasible(Dual& dual, const std::vector<int>& rows, const double* y) {
+  balance(dual, rows);
+  std::vector<Term> terms;
+  terms.reserve(rows.size());
+  for (const int i : rows) {
+    if (dual.beta[i] != 0) terms.push_back({dual.column(i), -dual.beta[i]});
+  }
+  std::copy_n(y, dual.size, dual.residual.data());
+  dual.add_to_residual(terms);
+}
 
 bool solve(Dual& dual, ActiveSet& active_set, double tolerance, Runtime& runtime) {
   run_smo_while_it_pays(dual, tolerance, runtime);

@@ -20,3 +20,18 @@ test_that("the swarm stays in its ranges and ends at least as low as a grid", {
   visited <- quick_svr(d$x, d$y, search = search)$search
   expect_true(all(visited$cost >= 1, visited$cost <= 1000, visited$gamma >= 0.01))
 })
+
+test_that("the inertia and the pulls move the particles", {
+  places <- function(...) {
+    search <- swarm(4, 3, c(1, 100), gamma = c(0.01, 1), ...)
+    fit <- suppressWarnings(fit_svr(mpg ~ ., mtcars, epsilon = 0.1, search = search, seed = 1))
+    matrix(fit$search$cost, 4)
+  }
+  still <- places(inertia = 0, swarm_pull = 0)
+  expect_equal(still[, 3], still[, 1])
+  drawn <- places(inertia = 0, own_pull = 0, swarm_pull = 1)
+  expect_lt(stats::sd(log(drawn[, 3])), stats::sd(log(drawn[, 1])))
+  expect_false(identical(places(own_pull = 0.5, inertia = 1), places(inertia = 1)))
+  expect_error(swarm(inertia = c(1, NA)), "inertia")
+  expect_error(swarm(own_pull = -1), "own_pull")
+})

@@ -5,6 +5,11 @@ engine_search.cuvette_ppf <- function(model, data, size) {
   ncomp_search(model, data, size, c(20, 80))
 }
 
+#' @export
+engine_search.cuvette_lda <- function(model, data, size) {
+  if (reduces_variables(model, data)) engine_search.cuvette_ppf(model, data, size)
+}
+
 # Where it pays, the folds take their components from cross products that are formed once.
 #' @export
 try_candidates.cuvette_ppf <- function(model, folds, values, round) {
@@ -16,6 +21,9 @@ try_candidates.cuvette_ppf <- function(model, folds, values, round) {
   }
   refit_candidates(model, folds, values, round)
 }
+
+#' @export
+try_candidates.cuvette_lda <- try_candidates.cuvette_ppf
 
 # As far as the fold has scores to give.
 #' @export
@@ -32,4 +40,12 @@ predict_candidates.cuvette_ppf <- function(model, fold, candidates, split) {
   counts <- candidates$ncomp[candidates$ncomp <= max(candidates$ncomp[1], ncol(rule$means))]
   columns <- output_columns(pmin(counts, ncol(rule$means)), nlevels(model$y))
   class_probabilities_cpp(rule, test, runtime())[, columns, drop = FALSE]
+}
+
+#' @export
+predict_candidates.cuvette_lda <- function(model, fold, candidates, split) {
+  if (length(candidates) == 0) {
+    return(NextMethod())
+  }
+  predict_candidates.cuvette_ppf(model, fold, candidates, split)
 }

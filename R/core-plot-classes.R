@@ -1,0 +1,178 @@
+#' Plots of every classifier
+#'
+#' A model of classes, and the [validation][cross_validate] of such models, has these plot types.
+#'
+#' * `"confusion"`, also called `"predicted"`, draws the confusion table as [prediction_errors()]
+#'   prints it: a row for each observed class, and a column for each predicted one. A cell is shaded
+#'   by its share of the row.
+#' * `"roc"` draws, for each class against the rest, the sensitivity against the share of false
+#'   alarms as the threshold on its probability falls. The legend gives the area under the curve.
+#'   Of two classes it draws the second.
+#' * `"calibration"` sorts the probabilities into `bins` ranges of equal width, and draws how
+#'   often the class was the true one against its mean probability. Points on the diagonal mean that
+#'   the probabilities can be taken at their word. Samples are weighted so that the classes are as
+#'   common as the model's `prior` says.
+#'
+#' A model's ROC and calibration plots show held-out samples, since training samples flatter it. If
+#' the model has none from its tuning, it is cross-validated first. Give `newdata`, with the true
+#' classes, to show a test set instead.
+#'
+#' @examples
+#' fit <- fit_lda(Species ~ Sepal.Length + Sepal.Width, iris)
+#' plot(fit, type = "roc")
+#' plot(cross_validate(fit), type = "confusion")
+#' @name classifier_plots
+NULL
+
+class_plot_types <- function(object) {
+  list(
+    confusion = plot_fitted,
+    roc = function(object, newdata = NULL) plot_roc(tested_samples(object, newdata)),
+    calibration = function(object, newdata = NULL, bins = 10) {
+      priors <- list(object$settings[["prior"]])
+      plot_calibration(tested_samples(object, newdata), bins, priors, object$outcome$names)
+    }
+  )
+}
+
+validation_class_plots <- list(
+  confusion = function(object) plot_validation_predicted(object),
+  roc = function(object) plot_roc(object$predictions),
+  calibration = function(object, bins = 10) {
+    plot_calibration(object$predictions, bins, object[["priors"]])
+  }
+)
+
+# The prediction_table() of samples that the model was not fitted to.
+tested_samples <- function(model, newdata) {
+  if (is.null(newdata) && is.null(model$held_out$values)) {
+    table <- quietly(cross_validate(model, seed = model$seed))$predictions
+    return(replace(table, "model", "Cross-validated"))
+  }
+  table <- predicted_sets(model, newdata)
+  table[table$model == table$model[nrow(table)], ]
+}
+
+# A list of tables as one, with their names as the `model`. The last may have further classes.
+stack_sets <- function(sets) {
+  classes <- colnames(sets[[length(sets)]][["prob"]])
+  sets <- lapply(sets, function(set) {
+    if (length(classes) > NCOL(set[["prob"]])) {
+      set <- prediction_table(factor(set$observed, classes), set$prob)
+    }
+    set
+  })
+  table <- do.call(rbind, unname(sets))
+  table$model <- rep(names(sets), vapply(sets, nrow, 1L))
+  table
+}
+
+plot_confusion <- function(table) {
+  counts <- table(table[c("observed", "predicted", "panel")])
+  cells <- cbind(as.data.frame(counts), share = as.vector(proportions(counts, c(1, 3))))
+  cells <- cells[cells$Freq > 0, ]
+  many <- nlevels(table$observed) > 12
+  labels <- function(classes) shorten(classes, if (many) 18 else 28)
+  ggplot2::ggplot(cells, ggplot2::aes(.data$predicted, .data$observed)) +
+    ggplot2::geom_tile(ggplot2::aes(fill = .data$share), show.legend = FALSE) +
+    ggplot2::geom_text(ggplot2::aes(label = .data$Freq), size = if (many) 2 else 3.5) +
+    ggplot2::scale_fill_gradient(low = "#E3F1FA", high = palette_colors[6], limits = c(0, 1)) +
+    ggplot2::scale_x_discrete(
+      drop = FALSE, labels = labels, guide = ggplot2::guide_axis(angle = if (many) 90 else 30)
+    ) +
+    ggplot2::scale_y_discrete(drop = FALSE, labels = labels, limits = rev) +
+    (if (many) ggplot2::theme(axis.text = ggplot2::element_text(size = 6))) +
+    facet_if_several(cells$panel, "panel") +
+    ggplot2::labs(x = "Predicted class", y = "Observed class")
+}
+
+# Tied probabilities are passed in one step, so that the area is that of mean_auc().
+roc_points <- function(member, prob) {
+  order <- order(-prob)
+  last <- !duplicated(prob[order], fromLast = TRUE)
+  rate <- function(counted) c(0, cumsum(counted[order])[last]) / sum(counted)
+  curve <- list(false_alarms = rate(!member), sensitivity = rate(member))
+  heights <- curve$sensitivity[-1] - steps_of(curve$sensitivity) / 2
+  new_table(c(curve, list(auc = rep(sum(steps_of(curve$false_alarms) * heights), sum(last) + 1))))
+}
+
+plot_roc <- function(table) {
+  found <- tabulate(table$observed, nlevels(table$observed)) > 0
+  if (sum(found) < 2) {
+    abort_input("A ROC curve needs samples of at least two classes.", "classes", NULL)
+  }
+  classes <- levels(table$observed)[if (length(found) == 2) 2 else found]
+  models <- unique(table$model)
+  curves <- do.call(rbind, Map(function(model, class) {
+    own <- table[table$model == model, ]
+    cbind(model = model, class = class, roc_points(own$observed == class, own$prob[, class]))
+  }, rep(models, each = length(classes)), classes, USE.NAMES = FALSE))
+  # Models are compared within a panel, so there is one for each class.
+  by_model <- length(models) > 1
+  name <- if (by_model) curves$model else curves$class
+  panels <- by_model && length(classes) > 1
+  with_area <- sprintf("%s: %.3f", name, curves$auc)
+  curves$line <- in_given_order(if (panels) name else with_area)
+  curves$class <- in_given_order(curves$class)
+  ggplot2::ggplot(curves, ggplot2::aes(.data$false_alarms, .data$sensitivity)) +
+    geom_guide(ggplot2::geom_abline) +
+    ggplot2::geom_path(ggplot2::aes(color = .data$line)) +
+    ggplot2::scale_color_manual(values = group_colors(levels(curves$line))) +
+    (if (panels) facet_if_several(curves$class, "class")) +
+    (if (nlevels(curves$line) > 12) compact_legend()) +
+    unit_square() +
+    ggplot2::labs(
+      x = "False alarms (1 - specificity)", y = "Sensitivity", color = if (!panels) "AUC",
+      subtitle = if (!by_model) models else if (!panels) paste("Finding", shorten(classes))
+    )
+}
+
+unit_square <- function() {
+  marks <- c(0, 0.25, 0.5, 0.75, 1)
+  list(
+    ggplot2::scale_x_continuous(breaks = marks, labels = as.character),
+    ggplot2::scale_y_continuous(breaks = marks, labels = as.character),
+    ggplot2::coord_fixed(xlim = c(0, 1), ylim = c(0, 1))
+  )
+}
+
+# The probabilities of all classes are pooled. `count` is what the weighted values are worth.
+calibration_points <- function(table, bins, prior, known) {
+  table <- table[table$observed %in% known, ]
+  y <- table$observed
+  sizes <- tabulate(y, nlevels(y))
+  weights <- if (is.character(prior)) sizes else prior[levels(y)] %||% 1
+  k <- if (nlevels(y) == 2) 2 else seq_len(nlevels(y))
+  prob <- as.vector(table$prob[, k])
+  member <- as.vector(response_matrix(y)[, k])
+  weight <- rep((weights / sizes)[as.integer(y)], length(k))
+  sums <- rowsum(weight * cbind(1, prob, member, weight), pmin(floor(prob * bins), bins - 1))
+  new_table(list(
+    model = rep(table$model[1], nrow(sums)), predicted = sums[, 2] / sums[, 1],
+    observed = sums[, 3] / sums[, 1], count = sums[, 1]^2 / sums[, 4]
+  ))
+}
+
+# `priors` has an element for each model.
+plot_calibration <- function(table, bins, priors, known = levels(table$observed)) {
+  bins <- check_count(bins, 2, 100, call = NULL)
+  sets <- split(table, in_given_order(table$model))
+  points <- do.call(rbind, unname(Map(
+    calibration_points, sets, bins, priors %||% list(NULL), list(known)
+  )))
+  hits <- points$count * points$observed
+  points$low <- pmin(points$observed, stats::qbeta(0.025, hits + 0.5, points$count - hits + 0.5))
+  points$high <- pmax(points$observed, stats::qbeta(0.975, hits + 0.5, points$count - hits + 0.5))
+  points$model <- in_given_order(points$model)
+  class <- if (nlevels(table$observed) == 2) shorten(levels(table$observed)[2]) else "a class"
+  ggplot2::ggplot(points, ggplot2::aes(.data$predicted, .data$observed)) +
+    geom_guide(ggplot2::geom_abline) +
+    ggplot2::geom_linerange(ggplot2::aes(ymin = .data$low, ymax = .data$high), color = "gray70") +
+    geom_samples(nrow(points)) +
+    facet_if_several(points$model, "model") +
+    unit_square() +
+    ggplot2::labs(
+      x = paste("Predicted probability of", class), y = "Observed share",
+      subtitle = paste0(if (length(sets) == 1) paste0(names(sets), ". "), "Bars: 95% intervals.")
+    )
+}
