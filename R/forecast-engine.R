@@ -5,8 +5,11 @@
 #' @export
 engine_search.cuvette_forecast <- function(model, data, size) {
   if (is.null(model$settings$lags)) {
-    longest <- ncol(data$x) %/% length(model$blueprint$series$variables)
-    limited <- longest == model$settings$max_lags && longest > 1
+    variables <- length(model$blueprint$series$variables)
+    longest <- (ncol(data$x) - extra_inputs(model)) %/% variables
+    # A season uses all of a window that just spans it, which is no sign that it is too short.
+    seasonal <- longest > 10 && longest == season_length(model$blueprint$series) + 2
+    limited <- longest == model$settings$max_lags && longest > 1 && !seasonal
     range <- new_range(seq_len(longest), advice = if (limited) c(more = "Raise {.arg max_lags}."))
     new_search(list(lags = range), "rmse", tolerance = 0.001)
   }
@@ -63,19 +66,40 @@ folds_for_window <- function(model, data, lags) {
   folds
 }
 
-first_lags <- function(model, x, lags) {
-  x[, seq_len(lags * length(model$blueprint$series$variables)), drop = FALSE]
+# How many columns follow the window in window_inputs().
+extra_inputs <- function(model) {
+  length(columns_known_ahead(model)) + isTRUE(model$settings[["linear_path"]])
+}
+
+first_lags <- function(model, x, lags, extras = TRUE) {
+  window <- seq_len(lags * length(model$blueprint$series$variables))
+  x[, c(window, if (extras) utils::tail(seq_len(ncol(x)), extra_inputs(model))), drop = FALSE]
 }
 
 fit_learner <- function(model, x, y) {
   settings <- model$settings
-  fitter <- forecast_fitter(settings$method)
-  rlang::inject(fitter(x, y, !!!settings$arguments, groups = FALSE, folds = settings$folds))
+  if (!isTRUE(settings[["linear_path"]])) {
+    return(fit_plain(settings$method, x, y, settings$arguments, settings$folds))
+  }
+  linear <- fit_autoregression(x, y, settings)
+  if (settings$method == "linear" || (settings$method == "auto" && !shows_curvature(linear))) {
+    return(linear)
+  }
+  if (settings$method != "auto") {
+    return(with_curve(linear, settings))
+  }
+  curved <- quietly(with_curve(linear, settings))
+  if (curve_is_better(curved, linear)) curved else linear
+}
+
+fit_plain <- function(method, x, y, arguments, folds) {
+  fitter <- forecast_fitter(method)
+  rlang::inject(fitter(x, y, !!!arguments, groups = FALSE, folds = folds))
 }
 
 #' @export
 engine_predict.cuvette_forecast <- function(model, x) {
-  predict_matrix(model$model, first_lags(model, x, model$lags))
+  forecast_values(model, forecast_outputs(model, first_lags(model, x, model$lags)))
 }
 
 #' @export

@@ -15,7 +15,7 @@ rolling_forecasts <- function(model) {
   simple <- take_rows(simple, match(held$rows, tested_rows(splits)))
   list(
     tested = held$rows, observed = y[held$rows],
-    predicted = cbind(model = outcome_values(learner$outcome, held$outputs)[, 1], simple)
+    predicted = cbind(model = forecast_values(model, held$outputs[, 1]), simple)
   )
 }
 
@@ -24,7 +24,9 @@ find_part.cuvette_forecast <- function(model, part) {
   switch(part,
     skill = forecast_skill(model),
     covariates = covariate_model(model),
-    shocks = forecast_shocks(model)
+    shocks = forecast_shocks(model),
+    noise = forecast_noise(model),
+    reference = linear_reference(model)
   )
 }
 
@@ -42,8 +44,6 @@ forecast_skill <- function(model) {
 headline.cuvette_forecast <- function(x) {
   blueprint <- x$blueprint$series
   learner <- x$model
-  settings <- lapply(chosen_settings(learner), format_number)
-  settings <- paste(names(settings), "=", vapply(settings, paste, "", collapse = "-"))
   c(
     paste(c(
       paste("Forecast of", blueprint$variables[1], "from the last", counted(x$lags, "value")),
@@ -53,15 +53,35 @@ headline.cuvette_forecast <- function(x) {
     if (length(blueprint$variables) > 1) {
       paste0("Covariates: ", toString(blueprint$variables[-1], width = 200), ".")
     },
+    if (!is.null(blueprint[["known"]])) {
+      paste0("Known ahead: ", toString(blueprint$known, width = 200), ".")
+    },
     paste0(
       "Fitted to ", counted(x$samples, "window"),
       if (!is.null(blueprint[["date"]])) paste(", with a step of", describe_step(blueprint$clock)),
       "."
     ),
-    paste0("Model: ", toupper(x$settings$method), " with ", toString(settings), "."),
+    describe_learner(x),
+    if (isTRUE(x$settings[["floor"]])) "The series is taken for an amount that cannot be negative.",
     describe_transform(learner),
     describe_training_error(learner)
   )
+}
+
+describe_learner <- function(model) {
+  settings <- lapply(chosen_settings(model$model), format_number)
+  settings <- toString(paste(names(settings), "=", vapply(settings, paste, "", collapse = "-")))
+  method <- model$settings$method
+  learner <- paste(toupper(if (method == "auto") "mlp" else method), "with", settings)
+  if (!has_linear_path(model)) {
+    return(paste0("Model: ", learner, "."))
+  }
+  curve <- if (!is.null(model$model[["curve"]])) {
+    paste(", plus", learner)
+  } else if (method == "auto") {
+    ", since there is no sign that a network would do better"
+  }
+  c(paste0("Model: linear", curve, "."), describe_forms(model$model))
 }
 
 #' @export
@@ -106,13 +126,13 @@ augment.cuvette_forecast <- function(x, newdata = NULL, level = 0.99, ...) {
   call <- rlang::current_env()
   series <- if (is.null(newdata)) training_series(x) else new_series(x, newdata, call)
   table <- if (is.null(newdata)) {
-    used <- series$given[usable_history(series) >= x$lags]
+    used <- series$given[fitted_windows(x)]
     lapply(augment(x$model, level = level), `[`, match(seq_len(series$length), used))
   } else {
     augment(x$model, given_windows(x, series), level = level)
   }
   observed <- in_given_rows(series, series$values[, 1])
-  fitted <- as.vector(predict_matrix(x$model, given_windows(x, series)))
+  fitted <- unname(forecast_rows(x, series, NULL)$fit)
   columns <- list(
     sample = seq_len(series$length),
     time = series$time[match(seq_len(series$length), stats::na.omit(series$given))],
@@ -124,10 +144,15 @@ augment.cuvette_forecast <- function(x, newdata = NULL, level = 0.99, ...) {
 # Only the last window is kept, from which forecasts start.
 #' @export
 strip_model.cuvette_forecast <- function(model) {
-  parts <- c("skill", "shocks", if (length(model$blueprint$series$variables) > 1) "covariates")
+  path <- model$settings[["linear_path"]]
+  parts <- c(
+    "skill", "shocks", if (length(model$blueprint$series$variables) > 1) "covariates",
+    if (!is.null(path)) "noise", if (isFALSE(path)) "reference"
+  )
   model[parts] <- lapply(parts, part_of, model = model)
   model$model <- strip_data(model$model)
-  last <- utils::tail(seq_along(model$series$tick), model$lags)
+  kept <- max(model$lags, overlap_size)
+  last <- which(model$series$tick > last_measured(model$series, NULL) - kept)
   model$series <- lapply(model$series[c("values", "tick")], take_rows, last)
   model
 }

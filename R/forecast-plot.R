@@ -4,13 +4,15 @@ plot_types.cuvette_forecast <- function(object) {
     series = plot_forecast_series,
     lags = if (!is.null(object[["validation"]])) plot_forecast_lags,
     predicted = function(object) plot_fitted(object$model),
+    network = if (!object$settings$method %in% c("pls", "svr")) plot_forecast_network,
     importance = function(object) plot_importance(object$model),
     dependence = function(object, variables = NULL) plot_dependence(object$model, variables),
     validation = NULL, residuals = NULL, influence = NULL
   )
 }
 
-plot_forecast_series <- function(object, horizon = NULL, level = 0.95, last = NULL) {
+plot_forecast_series <- function(object, horizon = NULL, level = 0.95, last = NULL,
+                                 newdata = NULL) {
   series <- training_series(object, NULL)
   last <- check_count(last, min = 2, null = TRUE, call = NULL) %||% Inf
   blueprint <- object$blueprint$series
@@ -25,9 +27,14 @@ plot_forecast_series <- function(object, horizon = NULL, level = 0.95, last = NU
   table$time <- as_times(table$tick, clock)
   joined <- table$run %in% table$run[duplicated(table$run)]
   ahead <- NULL
-  if (!is.null(horizon)) {
-    ahead <- predict(object, horizon = horizon, interval = "prediction", level = level)
-    ahead$time <- as_times(max(series$tick) + seq_len(horizon), clock)
+  if (!is.null(newdata) && !is_future_table(object, newdata)) {
+    abort_input("{.arg newdata} must hold only future dates and known inputs.", "argument", NULL)
+  }
+  if (!is.null(horizon) || !is.null(newdata)) {
+    start <- last_measured(series, NULL)
+    horizon <- horizon %||% (max(quietly(new_series(object, newdata, NULL))$tick) - start)
+    ahead <- predict(object, newdata, horizon, interval = "prediction", level = level)
+    ahead$time <- as_times(start + seq_len(horizon), clock)
   }
   colors <- c(guide_color, main_color, accent_color)
   ggplot2::ggplot(table, ggplot2::aes(.data$time, .data$value, color = .data$line)) +
@@ -51,14 +58,15 @@ plot_forecast_series <- function(object, horizon = NULL, level = 0.95, last = NU
 # The measured values and the one-step forecasts. A `run` ends at each gap, so no line spans one.
 forecast_lines <- function(model, series) {
   measured <- which(!is.na(series$values[, 1]))
-  ticks <- series$tick[usable_history(series) >= model$lags]
+  ticks <- series$tick[fitted_windows(model)]
   rolling <- rolling_forecasts(model)
   early <- -rolling$tested
   tick <- list(series$tick[measured], ticks[early], ticks[rolling$tested])
   lines <- in_given_order(c("Measured", "Fitted (training)", "Forecast from earlier data"))
+  trained <- with_floor(model, fitted(model$model)[early])
   table <- new_table(list(
     line = rep(lines, lengths(tick)), tick = unlist(tick),
-    value = c(series$values[measured, 1], fitted(model$model)[early], rolling$predicted[, "model"])
+    value = c(series$values[measured, 1], trained, rolling$predicted[, "model"])
   ))
   table$run <- cumsum(c(TRUE, diff(table$tick) != 1 | diff(as.integer(table$line)) != 0))
   table
@@ -85,4 +93,20 @@ plot_forecast_lags <- function(object) {
       x = "Window length (steps)", y = paste("Rolling-origin RMSE of", describe_response(object)),
       subtitle = "Dashed: the length in use"
     )
+}
+
+plot_forecast_network <- function(object, network = 1) {
+  learner <- object$model
+  if (!has_linear_path(object)) {
+    return(plot_network(learner, network))
+  }
+  if (!is.null(learner[["curve"]])) {
+    subtitle <- paste("A", describe_network(learner$curve), "that adds to the linear path")
+    return(plot_network(learner$curve, network) + ggplot2::labs(subtitle = subtitle))
+  }
+  check_unused(c(network = !missing(network)), "the forecast is linear", NULL)
+  spread <- column_scaling(on_fitted_scale(learner, training_data(learner, NULL)$x))$sd
+  weights <- matrix(learner$linear$coefficients[-1] * spread)
+  dimnames(weights) <- list(names(learner$center), learner$outcome$names)
+  draw_network(list(weights), "The linear path, with weights for standardized inputs")
 }

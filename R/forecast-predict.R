@@ -1,36 +1,50 @@
 #' Forecast the next values of a series
 #'
 #' With `horizon`, forecasts that many steps past the end of the series. With `newdata` alone,
-#' gives the one-step forecast of each of its rows, to compare with what was then measured.
+#' gives the one-step forecast of each of its rows, to compare with what was then measured. Rows at
+#' the end of `newdata` that have no measurement yet are forecast one after the other, and bring
+#' the inputs that are [known ahead][fit_forecast].
 #'
-#' Beyond one step, forecasts stand in for the values not yet measured. Covariates are carried
-#' forward by linear autoregressions of their own.
+#' Beyond one step, forecasts stand in for the values not yet measured. Covariates that are not
+#' known ahead are carried forward by linear autoregressions of their own.
 #'
-#' Intervals come from 2,000 simulated futures, in which each step adds an error drawn from the
-#' rolling-origin errors of the model. They widen with the horizon, need not be symmetric, and
-#' hold as long as the series behaves as it did. The model's seed fixes them.
+#' @section Intervals:
+#' Intervals come from 2,000 simulated futures. Each future has its own linear coefficients and its
+#' own form (level, trend or random walk), drawn as far as the data allow them, and each step adds
+#' one of the model's past errors. So intervals widen with the horizon, need not be symmetric, and
+#' are wider at a high level if the errors were. They hold as long as the series behaves as it did,
+#' and take known inputs to be as accurate as they were in training. The model's seed fixes them.
+#'
+#' A model without a linear path has no such draws. Its interval is extended to take in that of the
+#' linear forecast, unless its error is less than 0.7 times as large.
 #'
 #' @param object A model from [fit_forecast()].
-#' @param newdata A series with the columns that the model was fitted to. If it has dates and
-#'   follows the training series, its first windows reach back into that.
-#' @param horizon Whole number of steps to forecast, at most 10,000, from the end of `newdata` or
-#'   else of the training series. With neither argument, it is 1.
+#' @param newdata A series with the columns that the model was fitted to, or rows of the future
+#'   with only the dates and the known inputs. If it has dates and follows the training series, its
+#'   first windows reach back into that. Without dates, a trend takes it to follow the training
+#'   series, unless the two overlap by a window.
+#' @param horizon Whole number of steps to forecast, at most 10,000, from the last measured value
+#'   of `newdata` or else of the training series. With neither argument, it is 1.
 #' @inheritParams predict.cuvette_model
 #' @returns A numeric vector, named by date if the series has dates: a value for each step, or for
 #'   each row of `newdata` in its order, `NA` where a row has no whole window. With an interval, a
 #'   data frame of `fit`, `lwr` and `upr`.
 #' @examples
 #' days <- subset(chicago, date >= "1995-01-01" & date <= "1995-09-30")
-#' fit <- fit_forecast(pm10 ~ 1, days[1:266, ], lags = 3, method = "pls")
+#' fit <- fit_forecast(pm10 ~ 1, days[1:266, ], lags = 3)
 #' predict(fit, horizon = 7, interval = "prediction")
 #' predict(fit, days[267:273, ])
+#'
+#' # Tomorrow's temperature comes from the weather forecast.
+#' fit <- fit_forecast(pm10 ~ 1, days, lags = 3, known = "temperature", method = "linear")
+#' predict(fit, data.frame(date = as.Date("1995-10-01") + 0:1, temperature = c(21, 15)))
 #' @export
 predict.cuvette_forecast <- function(object, newdata = NULL, horizon = NULL, interval = "none",
                                      level = 0.95, ...) {
   call <- rlang::current_env()
   check_no_dots(...)
   object <- open_model(object)
-  horizon <- check_count(horizon, max = 1e4, null = TRUE) %||% if (is.null(newdata)) 1L
+  horizon <- check_count(horizon, max = longest_horizon, null = TRUE) %||% if (is.null(newdata)) 1L
   interval <- check_choice(interval, c("none", "prediction"))
   check_unused(c(level = !missing(level) && interval == "none"), "there is no `interval`")
   level <- check_number(level, 0, 1, open = TRUE)
@@ -38,18 +52,24 @@ predict.cuvette_forecast <- function(object, newdata = NULL, horizon = NULL, int
   series <- if (is.null(newdata)) object$series else new_series(object, newdata, call)
   tails <- if (interval == "prediction") (1 + c(-level, level)) / 2
   if (is.null(horizon)) {
-    forecast_rows(object, series, tails)
+    ticks <- in_given_rows(series, series$tick)
+    found <- with_future_rows(object, series, forecast_rows(object, series, tails), tails, call)
   } else {
-    forecast_ahead(object, series, horizon, tails, call)
+    ticks <- last_measured(series, call) + seq_len(horizon)
+    found <- forecast_ahead(object, series, ticks[1] - 1, horizon, tails, call)
+    report_guessed_floor(object, found$fit)
   }
+  as_forecast(found, time_labels(object, ticks))
 }
 
-# Only a table with dates can reach back into the training series. In predict(fit, 7), a horizon
-# was meant.
+longest_horizon <- 1e4
+
+# Only a table with dates, or of the future, can reach back into the training series. In
+# predict(fit, 7), a horizon was meant.
 check_newdata_length <- function(model, newdata, horizon, call) {
   dated <- !is.null(model$blueprint$series[["date"]]) && NCOL(newdata) > 1
   needed <- model$lags + is.null(horizon)
-  if (!is.null(newdata) && !dated && NROW(newdata) < needed) {
+  if (!is.null(newdata) && !dated && !is_future_table(model, newdata) && NROW(newdata) < needed) {
     abort_input(c(
       "{.arg newdata} has {counted(NROW(newdata), 'value')}, but this needs at least {needed}.",
       i = if (is.null(horizon)) "To forecast past the end of a series, name {.arg horizon}."
@@ -62,7 +82,8 @@ fitted.cuvette_forecast <- function(object, ...) {
   check_no_dots(...)
   object <- open_model(object)
   series <- training_series(object)
-  forecast_rows(object, series, NULL)
+  labels <- time_labels(object, in_given_rows(series, series$tick))
+  as_forecast(forecast_rows(object, series, NULL), labels)
 }
 
 #' @export
@@ -77,23 +98,12 @@ training_series <- function(model, call = rlang::caller_env()) {
   model$series
 }
 
-# The series in `newdata`. Dated rows are led by the end of the training series, with `given` NA.
-new_series <- function(model, newdata, call) {
-  blueprint <- model$blueprint$series
-  name <- term_variables(blueprint$terms)[1]
-  data <- as_series_table(newdata, name, "newdata", call)
-  series <- read_series(blueprint, data, NULL, call, "newdata")
-  if (!identical(colnames(series$values), blueprint$variables)) {
-    abort_input("{.arg newdata} lacks {listing('column', blueprint$variables)}.", "columns", call)
+last_measured <- function(series, call) {
+  measured <- series$tick[!is.na(series$values[, 1])]
+  if (length(measured) == 0) {
+    abort_input("{.arg newdata} has no measured value to forecast from.", "missing", call)
   }
-  if (is.null(blueprint[["date"]])) {
-    return(series)
-  }
-  earlier <- which(model$series$tick %in% (series$tick[1] - seq_len(model$lags)))
-  series$values <- rbind(take_rows(model$series$values, earlier), series$values)
-  series$tick <- c(model$series$tick[earlier], series$tick)
-  series$given <- c(rep(NA, length(earlier)), series$given)
-  series
+  max(measured)
 }
 
 # From a value for each tick to one for each row of the input.
@@ -109,136 +119,65 @@ time_labels <- function(model, ticks) {
   }
 }
 
-# The window before each row of the input.
+# The inputs for each row of what the user gave.
 given_windows <- function(model, series) {
-  lagged_values(series, model$lags, in_given_rows(series, series$tick))
+  window_inputs(model, series, in_given_rows(series, series$tick))
 }
 
-# `tails` are the probabilities of the two bounds, or NULL for no interval.
+# On the scale of the model inside.
+forecast_outputs <- function(model, x) {
+  predict_outputs(model$model, list(x = x, axis = model$model$blueprint$axis))[, 1]
+}
+
+forecast_values <- function(model, outputs) {
+  with_floor(model, outcome_values(model$model$outcome, outputs))
+}
+
+# list(fit, bounds), one step ahead of each row. `tails` is NULL for no interval.
 forecast_rows <- function(model, series, tails) {
-  windows <- given_windows(model, series)
-  fit <- as.vector(predict_matrix(model$model, windows))
-  bounds <- if (!is.null(tails)) {
-    check_windows(model, windows)
-    shocks <- stats::quantile(widened_shocks(model, tails)[, 1], tails, type = 6, names = FALSE)
-    cbind(with_shock(model, fit, shocks[1]), with_shock(model, fit, shocks[2]))
+  x <- given_windows(model, series)
+  fit <- forecast_values(model, forecast_outputs(model, x))
+  if (is.null(tails)) {
+    return(list(fit = fit))
   }
-  as_forecast(fit, bounds, time_labels(model, in_given_rows(series, series$tick)))
+  check_windows(model, x)
+  find <- function(model) {
+    with_seed(model$seed, one_step_bounds(model, given_windows(model, series), tails))
+  }
+  list(fit = fit, bounds = with_reference_bounds(model, find(model), find))
 }
 
-as_forecast <- function(fit, bounds, labels) {
-  if (is.null(bounds)) {
+# Rows that lie more than a step past the last measured value.
+with_future_rows <- function(model, series, found, tails, call) {
+  last <- last_measured(series, call)
+  steps <- in_given_rows(series, series$tick) - last
+  rows <- which(steps > 0)
+  if (length(rows) == 0) {
+    return(found)
+  }
+  if (max(steps[rows]) > longest_horizon) {
+    abort_input("{.arg newdata} reaches over 10,000 steps past the last value.", "size", call)
+  }
+  ahead <- forecast_ahead(model, series, last, max(steps[rows]), tails, call)
+  report_guessed_floor(model, ahead$fit)
+  found$fit[rows] <- ahead$fit[steps[rows]]
+  if (!is.null(tails)) {
+    found$bounds[rows, ] <- ahead$bounds[steps[rows], ]
+  }
+  found
+}
+
+as_forecast <- function(found, labels) {
+  fit <- unname(found$fit)
+  if (is.null(found[["bounds"]])) {
     return(stats::setNames(fit, labels))
   }
-  low <- bounds[, 1]
-  high <- bounds[, 2]
+  low <- found$bounds[, 1]
+  high <- found$bounds[, 2]
   new_table(list(fit = fit, lwr = pmin(fit, low, high), upr = pmax(fit, low, high)), labels)
 }
 
-check_windows <- function(model, windows) {
+check_windows <- function(model, x) {
   learner <- model$model
-  check_domain(learner, apply_prep(learner$prep, list(x = windows, axis = learner$blueprint$axis)))
-}
-
-# The part "shocks": for each day of the rolling origin, what must be added to the forecast of the
-# response, on the scale of the model inside, and to those of the covariates.
-forecast_shocks <- function(model) {
-  held <- held_out_errors(model$model)
-  if (length(model$blueprint$series$variables) == 1) {
-    return(-held$errors)
-  }
-  windows <- cbind(1, model$model$data$x)
-  residuals <- covariate_targets(model) - multiply(windows, part_of(model, "covariates"))
-  unname(cbind(-held$errors, take_rows(replace(residuals, is.na(residuals), 0), held$rows)))
-}
-
-# Few errors show too narrow a spread, and are widened as Student's t widens a normal distribution.
-widened_shocks <- function(model, tails) {
-  shocks <- part_of(model, "shocks")
-  shocks[, 1] <- shocks[, 1] * stats::qt(tails[2], nrow(shocks)) / stats::qnorm(tails[2])
-  shocks
-}
-
-with_shock <- function(model, forecast, shock) {
-  outcome <- model$model$outcome
-  outcome_values(outcome, outcome_targets(outcome, forecast) + shock)
-}
-
-forecast_ahead <- function(model, series, horizon, tails, call) {
-  ticks <- max(series$tick) + seq_len(horizon)
-  window <- lagged_values(series, model$lags, ticks[1])
-  if (anyNA(window)) {
-    lag <- ceiling(which(is.na(window))[1] / ncol(series$values))
-    abort_broken_window(model, ticks[1] - lag, call)
-  }
-  covariates <- if (horizon > 1 && ncol(series$values) > 1) part_of(model, "covariates")
-  fit <- roll_forward(model, window, horizon, covariates, NULL, identity)
-  bounds <- if (!is.null(tails)) simulated_bounds(model, window, horizon, covariates, tails)
-  as_forecast(as.vector(fit), bounds, time_labels(model, ticks))
-}
-
-abort_broken_window <- function(model, tick, call) {
-  abort_input(c(
-    "A forecast needs the last {counted(model$lags, 'step')}, but a value is missing at
-     {time_labels(model, tick) %||% paste('position', tick + 1)}.",
-    i = "Give {.arg newdata} that ends with a whole window."
-  ), "missing", call)
-}
-
-# Moves each row of `window` on by `horizon` steps. `shock()`, if given, disturbs the variables of
-# each new step, and `keep()` turns its values of the response into a row of the result.
-roll_forward <- function(model, window, horizon, covariates, shock, keep) {
-  steps <- vector("list", horizon)
-  for (step in seq_len(horizon)) {
-    latest <- predict_matrix(model$model, window)
-    if (!is.null(covariates)) {
-      latest <- cbind(latest, multiply(cbind(1, window), covariates))
-    }
-    if (!is.null(shock)) {
-      shocks <- shock()
-      latest <- cbind(with_shock(model, latest[, 1], shocks[, 1]), latest[, -1] + shocks[, -1])
-    }
-    steps[[step]] <- keep(latest[, 1])
-    window[] <- c(latest, window)[seq_along(window)]
-  }
-  do.call(rbind, steps)
-}
-
-# The errors of all variables are drawn from the same day, which keeps their correlation.
-simulated_bounds <- function(model, window, horizon, covariates, tails) {
-  check_windows(model, window)
-  shocks <- widened_shocks(model, tails)[, if (is.null(covariates)) 1 else TRUE, drop = FALSE]
-  paths <- 2000
-  # Each day comes up equally often, so that one step ahead the errors themselves set the bounds.
-  days <- round(seq(0.501, nrow(shocks) + 0.499, length.out = paths))
-  days <- order(shocks[, 1])[days]
-  with_seed(model$seed, roll_forward(
-    model, take_rows(window, rep(1, paths)), horizon, covariates,
-    function() take_rows(shocks, sample(days)),
-    function(values) stats::quantile(values, tails, names = FALSE, na.rm = TRUE)
-  ))
-}
-
-# The part "covariates": a linear autoregression of each, as coefficients for cbind(1, window).
-covariate_model <- function(model) {
-  x <- model$model$data$x
-  targets <- covariate_targets(model)
-  vapply(seq_len(ncol(targets)), function(k) {
-    own <- seq(k + 1, ncol(x), by = ncol(targets) + 1)
-    known <- !is.na(targets[, k])
-    fit <- autoregression(x[known, own, drop = FALSE], targets[known, k])
-    replace(numeric(ncol(x) + 1), c(1, own + 1), fit)
-  }, numeric(ncol(x) + 1))
-}
-
-covariate_targets <- function(model) {
-  model$series$values[usable_history(model$series) >= model$lags, -1, drop = FALSE]
-}
-
-# The intercept and slopes by least squares; a lag that adds nothing gets 0.
-autoregression <- function(x, y) {
-  center <- colMeans(x)
-  slopes <- qr.coef(qr(sweep(x, 2, center)), y - mean(y))
-  slopes[is.na(slopes)] <- 0
-  unname(c(mean(y) - sum(center * slopes), slopes))
+  check_domain(learner, apply_prep(learner$prep, list(x = x, axis = learner$blueprint$axis)))
 }

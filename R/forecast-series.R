@@ -5,26 +5,69 @@
 # `given` (its row in the input). `clock` turns times into ticks and back.
 
 # The table to read, and the blueprint by which it and new data are read.
-series_source <- function(given, date, call) {
+series_source <- function(given, date, known, call) {
   formula <- given$formula
   data <- if (is.null(formula)) given$x else given$table
   tabular <- is.data.frame(data)
   tsp <- stats::tsp(data)
   data <- if (is.null(data)) list() else as_series_table(data, "y", "x", call)
-  date <- find_date_column(data, date, all.vars(formula), call)
+  known <- known_terms(known, data, call)
+  used <- c(all.vars(formula), term_variables(known))
+  date <- find_date_column(data, date, used, call)
   if (tabular && is.null(date)) {
     inform_fit("There is no column of dates, so the rows are taken as consecutive.", "dates")
   }
   dated <- names(data)[vapply(data, looks_like_dates, NA)]
-  labels <- if (tabular && length(data) > 1) setdiff(name_column(data), all.vars(formula))
+  labels <- if (tabular && length(data) > 1) setdiff(name_column(data), used)
   skip <- c(if (is.character(date)) date, dated, labels)
   terms <- if (!is.null(formula)) lagged_terms(formula, data, skip, call)
-  terms <- terms %||% table_terms(data, skip)
+  terms <- with_known_terms(terms %||% table_terms(data, skip), known, skip, call)
   list(
     data = data, env = if (!is.null(formula)) environment(formula),
     arg = if (is.null(formula)) "x" else "data",
-    blueprint = list(terms = terms, date = if (is.character(date)) date, tsp = tsp)
+    blueprint = list(
+      terms = terms, date = if (is.character(date)) date, tsp = tsp, known = known$labels
+    )
   )
+}
+
+known_terms <- function(known, data, call) {
+  if (inherits(known, "formula") && length(known) == 2) {
+    return(formula_parts(known, data, NULL, call)$predictors)
+  }
+  if (!is.null(known) && (!is.character(known) || anyNA(known))) {
+    abort_argument(known, "names of columns, or a formula such as ~ wind", "known", call)
+  }
+  list(labels = unique(known))
+}
+
+# What is known ahead is a covariate too.
+with_known_terms <- function(terms, known, skip, call) {
+  wrong <- intersect(known$labels, c(terms$labels[1], skip))
+  if (length(wrong) > 0) {
+    abort_input("{.arg known} cannot be the series or its dates: {.var {wrong}}.", "known", call)
+  }
+  terms$labels <- union(terms$labels, known$labels)
+  for (part in c("calls", "products")) {
+    terms[[part]][names(known[[part]])] <- known[[part]]
+  }
+  terms
+}
+
+only_terms <- function(terms, labels) {
+  terms$products <- terms$products[names(terms$products) %in% labels]
+  terms$labels <- labels
+  terms$calls <- terms$calls[names(terms$calls) %in% operand_labels(terms)]
+  terms
+}
+
+known_variables <- function(blueprint) {
+  term_variables(only_terms(blueprint$terms, blueprint[["known"]]))
+}
+
+# Which columns of the values are known ahead.
+columns_known_ahead <- function(model) {
+  model$settings[["layout"]]$known
 }
 
 as_series_table <- function(x, name, arg, call) {
@@ -66,12 +109,14 @@ read_series <- function(blueprint, data, env, call, arg) {
   }
   if (is.null(blueprint[["clock"]])) {
     blueprint$terms <- freeze_terms(blueprint$terms, columns, data, env %||% emptyenv(), call)
-    blueprint$terms$levels <- if (!is.null(env)) operand_levels(columns[-1], call)
+    blueprint$terms$levels <- if (!is.null(env) || !is.null(blueprint[["known"]])) {
+      operand_levels(columns[-1], call)
+    }
   }
   values <- bind_columns(term_values(blueprint$terms, columns, call), arg, call)
   colnames(values)[1] <- names(columns)[1]
   check_cells(values, gaps = TRUE, arg, call)
-  time <- series_times(data, blueprint[["date"]], nrow(values), arg, call)
+  time <- series_times(data, blueprint, nrow(values), arg, call)
   given <- order(time, na.last = NA)
   if (length(given) == 0) {
     abort_input("{.arg {arg}} has no rows with a date or a value.", "size", call)
@@ -80,12 +125,32 @@ read_series <- function(blueprint, data, env, call, arg) {
   if (is.null(blueprint[["clock"]])) {
     blueprint$clock <- find_clock(time[given])
     blueprint$variables <- colnames(values)
+    blueprint$known_columns <- find_known_columns(blueprint, columns, call)
+  }
+  tick <- as_ticks(time[given], blueprint$clock, given, call)
+  given <- given[!is.na(tick)]
+  if (length(given) == 0) {
+    abort_input("{.arg {arg}} has no row on a working day of the series.", "size", call)
   }
   list(
-    values = take_rows(values, given), time = time[given],
-    tick = as_ticks(time[given], blueprint$clock, given, call), row = sort(given), given = given,
-    length = length(time), blueprint = blueprint
+    values = take_rows(values, given), time = time[given], tick = tick[!is.na(tick)],
+    row = sort(given), given = given, length = length(time), blueprint = blueprint
   )
+}
+
+# A factor or a product has several columns.
+find_known_columns <- function(blueprint, columns, call) {
+  terms <- blueprint$terms
+  if (!is.null(blueprint[["known"]])) {
+    others <- only_terms(terms, setdiff(terms$labels, blueprint$known))
+    values <- term_values(others, columns[operand_labels(others)], call)
+    setdiff(which(!blueprint$variables %in% colnames(bind_columns(values, "data", call))), 1L)
+  }
+}
+
+check_series_transform <- function(transform, series, call) {
+  y <- in_given_rows(series, series$values[, 1, drop = FALSE])
+  check_transform(transform, replace(y, is.na(y), 1), call)
 }
 
 # For the rows at `ticks`: all variables one step before, then two steps before, and so on.
@@ -98,19 +163,41 @@ lagged_values <- function(series, lags, ticks = series$tick) {
   x
 }
 
-# For each row, how many complete steps lie right before it; 0 if it has no value to predict.
-usable_history <- function(series) {
+known_values <- function(series, columns, ticks) {
+  values <- series$values[match(ticks, series$tick), columns, drop = FALSE]
+  with_dimnames(values, NULL, sprintf("%s_lag0", colnames(values)))
+}
+
+# The inputs of the model inside: the window, what is known of the step itself, and for a linear
+# path the time.
+joined_inputs <- function(model, window, known, ticks) {
+  cbind(window, known, if (isTRUE(model$settings[["linear_path"]])) cbind(time = ticks))
+}
+
+window_inputs <- function(model, series, ticks, lags = model$lags) {
+  known <- known_values(series, columns_known_ahead(model), ticks)
+  joined_inputs(model, lagged_values(series, lags, ticks), known, ticks)
+}
+
+# Which rows of the training series the model inside was fitted to.
+fitted_windows <- function(model) {
+  usable_history(model$series, columns_known_ahead(model)) >= model$lags
+}
+
+# For each row, how many complete steps lie right before it; 0 if it lacks the value to predict or
+# one in the columns `known`.
+usable_history <- function(series, known) {
   n <- length(series$tick)
   linked <- c(FALSE, diff(series$tick) == 1 & stats::complete.cases(series$values)[-n])
   history <- seq_len(n) - cummax(ifelse(linked, 0L, seq_len(n)))
-  ifelse(is.na(series$values[, 1]), 0L, history)
+  ifelse(stats::complete.cases(series$values[, c(1, known), drop = FALSE]), history, 0L)
 }
 
 fewest_windows <- 8
 
 # The longest window that the fit will use.
 window_width <- function(series, settings, call) {
-  history <- usable_history(series)
+  history <- usable_history(series, settings$layout$known)
   width <- settings$lags %||% settings$max_lags
   counts <- rev(cumsum(rev(tabulate(pmin(history, width), width))))
   shortest <- settings$lags %||% 1
@@ -132,13 +219,13 @@ window_width <- function(series, settings, call) {
   longest
 }
 
-# Training data: windows of `width` steps, of which at least the latest `whole` are complete.
-training_windows <- function(series, width, whole, call) {
-  kept <- which(usable_history(series) >= whole)
+# Training data: windows of `width` steps, of which at least the shortest in use is complete.
+training_windows <- function(series, width, settings, call) {
+  kept <- which(usable_history(series, settings$layout$known) >= settings$lags %||% 1L)
   check_memory(32 * length(kept) * width * ncol(series$values), "Making the windows", call = call)
   y <- series$values[kept, 1, drop = FALSE]
   list(
-    x = lagged_values(series, width, series$tick[kept]),
+    x = window_inputs(list(settings = settings), series, series$tick[kept], width),
     y = as_numeric_response(y, colnames(y), call), row = series$row[kept], grouping = "off"
   )
 }
@@ -148,7 +235,7 @@ whole_windows <- function(data) {
 }
 
 report_lost_windows <- function(series, lags, windows) {
-  possible <- diff(range(series$tick)) + 1 - lags
+  possible <- last_measured(series, NULL) - series$tick[1] + 1 - lags
   if (windows < possible) {
     inform_fit(
       "Gaps remove {format(possible - windows, big.mark = ',')} of {counted(possible, 'window')};

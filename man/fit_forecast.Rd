@@ -7,11 +7,14 @@
 fit_forecast(
   x,
   lags = NULL,
-  max_lags = 10,
+  max_lags = NULL,
   ...,
   data = NULL,
   date = NULL,
-  method = "mlp",
+  known = NULL,
+  nonnegative = NULL,
+  method = NULL,
+  linear_path = NULL,
   scale = TRUE,
   folds = NULL,
   seed = NULL,
@@ -25,21 +28,34 @@ dates is forecast with the others as covariates; or a formula such as
 
 \item{lags}{Whole number: the length of the window, or \code{NULL} to choose it.}
 
-\item{max_lags}{Whole number: the longest window to try, at most 1,000.}
+\item{max_lags}{Whole number: the longest window to try, at most 1,000. The default is 10, or
+two more than a season of up to 24 steps: 14 for months, and 26 for hours.}
 
-\item{...}{Named arguments of \code{\link[=fit_mlp]{fit_mlp()}}, \code{\link[=fit_pls]{fit_pls()}} or \code{\link[=fit_svr]{fit_svr()}}, such as \code{hidden} or
-\code{transform}.}
+\item{...}{Named arguments of \code{\link[=fit_mlp]{fit_mlp()}}, \code{\link[=fit_pls]{fit_pls()}} or \code{\link[=fit_svr]{fit_svr()}}, such as \code{hidden}. Every
+method takes \code{transform}, for a series that changes by shares rather than by amounts.}
 
 \item{data}{A data frame, if \code{x} is a formula.}
 
-\item{date}{String: the column of dates, date-times, text such as \code{"2024-01-31"} or
-\code{"2024-01"}, or numbers (\code{20240131} is read as a date). The default is the column that holds
-dates; or else the one named \code{date}, \code{day} or \code{time}; or else a \code{year} that does not repeat, or
-a rising \code{month}, \code{week} or \code{hour}. Without one, or with \code{FALSE}, the rows are consecutive.}
+\item{date}{String: the column of dates, date-times, text such as \code{"2024-01-31"}, \code{"2024-01"} or
+\code{"2024-01-31T08:00+01:00"}, or numbers (\code{20240131} and \code{202401} are read as dates). The default
+is the column that holds dates; or else the one named \code{date}, \code{day} or \code{time}; or else a \code{year}
+that does not repeat, or a rising \code{month}, \code{week} or \code{hour}. Without one, or with \code{FALSE}, the
+rows are consecutive.}
 
-\item{method}{String: \code{"mlp"}, \code{"pls"} or \code{"svr"}.}
+\item{known}{The inputs whose value is known ahead, such as tomorrow's weather forecast or a
+planned load: names of columns, or a formula such as \code{~ wind + weekday}. They count as
+covariates too. To forecast, give \link[=predict.cuvette_forecast]{predict()} their future values.}
 
-\item{scale}{Logical: autoscale the inputs?}
+\item{nonnegative}{Logical: is the series an amount that cannot be negative? Forecasts and their
+limits then stay at 0 or above. \code{NULL} takes it for one if no value is negative, and the values
+crowd against zero or have a long upper tail; \code{print()} says so.}
+
+\item{method}{String: \code{"auto"}, \code{"linear"}, \code{"mlp"}, \code{"pls"} or \code{"svr"}. The default is \code{"auto"},
+or \code{"mlp"} if a setting of the network is given.}
+
+\item{linear_path}{Logical: does a network or SVR add to a linear forecast, as is the default?}
+
+\item{scale}{Logical: autoscale the inputs of a network, PLS or SVR?}
 
 \item{folds}{A scheme from \code{\link[=folds_time]{folds_time()}}, whose \code{initial} counts rows of the series. The
 default predicts the later half in 5 blocks.}
@@ -54,51 +70,69 @@ A \link[=cuvette_model]{model} of class \code{cuvette_forecast}:
 \item \code{lags}: the length of the window.
 \item \code{validation}: \code{lags} and its \code{rmse} and \code{mae} on the days that all windows share, if it was
 chosen.
-\item \code{model}: the model inside, whose variables are named like \code{pm10_lag1}.
+\item \code{model}: the model inside, whose variables are named like \code{pm10_lag1}, and \code{wind_lag0} for a
+known input. With a linear path, its field \code{curve} holds any network or SVR.
 }
 
 \link[=predict.cuvette_forecast]{predict()} forecasts. \code{fitted()}, \code{residuals()} and \code{augment()} have
 a value for each row of the series, \code{NA} where it has no whole window. \code{summary()} has the table
-\code{skill}. \code{tidy()} and \code{coef()} are those of the model inside.
+\code{skill}. \code{coef()} gives the coefficients of the linear path, where \code{time} counts steps, or else
+those of the model inside.
 
-Plot types: \code{"series"}, measured and forecast over time (takes \code{horizon}, \code{level}, and \code{last},
-the number of steps to show); \code{"lags"}, the error by window length; \code{"predicted"} against
-measured; \code{"importance"} and \code{"dependence"} (see \link{effects_plots}).
+Plot types: \code{"series"}, measured and forecast over time (takes \code{horizon}, \code{level}, \code{last}, the
+number of steps to show, and \code{newdata} with the known inputs ahead); \code{"lags"}, the error by
+window length; \code{"predicted"} against measured; the \code{"network"} diagram, which for a linear
+forecast has no hidden layer; \code{"importance"} and \code{"dependence"} (see \link{effects_plots}).
 }
 \description{
-Predicts the next value of a series, such as tomorrow's dust, from a window of the values before
-it and of any covariates. The model inside is a neural network, PLS or SVR.
+Predicts the next values of a series, such as tomorrow's dust or the drift of a control sample,
+from a window of the values before it, from covariates, and from inputs that are known ahead. The
+default is a linear forecast that follows a trend. It adds a neural network where that predicts
+clearly better.
 }
 \details{
 With \code{lags = 7}, day t is predicted from days t - 1 to t - 7 of the series and of each
-covariate. Nothing from day t itself is used. Left \code{NULL}, \code{lags} is chosen from a rolling
-origin: each block of days is predicted by a model, scaling included, that was fitted to earlier
-days only. The settings of the model inside are tuned in the same way, for the shortest and the
-longest window, to compare all windows with both, and again for the one chosen.
+covariate, and from the \code{known} inputs of day t itself. Left \code{NULL}, \code{lags} is chosen from a
+rolling origin: each block of days is predicted by a model that was fitted to earlier days only.
+A network or SVR is tuned in the same way.
 
 The \emph{skill} against another forecast is 1 minus the ratio of the two RMSEs, from the rolling
 origin: 0 is no gain, and 1 is perfect. Persistence repeats the last value. The autoregression
-is linear in the same window of the series, without covariates. The mean is that of the earlier
-days. On pure noise even the mean has a skill of 0.29 against persistence, so a useful forecast
-must beat all three. The settings were chosen on these same days; \code{\link[=cross_validate]{cross_validate()}} repeats the
+is least squares on the same window of the series, without covariates. The mean is that of the
+earlier days. On pure noise even the mean has a skill of 0.29 against persistence, so compare
+with all three. The settings were chosen on these same days; \code{\link[=cross_validate]{cross_validate()}} repeats the
 choice inside each split.
-
-A network or SVR levels off outside the values it has seen. For a series that trends or drifts,
-use \code{method = "pls"}, or forecast the changes.
 }
+\section{Methods}{
+
+\itemize{
+\item \code{"linear"} averages least-squares autoregressions of every order up to \code{lags}, in four forms:
+the series returns to a level, follows a straight trend, wanders like a random walk, or wanders
+with a drift. Each has a weight by its likelihood, less a price for its coefficients.
+\item \code{"mlp"} and \code{"svr"} fit a neural network or SVR to what this \emph{linear path} leaves unexplained.
+With \code{linear_path = FALSE} they stand alone, and level off outside the values they have seen.
+\item \code{"auto"} is \code{"linear"}, unless the errors of that show curvature and the network of \code{"mlp"}
+saves more of the rolling-origin error than chance explains.
+\item \code{"pls"} is one PLS regression on the window. It suits many covariates that move together.
+}
+}
+
 \section{Dates and gaps}{
 
-Rows are put in order of date. The time step is the shortest between two rows, and may be
-calendar months or any length of time; every row must be a whole number of steps from the first.
-An absent day, or a missing value, removes only the windows that it touches, with a message. So
-does a row without a date. A repeated date is an error. If gaps would remove over half the
-windows of length \code{max_lags}, shorter ones are tried.
+Rows are put in order of date. The time step is the usual one between two rows, and may be any
+length of time or calendar months, on whichever day of the month. Days of the week that (almost)
+never occur are skipped, so Monday can follow Friday. A time that is off by up to 0.4 steps is
+taken to the nearest step. New data are read in the time zone of the training data.
+
+An absent day, such as a holiday, or a missing value removes only the windows that it touches,
+with a message. So does a row without a date. A repeated date is an error. If gaps would remove
+over half the windows of length \code{max_lags}, shorter ones are tried.
 }
 
 \examples{
 set.seed(1)
 days <- subset(chicago, date >= "1995-01-01" & date <= "1995-09-30")
-fit <- fit_forecast(pm10 ~ temperature, days, max_lags = 5, hidden = 3)
+fit <- fit_forecast(pm10 ~ temperature, days, max_lags = 5)
 summary(fit)
 predict(fit, horizon = 3, interval = "prediction")
 plot(fit, horizon = 7, last = 60)

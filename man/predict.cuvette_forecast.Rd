@@ -16,11 +16,13 @@
 \arguments{
 \item{object}{A model from \code{\link[=fit_forecast]{fit_forecast()}}.}
 
-\item{newdata}{A series with the columns that the model was fitted to. If it has dates and
-follows the training series, its first windows reach back into that.}
+\item{newdata}{A series with the columns that the model was fitted to, or rows of the future
+with only the dates and the known inputs. If it has dates and follows the training series, its
+first windows reach back into that. Without dates, a trend takes it to follow the training
+series, unless the two overlap by a window.}
 
-\item{horizon}{Whole number of steps to forecast, at most 10,000, from the end of \code{newdata} or
-else of the training series. With neither argument, it is 1.}
+\item{horizon}{Whole number of steps to forecast, at most 10,000, from the last measured value
+of \code{newdata} or else of the training series. With neither argument, it is 1.}
 
 \item{interval}{String: \code{"none"} or \code{"prediction"}; for a response surface also \code{"confidence"}.}
 
@@ -35,19 +37,33 @@ data frame of \code{fit}, \code{lwr} and \code{upr}.
 }
 \description{
 With \code{horizon}, forecasts that many steps past the end of the series. With \code{newdata} alone,
-gives the one-step forecast of each of its rows, to compare with what was then measured.
+gives the one-step forecast of each of its rows, to compare with what was then measured. Rows at
+the end of \code{newdata} that have no measurement yet are forecast one after the other, and bring
+the inputs that are \link[=fit_forecast]{known ahead}.
 }
 \details{
-Beyond one step, forecasts stand in for the values not yet measured. Covariates are carried
-forward by linear autoregressions of their own.
-
-Intervals come from 2,000 simulated futures, in which each step adds an error drawn from the
-rolling-origin errors of the model. They widen with the horizon, need not be symmetric, and
-hold as long as the series behaves as it did. The model's seed fixes them.
+Beyond one step, forecasts stand in for the values not yet measured. Covariates that are not
+known ahead are carried forward by linear autoregressions of their own.
 }
+\section{Intervals}{
+
+Intervals come from 2,000 simulated futures. Each future has its own linear coefficients and its
+own form (level, trend or random walk), drawn as far as the data allow them, and each step adds
+one of the model's past errors. So intervals widen with the horizon, need not be symmetric, and
+are wider at a high level if the errors were. They hold as long as the series behaves as it did,
+and take known inputs to be as accurate as they were in training. The model's seed fixes them.
+
+A model without a linear path has no such draws. Its interval is extended to take in that of the
+linear forecast, unless its error is less than 0.7 times as large.
+}
+
 \examples{
 days <- subset(chicago, date >= "1995-01-01" & date <= "1995-09-30")
-fit <- fit_forecast(pm10 ~ 1, days[1:266, ], lags = 3, method = "pls")
+fit <- fit_forecast(pm10 ~ 1, days[1:266, ], lags = 3)
 predict(fit, horizon = 7, interval = "prediction")
 predict(fit, days[267:273, ])
+
+# Tomorrow's temperature comes from the weather forecast.
+fit <- fit_forecast(pm10 ~ 1, days, lags = 3, known = "temperature", method = "linear")
+predict(fit, data.frame(date = as.Date("1995-10-01") + 0:1, temperature = c(21, 15)))
 }

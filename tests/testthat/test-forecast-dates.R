@@ -38,6 +38,7 @@ test_that("dates of every kind give the same windows, and the right next date", 
   expected <- unname(predict(linear_forecast(y, 2)))
   from <- function(start, by) seq(start, by = by, length.out = 80)
   spring <- as.POSIXct("2020-03-27", tz = "Europe/Istanbul")
+  berlin <- as.POSIXct("2020-03-27", tz = "Europe/Berlin")
   times <- list(
     "2020-03-21" = format(daily()$date), "2020-03-21" = factor(format(daily()$date, "%Y/%m/%d")),
     "2021-07-14" = from(as.Date("2020-01-01"), "week"),
@@ -49,6 +50,17 @@ test_that("dates of every kind give the same windows, and the right next date", 
     "2020-03-30 08:00:00" = format(from(spring, "hour"), "%Y-%m-%dT%H:%M"),
     "2026-09-01" = format(from(as.Date("2020-01-01"), "month"), "%Y-%m"),
     "2020-03-21" = as.integer(format(daily()$date, "%Y%m%d")),
+    "2026-09-01" = as.integer(format(from(as.Date("2020-01-01"), "month"), "%Y%m")),
+    "2026-09-15" = from(as.Date("2020-01-15"), "month") - (1:80 %% 12 == 2),
+    "2026-02-18" = from(as.Date("2020-01-01"), "4 weeks"),
+    "2020-04-27" = (as.Date("2020-01-06") + 0:111)[0:111 %% 7 < 5],
+    "2020-07-10" = (as.Date("2020-01-06") + 0:184)[0:184 %% 7 %in% c(0, 2, 4)],
+    "2020-03-21" = as.POSIXct("2020-01-01 07:00", tz = "UTC") + 86400 * 0:79 + 4000 * (1:80 %% 11),
+    "2020-06-15" = .POSIXct(from(as.POSIXct("2020-03-27", tz = "Europe/London"), "DSTday"), "UTC"),
+    "2020-03-30 08:00:00" = format(from(spring, "hour"), "%Y-%m-%dT%H:%M:%S+03:00"),
+    "2020-03-30 08:00:00" = format(from(spring, "hour"), "%Y-%m-%d %H:%M:%S.000-0330"),
+    "2020-03-30 09:00:00" = format(from(berlin, "hour"), "%Y-%m-%dT%H:%M%z"),
+    "2020-06-15" = format(from(berlin, "DSTday"), "%Y-%m-%dT%H:%M%z"),
     "40.5" = 1:80 / 2
   )
   for (k in seq_along(times)) {
@@ -67,7 +79,10 @@ test_that("dates that cannot be trusted are refused", {
   expect_error(dated(days$date[1] + 0:79 / 24), "repeats 2020-01-01")
   expect_error(dated(format(days$date, "%d/%m/%Y")), "01/01/2020")
   expect_error(dated(replace(format(days$date), 4, "2020-02-30")), "row 4")
-  expect_error(dated(days$date[1] + 7 * 1:80 + (1:80 == 9)), "evenly")
+  expect_error(dated(days$date[1] + 7 * 1:80 + 3 * (1:80 == 9)), "evenly.*row 9")
+  expect_error(dated(withr::with_seed(1, sort(days$date[1] + sample(4000, 80)))), "evenly|whole")
+  stamps <- paste0(days$date, "T08:00", c("", rep("+01:00", 79)))
+  expect_error(dated(stamps), "none in row 1")
   expect_error(linear_forecast(cbind(days, also = days$date), 2), "also")
   expect_error(linear_forecast(days, 2, date = "day"), "day")
   expect_error(predict(linear_forecast(days, 2), data.frame(date = 1:9, y = 1:9)), "kind")
@@ -83,4 +98,47 @@ test_that("years and months are the time, unless they are only a part of it", {
   parts <- data.frame(year = 2000 + 0:79 %/% 12, month = 1 + 0:79 %% 12, y = y)
   expect_message(fit <- linear_forecast(y ~ 1, 2, data = parts), "consecutive")
   expect_equal(predict(fit), expected)
+})
+
+test_that("a late or scattered time stamp is taken to its step", {
+  y <- daily()$y
+  expected <- unname(predict(linear_forecast(y, 2)))
+  hours <- as.POSIXct("2020-01-01", tz = "UTC") + 3600 * 0:79
+  late <- list(1200 * (1:80 == 9), 1200 * (1:80 == 1), 90 * (1:80 %% 3 - 1))
+  for (delay in late) {
+    expect_message(fit <- linear_forecast(data.frame(time = hours + delay, y), 2), "of 1 hour")
+    expect_equal(predict(fit), c("2020-01-04 08:00:00" = expected))
+  }
+  weeks <- as.Date("2020-01-01") + 7 * 0:79 + (1:80 %in% c(1, 9))
+  expect_message(fit <- linear_forecast(data.frame(weeks, y), 2), "rows 1 and 9")
+  expect_equal(predict(fit), c("2021-07-14" = expected))
+})
+
+test_that("a stray weekend does not undo the working week", {
+  days <- daily(140)
+  days <- days[format(days$date, "%u") <= "5" | days$date == "2020-02-01", ]
+  expect_message(fit <- linear_forecast(days, 2), "Not using row 24")
+  expect_equal(which(is.na(fitted(fit))), c(1, 2, 24), ignore_attr = TRUE)
+  expect_equal(augment(fit)$time[-24], days$date[-24])
+  expect_match(headline(fit), "1 working day", all = FALSE)
+})
+
+test_that("new instants are read in the time zone of the model", {
+  days <- daily()
+  days$date <- as.POSIXct(format(days$date), tz = "Asia/Tokyo")
+  fit <- linear_forecast(days[1:70, ], 2)
+  new <- days[71:80, ]
+  expected <- predict(fit, new)
+  for (zone in c("UTC", "America/Los_Angeles")) {
+    attr(new$date, "tzone") <- zone
+    expect_equal(predict(fit, new), expected)
+  }
+})
+
+test_that("the column of times is found in a Turkish locale, and by its year-month numbers", {
+  y <- daily()$y
+  period <- 201501 + 100 * (0:79 %/% 12) + 0:79 %% 12
+  expect_named(predict(linear_forecast(data.frame(period, y), 2)), "2021-09-01")
+  suppressWarnings(withr::local_locale(c(LC_CTYPE = "tr_TR.UTF-8")))
+  expect_named(predict(linear_forecast(data.frame(TIME = 1:80, y), 2)), "81")
 })

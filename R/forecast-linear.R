@@ -1,0 +1,120 @@
+# The linear path of a forecast: many least-squares autoregressions, averaged by their evidence.
+#
+# A short series cannot tell a random walk from a slow return to a level or to a line, though ten
+# steps on they are far apart. Choosing one would hide that doubt from the intervals. All of them
+# are linear in the same inputs, so their average is again one set of coefficients.
+#
+# `z` is a column of ones, then the centered inputs. `roles` (see input_roles()) describes the
+# columns of z.
+
+# `cost` is what a form must gain in log likelihood, in units of log(n). A random walk that is
+# fitted with a level or a trend gains more by chance than their coefficients alone would explain.
+series_forms <- list(
+  level = list(name = "level", changes = FALSE, constant = TRUE, time = FALSE, cost = 0.2),
+  trend = list(name = "trend", changes = FALSE, constant = TRUE, time = TRUE, cost = 0.8),
+  walk = list(name = "walk", changes = TRUE, constant = FALSE, time = FALSE, cost = 0),
+  drift = list(name = "drift", changes = TRUE, constant = TRUE, time = FALSE, cost = 0.1)
+)
+
+# Between the prices of Akaike and of Schwarz, with the correction of Hurvich and Tsai (1989).
+coefficient_cost <- function(count, n) {
+  1.3 * count * n / (n - count - 1)
+}
+
+# list(coefficients, families, sigma, forms). Each family holds the `weights` of its fits.
+average_autoregressions <- function(z, y, roles) {
+  longest <- max(roles$lag)
+  reaches <- if (any(roles$covariate)) unique(pmin(longest, c(0:3, longest))) else 0
+  families <- drop_null(unlist(lapply(reaches, function(reach) {
+    lapply(unname(series_forms), autoregression_family, reach, z, y, roles)
+  }), recursive = FALSE))
+  if (length(families) == 0) {
+    abort_input("{counted(nrow(z), 'window')} are too few for the known inputs.", "size")
+  }
+  best <- max(unlist(lapply(families, `[[`, "evidence")))
+  families <- Filter(function(family) max(family$evidence) > best - 10, families)
+  total <- sum(exp(unlist(lapply(families, `[[`, "evidence")) - best))
+  families <- lapply(families, function(family) {
+    c(family, list(weights = exp(family$evidence - best) / total))
+  })
+  summed <- function(part) Reduce(`+`, lapply(families, part))
+  list(
+    coefficients = summed(family_coefficients), families = families,
+    sigma = sqrt(summed(function(family) sum(family$weights * family$variance))),
+    forms = summed(function(family) sum(family$weights) * (names(series_forms) == family$form))
+  )
+}
+
+# The fits of one form, with the covariates up to the lag `reach`, and each number of the series'
+# own lags. They are nested, so one QR decomposition gives them all: the fit with k columns has the
+# coefficients offset + directions[, 1:k] effects[1:k].
+autoregression_family <- function(form, reach, z, y, roles) {
+  n <- nrow(z)
+  unit <- diag(ncol(z))
+  always <- roles$known | (roles$covariate & roles$lag <= reach) |
+    (roles$constant & form$constant) | (roles$time & form$time)
+  own <- unit[, roles$own, drop = FALSE]
+  offset <- own[, 1] * form$changes
+  if (form$changes) {
+    own <- own[, -ncol(own), drop = FALSE] - own[, -1, drop = FALSE]
+  }
+  basis <- cbind(unit[, always, drop = FALSE], own)
+  target <- y - drop(z %*% offset)
+  decomposition <- qr(z %*% basis, tol = 1e-9)
+  kept <- decomposition$pivot[seq_len(decomposition$rank)]
+  effects <- qr.qty(decomposition, target)
+  sizes <- seq(sum(kept <= sum(always)), length(kept))
+  sizes <- sizes[sizes <= max(n - 2 - n %/% 3, 0)]
+  if (length(sizes) == 0) {
+    return(NULL)
+  }
+  # Among exact fits, rounding must not choose.
+  squares <- pmax(rev(cumsum(rev(effects^2)))[sizes + 1], 1e-20 * sum(y^2), 1e-300)
+  used <- seq_len(max(sizes))
+  directions <- basis[, kept[used], drop = FALSE]
+  if (length(used) > 0) {
+    directions <- t(backsolve(decomposition$qr, t(directions), length(used), transpose = TRUE))
+  }
+  list(
+    form = form$name, offset = offset, directions = directions, effects = effects[used],
+    sizes = sizes, df = n - sizes, variance = squares / (n - sizes),
+    evidence = -n / 2 * log(squares) - coefficient_cost(sizes, n) - form$cost * log(n)
+  )
+}
+
+# Which effects each of the `fits` of a family uses: a column for each.
+effects_in_use <- function(family, fits = TRUE) {
+  outer(seq_along(family$effects), family$sizes[fits], "<=")
+}
+
+# The sum of a family's coefficients, by weight.
+family_coefficients <- function(family) {
+  shares <- effects_in_use(family) %*% family$weights
+  sum(family$weights) * family$offset + drop(family$directions %*% (shares * family$effects))
+}
+
+# Models that the data allow, each with its own noise. `deviations` has a row for each, of its
+# coefficients less the average; `spread` is its noise over that of the average.
+draw_autoregressions <- function(linear, roles, count) {
+  shares <- vapply(linear$families, function(family) sum(family$weights), 1)
+  counts <- diff(round(2 * count * cumsum(c(0, shares))))
+  draws <- do.call(rbind, Map(draw_from_family, linear$families[counts > 0], counts[counts > 0]))
+  # A few explosive draws would own the bounds at long horizons.
+  growth <- draws[, -1, drop = FALSE] %*% roles$own
+  tame <- which(growth <= max(1 + 1e-8, stats::quantile(growth, 0.75)))
+  draws <- take_rows(draws, tame[sample.int(length(tame), count)])
+  list(
+    spread = draws[, 1] / linear$sigma,
+    deviations = shift_columns(draws[, -1, drop = FALSE], -linear$coefficients)
+  )
+}
+
+# The noise and the coefficients, from the posterior of least squares under a flat prior.
+draw_from_family <- function(family, count) {
+  fits <- sample.int(length(family$sizes), count, replace = TRUE, prob = family$weights)
+  df <- family$df[fits]
+  sigma <- sqrt(family$variance[fits] * df / stats::rchisq(count, df))
+  size <- length(family$effects)
+  effects <- family$effects + rep(sigma, each = size) * stats::rnorm(size * count)
+  cbind(sigma, t(family$offset + family$directions %*% (effects_in_use(family, fits) * effects)))
+}

@@ -1,0 +1,132 @@
+rising <- function(n = 60) {
+  withr::with_seed(1, 100 + 2 * (1:n) + stats::rnorm(n))
+}
+
+test_that("the default, a network and an SVR follow a trend, unless they stand alone", {
+  y <- rising()
+  fits <- list(
+    fit_forecast(y, seed = 1), fit_forecast(y, 2, hidden = 2, decay = 1, seed = 1),
+    fit_forecast(y, 2, method = "svr", cost = 0.1, gamma = 0.1, epsilon = 0.1)
+  )
+  for (fit in fits) {
+    ahead <- predict(fit, horizon = 24, interval = "prediction")[24, ]
+    expect_lt(abs(ahead$fit - 268), 1.5)
+    expect_true(ahead$lwr < 267 && ahead$upr > 269 && ahead$upr - ahead$lwr < 8)
+    expect_identical(predict(strip_data(fit), horizon = 24, interval = "prediction")[24, ], ahead)
+  }
+  expect_null(fits[[1]]$model$curve)
+  plain <- fit_forecast(y, 2, hidden = 2, decay = 1, linear_path = FALSE, seed = 1)
+  expect_s3_class(plain$model, "cuvette_mlp")
+  ahead <- predict(plain, horizon = 24, interval = "prediction")[24, ]
+  expect_true(ahead$fit < 250 && ahead$upr > 268)
+  expect_identical(predict(strip_data(plain), horizon = 24, interval = "prediction")[24, ], ahead)
+  expect_identical(update(plain)$model$weights, plain$model$weights)
+  for (fit in c(fits[1:2], list(plain))) expect_s3_class(autoplot(fit, type = "network"), "ggplot")
+})
+
+test_that("the coefficients are the weighted mean of the least-squares fits", {
+  y <- daily(50)$y
+  d <- data.frame(y = y[-(1:2)], a = y[2:49], b = y[1:48], time = 2:49)
+  formulas <- list(
+    level = c(y ~ 1, y ~ a, y ~ a + b), trend = c(y ~ time, y ~ time + a, y ~ time + a + b),
+    walk = c(y ~ 0 + offset(a), y ~ 0 + offset(a) + I(a - b)),
+    drift = c(y ~ offset(a), y ~ offset(a) + I(a - b))
+  )
+  fits <- lapply(unlist(formulas), lm, data = d)
+  costs <- rep(vapply(series_forms, `[[`, 1, "cost"), lengths(formulas)) * log(48) +
+    coefficient_cost(vapply(fits, `[[`, 1, "rank"), 48)
+  weights <- exp(vapply(fits, logLik, 1) - costs)
+  expected <- drop(sapply(fits, fitted) %*% weights) / sum(weights)
+  fit <- fit_forecast(y, 2, method = "linear")
+  expect_close(fitted(fit)[-(1:2)], expected, 1e-5)
+  expect_close(cbind(1, as.matrix(d[-1])) %*% coef(fit), expected, 1e-5)
+})
+
+test_that("exact lines, growth and seasons are continued", {
+  expect_close(predict(fit_forecast(3 * (1:40)), horizon = 5), 3 * 41:45)
+  growth <- fit_forecast(exp(rising() / 50), 2, transform = "log", method = "linear")
+  expect_close(predict(growth, horizon = 24)[24], exp(268 / 50), 0.02)
+  seasonal <- fit_forecast(window(co2, 1985, c(1995, 12)), method = "linear")
+  expect_lt(max(abs(predict(seasonal, horizon = 24) - window(co2, 1996))), 1.5)
+})
+
+test_that("intervals hold at one step and at ten, also for a short random walk", {
+  withr::local_seed(1)
+  covered <- replicate(60, {
+    y <- cumsum(rnorm(40))
+    ahead <- predict(fit_forecast(y, 2, method = "linear"), horizon = 10, interval = "prediction")
+    pnorm(ahead$upr, y[40], sqrt(1:10)) - pnorm(ahead$lwr, y[40], sqrt(1:10))
+  })
+  expect_true(all(abs(rowMeans(covered) - 0.94) < 0.04))
+})
+
+test_that("the default takes a network where it is needed", {
+  withr::local_seed(1)
+  y <- Reduce(function(y, i) 3.8 * y * (1 - y), 1:120, 0.3, accumulate = TRUE)
+  fit <- fit_forecast(y + rnorm(121, sd = 0.005), 1)
+  expect_s3_class(fit$model$curve, "cuvette_mlp")
+  expect_gt(summary(fit)$skill$skill[3], 0.8)
+  expect_lt(with(predict(fit, interval = "prediction"), upr - lwr), 0.1)
+})
+
+test_that("an amount stays at 0 or above, and the user has the last word", {
+  dust <- withr::with_seed(1, exp(autoregressive(200) - 20))
+  lowest <- function(y, ...) {
+    fit <- fit_forecast(y, 1, method = "linear", ...)
+    min(predict(fit, horizon = 30, interval = "prediction")$lwr)
+  }
+  expect_gte(lowest(dust), 0)
+  expect_lt(lowest(dust, nonnegative = FALSE), 0)
+  autumn <- (250 - rising()) / 6
+  expect_message(expect_lt(lowest(autumn), -5), "nonnegative = TRUE")
+  expect_equal(expect_silent(lowest(autumn, nonnegative = TRUE)), 0)
+  expect_error(fit_forecast(replace(dust, 7, -1), nonnegative = TRUE), "row 7")
+})
+
+test_that("a series without dates finds its place on the trend", {
+  y <- rising(80)
+  fit <- fit_forecast(y[1:60], 2, method = "linear")
+  expected <- predict(fit, y, horizon = 1)
+  expect_lt(abs(expected - 262), 1)
+  for (rows in list(61:80, 30:80, 55:80)) {
+    expect_equal(predict(fit, y[rows], horizon = 1), expected)
+    expect_equal(predict(strip_data(fit), y[rows], horizon = 1), expected)
+  }
+  expect_equal(predict(fit, y), c(fitted(fit), predict(fit, y[56:80])[-(1:5)]))
+})
+
+test_that("inputs that are known ahead enter on the day itself", {
+  withr::local_seed(1)
+  days <- daily(150)
+  days[c("wind", "shift")] <- list(rnorm(150), gl(3, 1, 150, c("a", "b", "c")))
+  days$y <- 20 - 3 * days$wind + 2 * (days$shift == "c") + rnorm(150, sd = 0.05)
+  fit <- fit_forecast(y ~ 1, days[1:140, ], 1, known = ~ wind + shift, method = "linear")
+  future <- days[141:150, c("date", "wind", "shift")]
+  ahead <- predict(fit, future, interval = "prediction")
+  expect_equal(rownames(ahead), format(future$date))
+  expect_lt(max(abs(ahead$fit - days$y[141:150]), ahead$upr - ahead$lwr), 0.3)
+  expect_equal(predict(strip_data(fit), future, interval = "prediction"), ahead)
+  expect_equal(predict(fit, future, horizon = 3), predict(fit, future)[1:3])
+  expect_equal(predict(fit, future[10:1, ], interval = "prediction")$fit, rev(ahead$fit)) |>
+    expect_message("in order")
+  expect_equal(predict(fit, days[141:150, ])[[1]], ahead$fit[1])
+  expect_equal(coef(update(fit)), coef(fit))
+  expect_equal(ggplot2::layer_data(autoplot(fit, newdata = future), 4)$y, ahead$fit)
+
+  days$y[141:150] <- NA
+  whole <- expect_silent(fit_forecast(y ~ 1, days, 1, known = c("wind", "shift"), method = "pls"))
+  expect_lt(max(abs(predict(whole, horizon = 10) - ahead$fit)), 0.3)
+  expect_error(predict(fit), "2020-05-20 needs the known inputs \"wind\"")
+  expect_error(predict(fit, future[-2, ]), "2020-05-21")
+  expect_error(predict(fit, future[-2]), "wind")
+  expect_error(fit_forecast(y ~ 1, days, known = "rain"), "rain")
+  expect_error(fit_forecast(y ~ 1, days, known = "y"), class = "cuvette_error_known")
+})
+
+test_that("settings that a method has no use for are errors", {
+  for (extra in list(list(hidden = 2), list(scale = FALSE), list(linear_path = FALSE))) {
+    arguments <- c(list(rising(), method = "linear"), extra)
+    expect_error(do.call(fit_forecast, arguments), class = "cuvette_error_unused")
+  }
+  expect_error(fit_forecast(rising(), method = "pls", linear_path = TRUE), "linear_path")
+})
