@@ -55,6 +55,11 @@ reference:
   - fit_lda
   - fit_svm
   - classifier_plots
+- title: One signal
+  contents:
+  - fit_line
+  - inverse_predict
+  - detection_limits
 - title: Validate
   contents:
   - cross_validate
@@ -90,7 +95,7 @@ articles:
   contents: [screening, optimization]
 - title: Tables
   navbar: Tables
-  contents: [exploring, latent-variables, water]
+  contents: [lines, exploring, latent-variables, water]
 - title: Spectra and prediction
   navbar: Spectra and prediction
   contents: [calibration, blending, flash-points, forecasts]

@@ -43,7 +43,7 @@ augment.cuvette_model <- function(x, newdata = NULL, level = 0.99, ...) {
   check_no_dots(...)
   model <- open_model(x)
   exact <- has_trait(model, "exact")
-  check_unused(c(level = exact && !missing(level)), "the flags are those of a surface")
+  check_unused(c(level = exact && !missing(level)), "the model has flags of its own")
   level <- check_number(level, 0, 1, open = TRUE)
   data <- prepared_input(model, newdata)
   training <- is.null(newdata)

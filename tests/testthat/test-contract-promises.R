@@ -1,9 +1,9 @@
 # The promises of ?cuvette_model about samples, ordinary R, units, rates, lost models, classes,
 # scores and names. helper-contract.R says how a kind joins.
 
-test_that("every kind but the surface and the forecast is held to the promises that need data", {
+test_that("every kind but the surface, forecast and line is held to the promises that need data", {
   own_door <- names(Filter(function(spec) !is.null(spec[["fit"]]), contracts()))
-  expect_setequal(own_door, c("surface", "forecast"))
+  expect_setequal(own_door, c("surface", "forecast", "line"))
 })
 
 # The model of a table with `y` and `spectra`. CCA brings its second set in `args`.

@@ -1,0 +1,46 @@
+# Measures the rates that calibration lines state, on new samples and averaged over calibrations.
+#
+#   Rscript inst/bench/rates-line.R [calibrations]
+
+suppressPackageStartupMessages(library(cuvette))
+times <- as.integer(c(commandArgs(TRUE), 400)[1])
+
+noises <- list(
+  constant = function(amount) 0.5, relative = function(amount) 0.06 * amount,
+  both = function(amount) sqrt(0.04 + (0.06 * amount)^2)
+)
+
+rates <- function(amount, noise, weights = NULL, square = 0) {
+  read <- function(x) 1 + 2 * x + square * x^2 + stats::rnorm(length(x), sd = noises[[noise]](x))
+  formula <- if (square == 0) signal ~ amount else signal ~ amount + I(amount^2)
+  fit <- fit_line(formula, data.frame(amount, signal = read(amount)), weights)
+  covers <- function(truth) {
+    found <- inverse_predict(fit, read(rep(truth, 50)))
+    mean(found$lwr < truth & truth < found$upr)
+  }
+  limits <- detection_limits(fit)
+  detected <- function(truth) mean(inverse_predict(fit, read(rep(truth, 50)))$fit > limits[[1]])
+  tests <- c("Lack of fit", "Curvature", "Unequal scatter")
+  alarms <- as.double(fit$tests$p_value)[match(tests, fit$tests$test)]
+  c(
+    low = covers(1.5), high = covers(80), false_positive = detected(0),
+    false_negative = 1 - detected(limits[[2]]),
+    stats::setNames(alarms < 0.05, c("misfit", "curvature", "scatter"))
+  )
+}
+
+wide <- c(0, 1, 3, 10, 30, 100)
+studies <- list(
+  "5 standards" = list(0:4 * 25, "constant"),
+  "6 x 3" = list(rep(wide, 3), "constant"),
+  "quadratic, 8" = list(0:7 * 14, "constant", square = -0.004),
+  "1/x^2, 5 x 2" = list(rep(wide[-1], 2), "relative", "1/x^2"),
+  "estimated, 8" = list(c(wide, 0.5, 60), "both", "estimated"),
+  "estimated, 6 x 3" = list(rep(wide, 3), "both", "estimated"),
+  "estimated in vain, 6 x 3" = list(rep(wide, 3), "constant", "estimated"),
+  "weights forgotten, 6 x 3" = list(rep(wide, 3), "both")
+)
+set.seed(1)
+print(round(t(vapply(studies, function(study) {
+  rowMeans(suppressWarnings(replicate(times, do.call(rates, study))))
+}, numeric(7))), 3))
