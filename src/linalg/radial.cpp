@@ -1,5 +1,7 @@
 #include "linalg/radial.h"
 
+#include <algorithm>
+
 #define CUVETTE_KERNELS "linalg/radial_kernels.h"
 #include "linalg/simd_levels.h"
 
@@ -9,10 +11,11 @@ void rbf(const double* squared_distance, double gamma, Index size, double* kerne
   CUVETTE_DISPATCH(exponentiate)(squared_distance, -gamma, size, kernel);
 }
 
-void matern(const double* squared_distance, double amplitude, Index size, double* kernel) {
-  const Eigen::ArrayXd r = Eigen::Map<const Eigen::ArrayXd>(squared_distance, size).sqrt();
+void matern(const double* squared_distance, double amplitude, Index size, double* kernel,
+            double* slope) {
   Eigen::Map<Eigen::ArrayXd>(kernel, size) =
-      amplitude * (1 + r + r.square() * (1.0 / 3)) * (-r).exp();
+      Eigen::Map<const Eigen::ArrayXd>(squared_distance, size).sqrt();
+  CUVETTE_DISPATCH(matern_of_distances)(amplitude, size, kernel, slope);
 }
 
 }  // namespace cuvette

@@ -10,7 +10,8 @@ namespace cuvette {
 void rbf(const double* squared_distance, double gamma, Index size, double* kernel);
 
 // Matern's kernel of order 5/2, amplitude (1 + r + r^2 / 3) exp(-r). For a length scale l, multiply
-// the points by sqrt(5) / l.
-void matern(const double* squared_distance, double amplitude, Index size, double* kernel);
+// the points by sqrt(5) / l. If asked for, `slope` gets the derivative by r^2.
+void matern(const double* squared_distance, double amplitude, Index size, double* kernel,
+            double* slope = nullptr);
 
 }  // namespace cuvette
