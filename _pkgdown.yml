@@ -44,6 +44,8 @@ reference:
   contents:
   - fit_pls
   - fit_pcr
+  - fit_gp
+  - fit_local_pls
   - fit_svr
   - swarm
   - fit_mlp

@@ -85,6 +85,26 @@ sample_polytope_cpp <- function(a, b, start, axes, levels, count, seed, settings
     .Call(`_cuvette_sample_polytope_cpp`, a, b, start, axes, levels, count, seed, settings)
 }
 
+gp_tune_cpp <- function(covariance, x, y, noise, search, tolerance, settings) {
+    .Call(`_cuvette_gp_tune_cpp`, covariance, x, y, noise, search, tolerance, settings)
+}
+
+gp_solve_cpp <- function(covariance, x, y, noise, splits, settings) {
+    .Call(`_cuvette_gp_solve_cpp`, covariance, x, y, noise, splits, settings)
+}
+
+gp_root_cpp <- function(covariance, x, noise, settings) {
+    .Call(`_cuvette_gp_root_cpp`, covariance, x, noise, settings)
+}
+
+gp_inducing_cpp <- function(covariance, x, y, noise, inducing, settings) {
+    .Call(`_cuvette_gp_inducing_cpp`, covariance, x, y, noise, inducing, settings)
+}
+
+gp_posterior_cpp <- function(covariance, x, points, weights, root, settings) {
+    .Call(`_cuvette_gp_posterior_cpp`, covariance, x, points, weights, root, settings)
+}
+
 binary_encoding_cpp <- function(start) {
     .Call(`_cuvette_binary_encoding_cpp`, start)
 }
@@ -227,6 +247,10 @@ observed_cells_cpp <- function(x) {
 
 take_rows_cpp <- function(x, positions) {
     .Call(`_cuvette_take_rows_cpp`, x, positions)
+}
+
+local_pls_cpp <- function(x, places, y, queries, query_places, neighbors, ncomp, reach, settings) {
+    .Call(`_cuvette_local_pls_cpp`, x, places, y, queries, query_places, neighbors, ncomp, reach, settings)
 }
 
 mlp_train_cpp <- function(x, center, factor, y, hidden, decay, design, training, settings) {

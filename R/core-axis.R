@@ -94,6 +94,20 @@ is_spectrum <- function(data) {
   !is.null(data$axis) && !isTRUE(data$units$numbered) && is_monotone(data$axis)
 }
 
+# For defaults that differ between spectra and tables. Without an axis in their names, columns are
+# taken for spectra if they are many and each differs little from the next.
+looks_like_spectra <- function(data) {
+  p <- ncol(data$x)
+  named <- !is.null(data$axis) && !isTRUE(data$units$numbered)
+  if (named || p < 30 || anyNA(data$axis)) {
+    return(named && !anyNA(data$axis))
+  }
+  x <- data$x[even_positions(nrow(data$x), 20), , drop = FALSE]
+  steps <- rowMeans((x[, -1, drop = FALSE] - x[, -p, drop = FALSE])^2, na.rm = TRUE)
+  spread <- rowMeans((x - rowMeans(x, na.rm = TRUE))^2, na.rm = TRUE)
+  isTRUE(stats::median(steps / spread, na.rm = TRUE) < 0.2)
+}
+
 # For steps that use the neighbors of a point. A position may repeat where two detectors meet.
 ordered_axis <- function(data, repeats = FALSE) {
   axis <- axis_of(data)

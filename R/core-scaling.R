@@ -23,3 +23,10 @@ response_spread <- function(y) {
   spread <- column_moments_cpp(y, runtime())$sd
   replace(spread, spread == 0, 1)
 }
+
+check_some_vary <- function(x) {
+  varies <- function(x) any(column_moments_cpp(x, runtime())$sd > 0)
+  if (!varies(x[, 1, drop = FALSE]) && !varies(x)) {
+    abort_input("Every predictor is constant.", "constant")
+  }
+}

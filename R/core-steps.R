@@ -118,6 +118,10 @@ leading_steps <- function(steps, test) {
   if (length(steps) == 0) logical() else cumsum(!vapply(steps, test, NA)) == 0
 }
 
+has_step <- function(steps, kinds) {
+  any(vapply(steps, inherits, NA, paste0("cuvette_prep_", kinds)))
+}
+
 # The model with its row-by-row steps already applied to its data, to spare each fold that work.
 with_fixed_steps_done <- function(model) {
   steps <- model$settings$prep

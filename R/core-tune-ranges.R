@@ -31,6 +31,11 @@ new_search <- function(ranges, metric = NULL, rule = "min", tolerance = 0, gain 
   `class<-`(search, "cuvette_search")
 }
 
+# For an engine that finds its settings in a way of its own, in try_candidates().
+own_search <- function() {
+  replace(new_search(list()), "own", TRUE)
+}
+
 # An engine's plain list of candidates leaves the settings that the user gave alone.
 as_search <- function(search, model) {
   if (inherits(search, "cuvette_search")) {

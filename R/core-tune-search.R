@@ -8,7 +8,7 @@ run_search <- function(model, search, folds) {
   tried <- NULL
   repeat {
     round <- length(tried$records) + 1L
-    attempt <- if (length(ranges) > 0) try_candidates else refit_candidates
+    attempt <- if (is_open(search)) try_candidates else refit_candidates
     tried <- with_round(tried, attempt(model, folds, values, round), round)
     scored <- score_candidates(model, tried$predicted, folds, search$metric)
     best <- choose_candidate(scored, tried, ranges, search, model$settings)
@@ -22,12 +22,17 @@ run_search <- function(model, search, folds) {
   }
 }
 
+is_open <- function(search) {
+  length(search$ranges) > 0 || isTRUE(search[["own"]])
+}
+
 with_round <- function(tried, found, round) {
   count <- max(1, lengths(found$candidates))
   list(
     candidates = if (round == 1) found$candidates else Map(c, tried$candidates, found$candidates),
     predicted = if (round == 1) found$predicted else cbind(tried$predicted, found$predicted),
-    round = c(tried$round, rep(round, count)), records = c(tried$records, list(found$record))
+    round = c(tried$round, rep(round, count)), records = c(tried$records, list(found$record)),
+    chosen = found[["chosen"]], spent = found[["spent"]]
   )
 }
 
@@ -37,6 +42,8 @@ with_round <- function(tried, found, round) {
 #   predicted   the test rows of the splits, or of the first few; and the outputs of the first
 #               candidate, then those of the second, and so on. NA for one that was given up
 #   record      anything for engine_describe()
+# After own_search() there is one candidate. Its settings are `chosen`, and `spent` is how many free
+# settings they count for.
 try_candidates <- function(model, folds, values, round) {
   UseMethod("try_candidates")
 }
@@ -142,7 +149,7 @@ simplest_first <- function(ranges, tried) {
 
 search_result <- function(model, scored, tried, best, ranges, folds) {
   at <- best$chosen
-  chosen <- lapply(tried$candidates, `[[`, at)[names(ranges)]
+  chosen <- tried[["chosen"]] %||% lapply(tried$candidates, `[[`, at)[names(ranges)]
   own <- function(all) all[, output_columns(at, length(model$outcome$names)), drop = FALSE]
   outputs <- own(scored$outputs)
   values <- if (has_classes(model)) own(scored$values) else outcome_values(model$outcome, outputs)
@@ -160,6 +167,7 @@ search_result <- function(model, scored, tried, best, ranges, folds) {
     count = scored$count, score = scored$score[at], tie = scored$tie[at],
     weights = scored$weights, seen = scored[["seen"]],
     losses = scored$loss[, best$eligible, drop = FALSE], fold = scored$fold,
-    winner = match(at, best$eligible), records = tried$records, splits = folds$splits
+    winner = match(at, best$eligible), records = tried$records, splits = folds$splits,
+    spent = tried[["spent"]] %||% length(chosen)
   )
 }

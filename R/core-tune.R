@@ -108,7 +108,7 @@ tune_settings <- function(prepared, splits, compared = FALSE) {
   size <- function() smallest_training_set(splits, nrow(prepared$data$x))
   search <- engine_search(model, prepared$data, size())
   search <- if (!is.null(search)) as_search(search, model)
-  if (length(search$ranges) == 0 && !compared && !learns_from_held_out(model)) {
+  if (!is_open(search) && !compared && !learns_from_held_out(model)) {
     return(NULL)
   }
   search <- search %||% new_search(list())
@@ -134,7 +134,7 @@ tuning_record <- function(tuning, model, data) {
   }
   held <- tuning$held_out
   losses <- reselected_losses(tuning$losses, tuning$fold, tuning$winner)
-  chosen <- length(tuning$chosen) + length(tuning$choices) - !is.null(tuning$choices)
+  chosen <- tuning$spent + length(tuning$choices) - !is.null(tuning$choices)
   # The candidates themselves adapt to the folds, which choosing again cannot show. That is charged
   # as degrees of freedom in Akaike's final prediction error. Their number is from simulation.
   spent <- min((0.2 + 0.9 * chosen) * (chosen > 0), tuning$count / 2)

@@ -143,7 +143,9 @@ review. \emph{International Journal of Forecasting} 16, 437-450.
 }
 \seealso{
 Other predictive models: 
+\code{\link{fit_gp}()},
 \code{\link{fit_lda}()},
+\code{\link{fit_local_pls}()},
 \code{\link{fit_mlp}()},
 \code{\link{fit_pcr}()},
 \code{\link{fit_pls}()},

@@ -104,6 +104,8 @@ Eugenics} 7, 179-188.
 \seealso{
 Other predictive models: 
 \code{\link{fit_forecast}()},
+\code{\link{fit_gp}()},
+\code{\link{fit_local_pls}()},
 \code{\link{fit_mlp}()},
 \code{\link{fit_pcr}()},
 \code{\link{fit_pls}()},

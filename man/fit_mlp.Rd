@@ -159,7 +159,9 @@ Kingma DP, Ba J (2015). Adam: a method for stochastic optimization. arXiv:1412.6
 \seealso{
 Other predictive models: 
 \code{\link{fit_forecast}()},
+\code{\link{fit_gp}()},
 \code{\link{fit_lda}()},
+\code{\link{fit_local_pls}()},
 \code{\link{fit_pcr}()},
 \code{\link{fit_pls}()},
 \code{\link{fit_svm}()},

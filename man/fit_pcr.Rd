@@ -94,7 +94,9 @@ Massy WF (1965). Principal components regression in exploratory statistical rese
 \seealso{
 Other predictive models: 
 \code{\link{fit_forecast}()},
+\code{\link{fit_gp}()},
 \code{\link{fit_lda}()},
+\code{\link{fit_local_pls}()},
 \code{\link{fit_mlp}()},
 \code{\link{fit_pls}()},
 \code{\link{fit_svm}()},

@@ -133,7 +133,9 @@ Dayal BS, MacGregor JF (1997). Improved PLS algorithms. \emph{Journal of Chemome
 \seealso{
 Other predictive models: 
 \code{\link{fit_forecast}()},
+\code{\link{fit_gp}()},
 \code{\link{fit_lda}()},
+\code{\link{fit_local_pls}()},
 \code{\link{fit_mlp}()},
 \code{\link{fit_pcr}()},
 \code{\link{fit_svm}()},

@@ -120,7 +120,9 @@ training support vector machines. \emph{Journal of Machine Learning Research} 6,
 \seealso{
 Other predictive models: 
 \code{\link{fit_forecast}()},
+\code{\link{fit_gp}()},
 \code{\link{fit_lda}()},
+\code{\link{fit_local_pls}()},
 \code{\link{fit_mlp}()},
 \code{\link{fit_pcr}()},
 \code{\link{fit_pls}()},

@@ -268,6 +268,80 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// gp_tune_cpp
+Rcpp::List gp_tune_cpp(const Rcpp::List& covariance, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, const Rcpp::NumericVector& noise, const Rcpp::List& search, double tolerance, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_gp_tune_cpp(SEXP covarianceSEXP, SEXP xSEXP, SEXP ySEXP, SEXP noiseSEXP, SEXP searchSEXP, SEXP toleranceSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type covariance(covarianceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type noise(noiseSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type search(searchSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(gp_tune_cpp(covariance, x, y, noise, search, tolerance, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// gp_solve_cpp
+SEXP gp_solve_cpp(const Rcpp::List& covariance, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, const Rcpp::NumericVector& noise, const Rcpp::List& splits, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_gp_solve_cpp(SEXP covarianceSEXP, SEXP xSEXP, SEXP ySEXP, SEXP noiseSEXP, SEXP splitsSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type covariance(covarianceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type noise(noiseSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type splits(splitsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(gp_solve_cpp(covariance, x, y, noise, splits, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// gp_root_cpp
+Rcpp::NumericMatrix gp_root_cpp(const Rcpp::List& covariance, const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& noise, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_gp_root_cpp(SEXP covarianceSEXP, SEXP xSEXP, SEXP noiseSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type covariance(covarianceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type noise(noiseSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(gp_root_cpp(covariance, x, noise, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// gp_inducing_cpp
+Rcpp::NumericMatrix gp_inducing_cpp(const Rcpp::List& covariance, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, const Rcpp::NumericVector& noise, const Rcpp::NumericMatrix& inducing, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_gp_inducing_cpp(SEXP covarianceSEXP, SEXP xSEXP, SEXP ySEXP, SEXP noiseSEXP, SEXP inducingSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type covariance(covarianceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type noise(noiseSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type inducing(inducingSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(gp_inducing_cpp(covariance, x, y, noise, inducing, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// gp_posterior_cpp
+Rcpp::NumericMatrix gp_posterior_cpp(const Rcpp::List& covariance, const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& points, const Rcpp::NumericMatrix& weights, const Rcpp::NumericMatrix& root, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_gp_posterior_cpp(SEXP covarianceSEXP, SEXP xSEXP, SEXP pointsSEXP, SEXP weightsSEXP, SEXP rootSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type covariance(covarianceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type root(rootSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(gp_posterior_cpp(covariance, x, points, weights, root, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // binary_encoding_cpp
 std::string binary_encoding_cpp(const Rcpp::RawVector& start);
 RcppExport SEXP _cuvette_binary_encoding_cpp(SEXP startSEXP) {
@@ -704,6 +778,24 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
     Rcpp::traits::input_parameter< SEXP >::type positions(positionsSEXP);
     rcpp_result_gen = Rcpp::wrap(take_rows_cpp(x, positions));
+    return rcpp_result_gen;
+END_RCPP
+}
+// local_pls_cpp
+Rcpp::NumericMatrix local_pls_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& places, const Rcpp::NumericMatrix& y, const Rcpp::NumericMatrix& queries, const Rcpp::NumericMatrix& query_places, const Rcpp::IntegerVector& neighbors, int ncomp, double reach, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_local_pls_cpp(SEXP xSEXP, SEXP placesSEXP, SEXP ySEXP, SEXP queriesSEXP, SEXP query_placesSEXP, SEXP neighborsSEXP, SEXP ncompSEXP, SEXP reachSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type places(placesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type queries(queriesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type query_places(query_placesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::IntegerVector& >::type neighbors(neighborsSEXP);
+    Rcpp::traits::input_parameter< int >::type ncomp(ncompSEXP);
+    Rcpp::traits::input_parameter< double >::type reach(reachSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(local_pls_cpp(x, places, y, queries, query_places, neighbors, ncomp, reach, settings));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1231,6 +1323,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_polytope_vertices_cpp", (DL_FUNC) &_cuvette_polytope_vertices_cpp, 7},
     {"_cuvette_edge_centers_cpp", (DL_FUNC) &_cuvette_edge_centers_cpp, 5},
     {"_cuvette_sample_polytope_cpp", (DL_FUNC) &_cuvette_sample_polytope_cpp, 8},
+    {"_cuvette_gp_tune_cpp", (DL_FUNC) &_cuvette_gp_tune_cpp, 7},
+    {"_cuvette_gp_solve_cpp", (DL_FUNC) &_cuvette_gp_solve_cpp, 6},
+    {"_cuvette_gp_root_cpp", (DL_FUNC) &_cuvette_gp_root_cpp, 4},
+    {"_cuvette_gp_inducing_cpp", (DL_FUNC) &_cuvette_gp_inducing_cpp, 6},
+    {"_cuvette_gp_posterior_cpp", (DL_FUNC) &_cuvette_gp_posterior_cpp, 6},
     {"_cuvette_binary_encoding_cpp", (DL_FUNC) &_cuvette_binary_encoding_cpp, 1},
     {"_cuvette_parse_binary_cpp", (DL_FUNC) &_cuvette_parse_binary_cpp, 2},
     {"_cuvette_parse_jcamp_cpp", (DL_FUNC) &_cuvette_parse_jcamp_cpp, 2},
@@ -1267,6 +1364,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_leading_eigen_cpp", (DL_FUNC) &_cuvette_leading_eigen_cpp, 3},
     {"_cuvette_observed_cells_cpp", (DL_FUNC) &_cuvette_observed_cells_cpp, 1},
     {"_cuvette_take_rows_cpp", (DL_FUNC) &_cuvette_take_rows_cpp, 2},
+    {"_cuvette_local_pls_cpp", (DL_FUNC) &_cuvette_local_pls_cpp, 9},
     {"_cuvette_mlp_train_cpp", (DL_FUNC) &_cuvette_mlp_train_cpp, 9},
     {"_cuvette_mlp_predict_cpp", (DL_FUNC) &_cuvette_mlp_predict_cpp, 7},
     {"_cuvette_mlp_objective_cpp", (DL_FUNC) &_cuvette_mlp_objective_cpp, 7},

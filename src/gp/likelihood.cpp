@@ -202,7 +202,8 @@ TunedProcess tune_process(const ProcessFamily& family, const MatrixIn& x, const 
   for (bool gained = best.log_likelihood > kImpossible; gained;) {
     likelihood.derivatives(gradient, information);
     gradient -= pull(best.settings);
-    Vector step = newton_step(best.settings, prior, gradient, information + prior.precision, runtime);
+    Vector step =
+        newton_step(best.settings, prior, gradient, information + prior.precision, runtime);
     gained = false;
     while (!gained && step.dot(gradient) / 2 > tolerance && best.evaluations < kMostEvaluations) {
       const Vector next = (best.settings + step).cwiseMax(prior.lower).cwiseMin(prior.upper);

@@ -35,7 +35,8 @@ struct Library {
     noise.head(x.cols()) = 1e-13 * (columns.mean.cwiseAbs() + columns.range);
     Eigen::Map<Matrix> to(rows.data(), size, x.rows());
     parallel_blocks(runtime, x.rows(), 16, work_of(x.size(), 2), [&](Index first, Index count) {
-      to.block(0, first, x.cols(), count) = x.middleRows(first, count).transpose().colwise() - center;
+      to.block(0, first, x.cols(), count) =
+          x.middleRows(first, count).transpose().colwise() - center;
       to.block(x.cols(), first, size - x.cols(), count).setZero();
     });
   }

@@ -7,7 +7,8 @@
 // products. A `root` is lower triangular, and what lies above its diagonal is never read.
 namespace cuvette {
 
-// Replaces the lower triangle of `a` by the root L, with L L' = a. False if a pivot is not positive.
+// Replaces the lower triangle of `a` by the root L, with L L' = a. False if a pivot is not
+// positive.
 bool cholesky(MatrixOut a, Runtime& runtime);
 
 // Replaces each row r of `rows` by r L^-T, whose squared length is r (L L')^-1 r'.

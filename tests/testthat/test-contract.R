@@ -155,7 +155,8 @@ for_each_model("strip", "a stripped model predicts and flags as before", functio
   fit <- fit_with(spec, data$x, data$y)
   small <- strip_data(fit)
   expect_null(small[["data"]])
-  kept <- small[!names(small) %in% c("support_vectors", "points")]
+  needed <- c("support_vectors", "points", if (inherits(fit, "cuvette_gp")) "weights")
+  kept <- small[!names(small) %in% needed]
   expect_false(any(vapply(kept, is_by_sample, NA, data)))
   expect_identical(predict(small, data$x), predict(fit, data$x))
   expect_identical(augment(small, data$x), augment(fit, data$x))

@@ -1,0 +1,96 @@
+# The engine of fit_gp().
+
+#' @export
+engine_search.cuvette_gp <- function(model, data, size) {
+  if (gp_is_tuned(model$settings) || learns_from_held_out(model)) own_search()
+}
+
+# Folds that learn steps of their own have other columns, so each must find its own settings.
+#' @export
+try_candidates.cuvette_gp <- function(model, folds, values, round) {
+  data <- folds$data
+  exact <- gp_point_count(model$settings, dim(data$x), NULL) == nrow(data$x)
+  if (!exact) {
+    folds$splits <- utils::head(leading_splits(folds$splits), 10)
+  }
+  if (length(folds$steps) > 0) {
+    return(refit_candidates(model, folds, list(), round))
+  }
+  chosen <- tune_gp(model$settings, data)
+  model$settings[names(chosen)] <- chosen
+  predicted <- if (exact) {
+    gp_held_out(model$settings, data, folds$splits)
+  } else {
+    refit_candidates(model, folds, list(), round)$predicted
+  }
+  spent <- 3 + sqrt(length(unique(chosen$relevance)) - 1)
+  list(predicted = predicted, chosen = chosen, spent = spent)
+}
+
+# Each split has its own mean, whose effect follows from that of a column of ones.
+gp_held_out <- function(values, data, splits) {
+  y <- response_matrix(data$y)
+  center <- colMeans(y)
+  z <- shift_columns(y, -center)
+  noise <- values$noise * gp_replicates(data)$copies
+  covariance <- gp_covariance_of(values, data$x)
+  residuals <- gp_solve(covariance, data$x, cbind(1, z), noise, splits)$residuals
+  shifts <- vapply(splits, function(split) {
+    out <- c(split$test, split$omit)
+    colSums(z[out, , drop = FALSE]) / (nrow(y) - length(out))
+  }, center)
+  fold <- rep(seq_along(splits), lengths(lapply(splits, `[[`, "test")))
+  shifts <- t(matrix(shifts, ncol(y)))[fold, , drop = FALSE]
+  unname(take_rows(y, tested_rows(splits)) - residuals[, -1] - shifts * residuals[, 1])
+}
+
+gp_covariance_of <- function(values, x) {
+  center <- column_moments_cpp(x, runtime())$mean
+  gp_covariance(values$kernel, center, values$gamma * values$relevance, values$trend)
+}
+
+#' @export
+engine_fit.cuvette_gp <- function(model, data) {
+  values <- tune_gp(model$settings, data)
+  covariance <- gp_covariance_of(c(values, model$settings["kernel"]), data$x)
+  y <- response_matrix(data$y)
+  y_center <- unname(colMeans(y))
+  z <- unname(shift_columns(y, -y_center))
+  copies <- gp_replicates(data)$copies
+  count <- gp_point_count(model$settings, dim(data$x), NULL)
+  solved <- if (count == nrow(z)) {
+    exact_gp(covariance, data$x, z, values$noise * copies)
+  } else {
+    approximate_gp(covariance, data$x, z, values$noise * copies, count)
+  }
+  c(values, solved, list(covariance = covariance, y_center = y_center))
+}
+
+exact_gp <- function(covariance, x, z, noise) {
+  solved <- gp_solve(covariance, x, z, noise)
+  variance <- colMeans(z * solved$weights)
+  list(
+    points = x, weights = solved$weights, point_noise = noise, variance = variance,
+    log_likelihood = -sum(nrow(z) * (log(2 * pi * variance) + 1) + solved$log_determinant) / 2
+  )
+}
+
+approximate_gp <- function(covariance, x, z, noise, count) {
+  points <- take_rows(x, sort(sample.int(nrow(x), count)))
+  list(
+    points = points, weights = gp_solve_through(covariance, x, z, noise, points),
+    variance = rep(NA_real_, ncol(z)), log_likelihood = NA_real_
+  )
+}
+
+#' @export
+engine_predict.cuvette_gp <- function(model, x) {
+  shift_columns(gp_posterior(model$covariance, x, model$points, model$weights), model$y_center)
+}
+
+#' @export
+engine_describe.cuvette_gp <- function(model, data, tuning) {
+  check_some_vary(data$x)
+  relevance <- rep_len(model$relevance, ncol(data$x))
+  list(relevance = stats::setNames(relevance, variable_names(data$x)))
+}

@@ -1,0 +1,107 @@
+#' Calibrate by Gaussian process regression
+#'
+#' A Gaussian process follows straight and curved relations alike, and finds its own settings in a
+#' few steps. On spectra it is often the most accurate single model. It predicts one or several
+#' numeric responses, or classes.
+#'
+#' The responses of two samples are taken to covary about their mean by
+#' `variance * (kernel(r2) + trend * sum(u * v))`, where `u` and `v` are the preprocessed and
+#' centered samples and `r2` is `gamma * sum(relevance * (u - v)^2)`. Each measurement also has an
+#' error of variance `variance * noise`. The kernel `"rbf"` is `exp(-r2)`. The kernel `"matern"` is
+#' `(1 + r + r^2 / 3) * exp(-r)`, which allows a rougher relation and mostly predicts better.
+#'
+#' The settings left `NULL` maximize the marginal likelihood, of at most 2,000 samples drawn at
+#' random. Several responses share them, and each has its own `variance`. Classes are coded as 0 and
+#' 1, and become probabilities as in [fit_pls()]. Replicates share the error of their reference
+#' value, so they count as one sample.
+#'
+#' The errors of held-out samples follow from the one fit, without fitting each fold. They give the
+#' RMSECV and the [intervals][predict.cuvette_model]. The process's own standard deviation, which
+#' tends to be too small, is the column `.sd` of [augment()][augment.cuvette_model]; it includes the
+#' noise.
+#'
+#' @section Large sets:
+#' The exact process needs time in proportion to the cube of the number of samples, and memory to
+#' its square. Beyond 5,000 samples, or beyond what memory allows, it is approximated through 2,000
+#' samples drawn at random, the inducing points. All samples still take part in the fit.
+#'
+#' @inheritParams cuvette_model
+#' @param kernel String: `"matern"` or `"rbf"`.
+#' @param gamma Positive number: the higher, the more local the model. `NULL` tunes it.
+#' @param noise Positive number: the variance of the errors, over that of the process. `NULL` tunes
+#'   it.
+#' @param trend Number, 0 or more: the weight of a linear term, which lets the model extrapolate.
+#'   `NULL` tunes it.
+#' @param relevance Logical: tune a weight for each variable, or for each of 16 bands of a spectrum?
+#'   Then those that do not matter drop out. By default this is done for a table of up to 50
+#'   variables, unless `gamma` is given.
+#' @param points Whole number: the most samples that an exact process may have, and the number of
+#'   inducing points beyond that. `NULL` is as described under "Large sets".
+#' @param scale Logical: autoscale the predictors after `prep`? By default a table is scaled and
+#'   spectra are not.
+#' @returns A [model][cuvette_model] of class `cuvette_gp`:
+#' * `gamma`, `noise`, `trend` and the `relevance` of each preprocessed variable, which averages 1.
+#' * `variance`, for each response, and the `log_likelihood`. Both are `NA` in an approximation.
+#' * `points`: the training rows after preprocessing, or the inducing points; and their `weights`.
+#'   A prediction is `y_center` plus the sum of the weights times the covariances with the points.
+#'
+#' `coef()` gives the weights, and `tidy()` the importance of the variables. Plot types:
+#' `"predicted"`, `"residuals"`, `"influence"`, `"importance"` and `"dependence"` (see
+#' [effects_plots]), and `"relevance"` if that was tuned.
+#' @references Rasmussen CE, Williams CKI (2006). *Gaussian Processes for Machine Learning*. MIT
+#'   Press.
+#'
+#'   Chen T, Morris J, Martin E (2007). Gaussian process regression for multivariate spectroscopic
+#'   calibration. *Chemometrics and Intelligent Laboratory Systems* 87, 59-71.
+#'
+#'   Snelson E, Ghahramani Z (2006). Sparse Gaussian processes using pseudo-inputs. *Advances in
+#'   Neural Information Processing Systems* 18, 1257-1264.
+#' @family predictive models
+#' @examples
+#' steps <- list(prep_savgol(11, derivative = 2), prep_snv())
+#' fit <- fit_gp(fat ~ spectra, meat[1:150, ], prep = steps)
+#' fit
+#' predict(fit, meat[151:153, ], interval = "prediction")
+#'
+#' plot(fit_gp(Volume ~ ., trees), type = "dependence")
+#' @export
+fit_gp <- function(x, y = NULL, kernel = "matern", ..., data = NULL, gamma = NULL, noise = NULL,
+                   trend = 0, relevance = NULL, points = NULL, prep = NULL, scale = NULL,
+                   transform = NULL, groups = NULL, folds = NULL) {
+  input <- model_input(
+    x, y, ...,
+    data = data, prep = prep, scale = scale %||% FALSE, transform = transform,
+    groups = {{ groups }}, folds = {{ folds }}
+  )
+  table <- !looks_like_spectra(input$data)
+  input$settings$scale <- scale %||% (table && !has_step(input$settings$prep, c("scale", "pca")))
+  check_unused(c(relevance = isTRUE(relevance) && !is.null(gamma)), "`gamma` is given")
+  relevance <- relevance %||% (table && is.null(gamma) && ncol(input$data$x) <= most_weights)
+  settings <- gp_settings(
+    check_choice(kernel, c("matern", "rbf")), check_number(gamma, 0, open = TRUE, null = TRUE),
+    check_number(noise, 0, open = TRUE, null = TRUE), check_number(trend, 0, null = TRUE),
+    check_flag(relevance), check_count(points, min = 2, null = TRUE)
+  )
+  gp_point_count(settings, dim(input$data$x))
+  train_model("gp", input, settings)
+}
+
+# The search sees at most `tuning_rows`, and stops at a gain in log likelihood below `tolerance`.
+gp_settings <- function(kernel = "matern", gamma = NULL, noise = NULL, trend = 0, relevance = FALSE,
+                        points = NULL, tuning_rows = 2000, tolerance = 1e-4) {
+  mget(names(formals(gp_settings)))
+}
+
+# How many of the rows the process keeps. One that cannot be held is refused.
+gp_point_count <- function(settings, size, call = rlang::caller_env()) {
+  bytes <- function(count) 8 * (3 * count^2 + 3 * count * size[2] + 4096 * count)
+  count <- min(size[1], settings[["points"]] %||% if (size[1] <= 5000) size[1] else 2000)
+  if (is.null(settings[["points"]]) && !fits_in_memory(bytes(count))) {
+    count <- min(count, Find(function(m) fits_in_memory(bytes(m)), c(2000, 1000, 500)) %||% 250)
+  }
+  check_memory(
+    bytes(count), paste("A Gaussian process with", counted(count, "point")),
+    "Give fewer {.arg points}.", call
+  )
+  count
+}

@@ -1,0 +1,103 @@
+# The settings of fit_gp(), by marginal likelihood.
+
+# More variables than this share their weights, in bands.
+most_weights <- 50
+
+gp_is_tuned <- function(settings) {
+  length(c(settings$gamma, settings$noise, settings$trend)) < 3 || isTRUE(settings$relevance)
+}
+
+# list(gamma, noise, trend, relevance), each as given or at its best.
+tune_gp <- function(settings, data) {
+  if (!gp_is_tuned(settings)) {
+    relevance <- if (is.numeric(settings$relevance)) settings$relevance else 1
+    return(c(settings[c("gamma", "noise", "trend")], list(relevance = relevance)))
+  }
+  rows <- which(gp_replicates(data)$leading)
+  if (length(rows) > settings$tuning_rows) {
+    rows <- sort(sample(rows, settings$tuning_rows))
+  }
+  x <- if (length(rows) < nrow(data$x)) take_rows(data$x, rows) else data$x
+  y <- varying_responses(take_rows(response_matrix(data$y), rows))
+  columns <- column_moments_cpp(x, runtime())
+  # With this weight, the mean squared distance between samples is 1.
+  unit <- if (any(columns$sd > 0)) 1 / (2 * sum(columns$sd^2)) else 1
+  covariance <- gp_covariance(settings$kernel, columns$mean, unit, unit)
+  maximize <- function(search) {
+    gp_maximize(covariance, x, y, rep(1, nrow(x)), search, settings$tolerance)
+  }
+  search <- shared_search(settings, unit, ncol(x), if (is.factor(data$y)) 1e-4 else 1e-10)
+  found <- maximize(search)
+  if (isTRUE(settings$relevance) && ncol(x) > 1) {
+    found <- maximize(relevance_search(search, found$logs, relevance_groups(data)))
+  }
+  gamma <- found$covariance$gamma
+  list(
+    gamma = settings$gamma %||% mean(gamma), noise = settings$noise %||% found$noise,
+    trend = settings$trend %||% found$covariance$trend[1],
+    relevance = if (isTRUE(settings$relevance)) gamma / mean(gamma) else 1
+  )
+}
+
+# Centered. A constant has no likelihood, and if all are constant any settings will do.
+varying_responses <- function(y) {
+  columns <- column_moments_cpp(y, runtime())
+  varying <- columns$sd > 0
+  shift_columns(y, -columns$mean)[, varying, drop = FALSE]
+}
+
+# One gamma and one trend for all columns. The bounds lie where the model is a straight line, or a
+# constant, or exact to rounding. Classes have no errors to show, and are given a `least_noise`.
+shared_search <- function(settings, unit, p, least_noise = 1e-10) {
+  bounded <- function(given, ...) log(if (length(given) > 0) rep(given, 3) else c(...))
+  trend <- !identical(settings$trend, 0)
+  ends <- cbind(
+    bounded(settings$gamma / unit, 0.3, 1e-4, 300),
+    if (trend) bounded(settings$trend / unit, 0.3, 1e-4, 1e3),
+    bounded(settings$noise, 1e-3, least_noise, 1e3)
+  )
+  list(
+    gamma_groups = rep(1L, p), trend_groups = if (trend) rep(1L, p),
+    start = ends[1, ], lower = ends[2, ], upper = ends[3, ]
+  )
+}
+
+# A gamma for each group, from the best shared one. A prior holds them together, so that few samples
+# cannot single out variables by chance.
+relevance_search <- function(search, logs, groups, spread = 2) {
+  count <- max(groups)
+  at <- c(rep(1, count), seq_along(logs)[-1])
+  own <- seq_len(count)
+  precision <- matrix(0, length(at), length(at))
+  precision[own, own] <- (diag(count) - 1 / count) / spread^2
+  wider <- 5 * (at == 1)
+  list(
+    gamma_groups = groups, trend_groups = search$trend_groups, start = logs[at],
+    lower = search$lower[at] - wider, upper = search$upper[at] + wider, precision = precision
+  )
+}
+
+relevance_groups <- function(data, bands = 16) {
+  p <- ncol(data$x)
+  if (p <= if (looks_like_spectra(data)) bands else most_weights) {
+    return(seq_len(p))
+  }
+  beside <- is.na(data$axis %||% numeric(p))
+  groups <- ceiling(cumsum(!beside) * bands / sum(!beside))
+  groups[beside] <- bands + pmin(seq_len(sum(beside)), most_weights)
+  match(groups, unique(groups))
+}
+
+# Scans of one sample share its reference value and the error of that. As samples of their own they
+# would seem to show that there is no noise. So the search sees only the `leading` scan of each, or
+# as many as make 20 rows, and in the fit the noise of a row is larger by the number of `copies`.
+gp_replicates <- function(data) {
+  n <- nrow(data$x)
+  y <- response_matrix(data$y)
+  same <- first_copies(cbind(replicate_groups(data), y))
+  sizes <- tabulate(same, n)[same]
+  scan <- integer(n)
+  scan[order(same)] <- sequence(tabulate(same, n))
+  kept <- sort(scan)[min(n, 20)]
+  list(leading = scan <= kept, copies = sizes / pmin(sizes, kept))
+}

@@ -1,0 +1,60 @@
+#' Calibrate by locally weighted PLS
+#'
+#' Predicts each new sample from a PLS model of the training samples that are most like it. Use it
+#' on a large and varied library, such as soils or feeds, where no one straight line suits all
+#' samples. It predicts one or several numeric responses, or classes.
+#'
+#' Likeness is the Mahalanobis distance `d` between the scores of a global PLS model with
+#' `distance_ncomp` components. The nearest `neighbors` get the weights
+#' `exp(-d / (reach * mad(d)))`, divided by the largest. No weight is below 1e-5, which is also the
+#' weight beyond `median(d) + 4 * mad(d)`. The local model is a weighted PLS of the preprocessed
+#' spectra themselves. If the neighbors hold fewer components than `ncomp`, it has those there are.
+#'
+#' Each fold of the tuning finds its own global scores, so no sample is its own neighbor or that of
+#' its replicates. A training sample is its own nearest neighbor, so its fitted value is far
+#' closer than that of a new sample will be. The model holds the training spectra, also after
+#' [strip_data()].
+#'
+#' @inheritParams fit_pls
+#' @param neighbors Whole number of training samples in each local model. `NULL` chooses among 25,
+#'   50, 100 and 200, and tries up to 1,600 while the most is the best.
+#' @param ncomp Whole number of components of each local model. `NULL` chooses among 1 to 20, and
+#'   tries up to 40 if that gains.
+#' @param distance_ncomp Whole number of global components in which distances are measured. By
+#'   default it is 15, or a fifth of the samples if that is less.
+#' @param reach Positive number: how slowly the weights fall with distance.
+#' @returns A [model][cuvette_model] of class `cuvette_local_pls`:
+#' * `neighbors` and `ncomp`.
+#' * `validation`, if either was tuned: the errors of each pair, as in [fit_pls()].
+#'
+#' Each local model has coefficients of its own; `coef()` gives those of the global model. `tidy()`
+#' gives the importance of the variables. Plot types: `"validation"`, `"predicted"`, `"residuals"`,
+#' `"influence"`, `"importance"` and `"dependence"` (see [effects_plots]).
+#' @references Lesnoff M, Metz M, Roger JM (2020). Comparison of locally weighted PLS strategies for
+#'   regression and discrimination on agronomic NIR data. *Journal of Chemometrics* 34, e3209.
+#' @family predictive models
+#' @examples
+#' fit <- fit_local_pls(fat ~ spectra, meat[1:150, ], prep = prep_snv())
+#' fit
+#' plot(fit)
+#' predict(fit, meat[151:153, ], interval = "prediction")
+#' @export
+fit_local_pls <- function(x, y = NULL, neighbors = NULL, ncomp = NULL, ..., data = NULL,
+                          distance_ncomp = NULL, reach = 2, prep = NULL, scale = FALSE,
+                          transform = NULL, groups = NULL, folds = NULL) {
+  input <- model_input(
+    x, y, ...,
+    data = data, prep = prep, scale = scale, transform = transform, groups = {{ groups }},
+    folds = {{ folds }}
+  )
+  settings <- local_pls_settings(
+    check_count(neighbors, min = 2, max = nrow(input$data$x), null = TRUE),
+    check_count(ncomp, max = 500, null = TRUE), check_count(distance_ncomp, null = TRUE),
+    check_number(reach, 0, open = TRUE)
+  )
+  train_model("local_pls", input, settings)
+}
+
+local_pls_settings <- function(neighbors = NULL, ncomp = NULL, distance_ncomp = NULL, reach = 2) {
+  mget(names(formals(local_pls_settings)))
+}
