@@ -60,7 +60,7 @@ training_spread <- function(model, subspace, data) {
 find_alarm <- function(model) {
   data <- prepared_input(model, NULL, NULL)
   own <- has_trait(model, "latent")
-  subspace <- if (own) engine_subspace(model) else input_subspace(model, data)
+  subspace <- fitted_subspace(model, data)
   spread <- training_spread(model, subspace, data)
   list(
     subspace = if (!own) subspace, limits = unlist(expected_limits(spread, 0.99)),

@@ -32,6 +32,11 @@ input_subspace <- function(model, data, ncomp = NULL) {
   lapply(fit[c("center", "factor", "loadings", "variance")], unname)
 }
 
+# That of a model which has just been fitted to the preprocessed `data`.
+fitted_subspace <- function(model, data) {
+  if (has_trait(model, "latent")) engine_subspace(model) else input_subspace(model, data)
+}
+
 watched_rows <- function(model, data) {
   UseMethod("watched_rows")
 }

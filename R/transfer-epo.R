@@ -36,17 +36,9 @@ transfer_by_epo <- function(model, standards, ncomp) {
   for (kind in names(best$warnings)) {
     warn_fit("{best$warnings[[kind]]}", kind)
   }
-  found <- best$value
-  # What the directions of the other standards leave of each difference.
-  left <- do.call(rbind, lapply(standard_folds(n), function(out) {
-    step <- epo_step(differences[-out, , drop = FALSE], found$settings$ncomp)
-    apply_step(step, list(x = differences[out, , drop = FALSE]))$x
-  }))[order(unlist(standard_folds(n))), , drop = FALSE]
-  old <- apply_prep(steps_before(found$model, at + 1), standards$old)
-  rest <- steps_after(found$model, at + 1)
-  c(found, list(
-    at = at, steps = list(), wanted = apply_prep(rest, old),
-    held = apply_prep(rest, with_values(old, old$x + left)),
+  rows <- lapply(standards[c("old", "new")], apply_prep, steps = best$value$model$prep)
+  c(best$value, list(
+    at = at, steps = list(), wanted = rows$old, held = rows$new,
     candidates = new_table(drop_null(list(
       ncomp = counts, difference = losses[1, ], rmse = if (has_numbers(model)) losses[2, ]
     )))
@@ -62,19 +54,24 @@ try_epo <- function(model, standards, differences, at, ncomp) {
   refitted$excluded <- model[["excluded"]]
   fixed <- unfitted(with_choices_made(refitted))
   folds <- standard_folds(nrow(differences))
-  errors <- lapply(folds, function(out) {
+  runs <- lapply(folds, function(out) {
     fold <- fixed
     fold$settings$prep[[at + 1]] <- epo_step(differences[-out, , drop = FALSE], ncomp)
-    fold <- with_seed(model$seed, fit_pipeline(fold, model$data))$model
-    outputs <- lapply(standards[c("old", "new")], function(data) {
-      compared_outputs(fold, apply_prep(fold$prep, data_rows(data, out)))
+    found <- with_seed(model$seed, fit_pipeline(fold, model$data))
+    fold <- found$model
+    rows <- lapply(standards[c("old", "new")], function(data) {
+      apply_prep(fold$prep, data_rows(data, out))
     })
-    outputs$new - outputs$old
+    list(
+      errors = compared_outputs(fold, rows$new) - compared_outputs(fold, rows$old),
+      growth = distance_growth(fold, fitted_subspace(fold, found$data), rows$old, rows$new)
+    )
   })
-  errors <- do.call(rbind, errors)[order(unlist(folds)), , drop = FALSE]
+  stacked <- function(name) do.call(rbind, lapply(runs, `[[`, name))
+  errors <- stacked("errors")[order(unlist(folds)), , drop = FALSE]
   own <- if (has_numbers(model)) transfer_loss(model, held_out_errors(refitted)$errors) else 0
   list(
     model = refitted, errors = errors, losses = c(transfer_loss(model, errors), own),
-    settings = refitted$prep[[at + 1]]$settings
+    growth = stacked("growth"), settings = refitted$prep[[at + 1]]$settings
   )
 }

@@ -21,42 +21,65 @@ transfer_by_pds <- function(model, standards, settings) {
   stages <- transfer_stages(model)
   stages <- stages[settings$stage %||% rev(which(!duplicated(stages)))]
   wanted <- apply_prep(model[["prep"]], standards$old)
-  goal <- compared_outputs(model, wanted)
-  trials <- unlist(recursive = FALSE, lapply(names(stages), function(stage) {
-    try_pds(model, standards, settings, stages[stage], goal)
-  }))
-  candidates <- lapply(rlang::set_names(c("stage", "window", "ncomp", "difference")), function(id) {
-    unlist(lapply(trials, `[[`, id))
+  trials <- lapply(names(stages), function(stage) {
+    try_pds(model, standards, settings, stages[stage], wanted)
   })
-  best <- trials[[which.min(candidates$difference)]]
-  at <- stages[[best$stage]]
-  pair <- lapply(standards[c("old", "new")], apply_prep, steps = steps_before(model, at))
-  held <- held_out_pds(pair, best$window, best$ncomp)[[1]]
-  held <- apply_prep(steps_after(model, at), with_values(pair$old, held))
+  # Few standards often favor the raw spectra by chance, where preprocessing does better.
+  losses <- vapply(trials, `[[`, 1, "loss") * ifelse(names(stages) == "raw", 2, 1)
+  best <- which.min(losses)
+  found <- trials[[best]]
+  candidates <- found$candidates
+  leading <- as.list(candidates[which.max(candidates$weight), c("stage", "window", "ncomp")])
+  for (other in trials[-best]) {
+    candidates <- rbind(candidates, replace(other$candidates, "weight", 0))
+  }
   list(
-    model = model, at = at, steps = list(pds_step(pair, best$window, best$ncomp)), held = held,
-    wanted = wanted, errors = compared_outputs(model, held) - goal,
-    settings = best[c("stage", "window", "ncomp")], candidates = new_table(candidates)
+    model = model, at = stages[[best]], steps = list(pds_step(found$pair, found$candidates)),
+    held = found$held, wanted = wanted, errors = found$errors, settings = leading,
+    candidates = candidates, growth = distance_growth(model, subspace_of(model), wanted, found$held)
   )
 }
 
-# A list with the settings of each candidate at one `stage`, and the `difference` that it leaves.
-try_pds <- function(model, standards, settings, stage, goal) {
+# The candidates at one `stage`, and how their blend does. Ten standards cannot tell the best
+# candidate from the next few, and a weighted mean is steadier than the winner.
+try_pds <- function(model, standards, settings, stage, wanted) {
   pair <- lapply(standards[c("old", "new")], apply_prep, steps = steps_before(model, stage))
-  n <- nrow(goal)
-  most <- n - max(lengths(standard_folds(n))) - 1
+  candidates <- pds_candidates(pair$old, settings)
+  held <- lapply(split(candidates, candidates$window), function(own) {
+    held_out_pds(pair, own$window[1], own$ncomp)
+  })
+  held <- unlist(held, recursive = FALSE, use.names = FALSE)
+  goal <- compared_outputs(model, wanted)
+  assess <- function(x) {
+    data <- quietly(apply_prep(steps_after(model, stage), with_values(pair$old, x)))
+    errors <- compared_outputs(model, data) - goal
+    difference <- transfer_loss(model, errors)
+    # The spectra have many more values than the predictions, and steady the comparison.
+    loss <- difference * transfer_loss(NULL, data$x - wanted$x)
+    list(held = data, errors = errors, difference = difference, loss = max(loss, 1e-300))
+  }
+  scores <- vapply(held, function(x) unlist(assess(x)[c("difference", "loss")]), numeric(2))
+  weights <- (min(scores[2, ]) / scores[2, ])^3
+  weights[weights < 0.01] <- 0
+  candidates <- new_table(c(
+    list(stage = rep(names(stage), length(held))), candidates,
+    list(difference = scores[1, ], weight = weights / sum(weights))
+  ))
+  blend <- Reduce(`+`, Map(`*`, held, candidates$weight))
+  c(assess(blend), list(pair = pair, candidates = candidates))
+}
+
+pds_candidates <- function(data, settings) {
+  n <- nrow(data$x)
+  most <- n - max(lengths(standard_folds(n))) - 1L
   if (isTRUE(settings$ncomp > most)) {
     abort_input("{n} standards allow at most {most} component{?s}.", "standards")
   }
-  trials <- lapply(pds_windows(pair$old, settings), function(window) {
-    counts <- settings$ncomp %||% (as.integer(window > 1):min(window, most, 4L))
-    Map(held = held_out_pds(pair, window, counts), ncomp = counts, function(held, ncomp) {
-      held <- quietly(apply_prep(steps_after(model, stage), with_values(pair$old, held)))
-      difference <- transfer_loss(model, compared_outputs(model, held) - goal)
-      list(stage = names(stage), window = window, ncomp = ncomp, difference = difference)
-    })
+  windows <- pds_windows(data, settings)
+  counts <- lapply(windows, function(window) {
+    settings$ncomp %||% (as.integer(window > 1):min(window, most, max(3L, min(6L, n %/% 5L))))
   })
-  unlist(trials, recursive = FALSE)
+  new_table(list(window = rep(windows, lengths(counts)), ncomp = unlist(counts)))
 }
 
 # Only the points of a spectrum have neighbors.
@@ -127,16 +150,22 @@ pds_slopes <- function(old, new, window, ncomp) {
   slopes
 }
 
-pds_step <- function(pair, window, ncomp) {
-  weights <- t(pds_slopes(pair$old$x, pair$new$x, window, ncomp)[[ncomp + 1]])
-  middle <- window %/% 2 + 1
-  weights[middle, ] <- weights[middle, ] + 1
-  from <- col(weights) + row(weights) - as.integer(middle)
+pds_step <- function(pair, candidates) {
+  used <- candidates[candidates$weight > 0, ]
+  window <- max(used$window)
+  middle <- window %/% 2L + 1L
+  weights <- matrix(as.double(seq_len(window) == middle), window, ncol(pair$old$x))
+  for (i in seq_len(nrow(used))) {
+    slopes <- pds_slopes(pair$old$x, pair$new$x, used$window[i], used$ncomp[i])[[used$ncomp[i] + 1]]
+    rows <- middle + seq_len(used$window[i]) - used$window[i] %/% 2 - 1
+    weights[rows, ] <- weights[rows, ] + used$weight[i] * t(slopes)
+  }
+  from <- col(weights) + row(weights) - middle
   inside <- from >= 1 & from <= ncol(weights)
   terms <- list(
     from = from[inside], to = col(weights)[inside], weight = weights[inside],
     names = variable_names(pair$old$x)
   )
   offset <- unname(colMeans(pair$old$x - combine_columns_cpp(pair$new$x, terms, runtime())))
-  transfer_step(list(window = window, ncomp = ncomp), terms, offset)
+  transfer_step(list(window = window), terms, offset)
 }

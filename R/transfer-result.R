@@ -6,20 +6,29 @@ with_transfer_errors <- function(model, found, standards) {
     model$intervals$variance[1, ] <- model$intervals$variance[1, ] +
       added_variance(model$intervals, found$errors, !is.null(standards$y))
   }
-  subspace <- subspace_of(model)
-  if (!is.null(subspace) && !is.null(model$limits$q)) {
-    rows <- lapply(found[c("wanted", "held")], watched_rows, model = model)
-    change <- subspace_distances(subspace, shift_columns(rows$held - rows$wanted, subspace$center))
-    for (name in c("t2", "q")) {
-      before <- model$limits[[name]]
-      model$limits[[name]] <- with_added_distance(before, change[[name]])
-      factor <- max(1, at_level(model$limits[[name]], 0.99) / at_level(before, 0.99), na.rm = TRUE)
-      at <- match(name, c("t2", "q"))
-      model$alarm$limits[at] <- factor * model$alarm$limits[at]
-      model$alarm$reach[at] <- factor * model$alarm$reach[at]
-    }
+  for (name in intersect(intersect(c("t2", "q"), colnames(found$growth)), names(model$limits))) {
+    before <- model$limits[[name]]
+    change <- found$growth[, name]
+    # The difference holds the noise of both instruments, but the limits have that of the old one.
+    share <- min(1, max(0.25, mean(found$growth[, paste0(name, "_rise")]) / mean(change)))
+    model$limits[[name]] <- with_added_distance(before, if (is.na(share)) 0 else share * change)
+    factor <- max(1, at_level(model$limits[[name]], 0.99) / at_level(before, 0.99), na.rm = TRUE)
+    at <- match(name, c("t2", "q"))
+    model$alarm$limits[at] <- factor * model$alarm$limits[at]
+    model$alarm$reach[at] <- factor * model$alarm$reach[at]
   }
   with_own_limits_moved(model, found)
+}
+
+# For each pair of preprocessed rows: the T2 and Q of their difference, and by how much each rose.
+distance_growth <- function(model, subspace, old, new) {
+  if (is.null(subspace)) {
+    return(NULL)
+  }
+  rows <- lapply(list(old = old, new = new), watched_rows, model = model)
+  rows$change <- shift_columns(rows$new - rows$old, subspace$center)
+  found <- lapply(rows, function(x) do.call(cbind, subspace_distances(subspace, x)))
+  cbind(found$change, with_dimnames(found$new - found$old, NULL, c("t2_rise", "q_rise")))
 }
 
 # The errors against reference values hold those of the model already. Few standards know the
@@ -96,8 +105,9 @@ describe_transfer <- function(model) {
   numbers <- function(values) toString(format_number(values, 3), 60)
   how <- switch(record$method,
     pds = paste0(
-      "piecewise direct standardization of the ", settings$stage, " spectra (window ",
-      settings$window, ", ", counted(settings$ncomp, "component"), ")"
+      "piecewise direct standardization of the ", settings$stage, " spectra (",
+      if (sum(record$candidates$weight > 0) > 1) "a blend, led by ", "window ", settings$window,
+      " with ", counted(settings$ncomp, "component"), ")"
     ),
     epo = paste0(
       "external parameter orthogonalization (", counted(settings$ncomp, "direction"), ")"

@@ -17,8 +17,10 @@
 #'   a straight line toward those of the old instrument, or toward `y`. It is for numeric responses.
 #'
 #' Settings left `NULL` are chosen by leaving out standards and comparing their *predictions* on the
-#' two instruments; for EPO, the model's own held-out error counts as well. Models without a numeric
-#' output are compared by their preprocessed spectra.
+#' two instruments; for EPO, the model's own held-out error counts as well. Ten standards cannot
+#' tell the best PDS from the next few, so these are blended, with weights that fall steeply with the
+#' differences that each leaves in the predictions and in the spectra. Give `window`, `ncomp` and
+#' `stage` for a single one. Models without a numeric output are compared by their spectra alone.
 #'
 #' What the transfer leaves of the difference, on standards that were left out, widens the
 #' prediction intervals and the limits of [augment()][augment.cuvette_model]. Check the result with
@@ -119,6 +121,7 @@ transfer_settings <- function(method, window, ncomp, stage, y, call) {
 #   held        the new standards after all steps, each by a transfer that did not see it
 #   wanted      the standards of the old instrument, likewise after all steps
 #   errors      what is left between their outputs
+#   growth      from distance_growth(), for the limits
 #   settings, candidates
 
 # After how many of a model's steps a transfer can stand. A first step that cuts or resamples the

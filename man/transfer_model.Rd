@@ -58,8 +58,10 @@ a straight line toward those of the old instrument, or toward \code{y}. It is fo
 }
 
 Settings left \code{NULL} are chosen by leaving out standards and comparing their \emph{predictions} on the
-two instruments; for EPO, the model's own held-out error counts as well. Models without a numeric
-output are compared by their preprocessed spectra.
+two instruments; for EPO, the model's own held-out error counts as well. Ten standards cannot
+tell the best PDS from the next few, so these are blended, with weights that fall steeply with the
+differences that each leaves in the predictions and in the spectra. Give \code{window}, \code{ncomp} and
+\code{stage} for a single one. Models without a numeric output are compared by their spectra alone.
 
 What the transfer leaves of the difference, on standards that were left out, widens the
 prediction intervals and the limits of \link[=augment.cuvette_model]{augment()}. Check the result with

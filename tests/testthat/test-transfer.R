@@ -23,7 +23,8 @@ test_that("with only gain and offset between instruments, the transfer is exact"
 
 test_that("every method mends the predictions, the intervals and the flags", {
   withr::local_seed(1)
-  second <- second_instrument(shift = 1, noise = 1e-4)
+  second <- second_instrument(noise = 1e-5)
+  second$spectra <- second$spectra + rep(0.01 * sin(1:100 / 6), each = nrow(second))
   test <- second[151:190, ]
   fit <- meat_model()
   own <- root_mean_square(predict(fit, meat[151:190, ]) - test$fat)
