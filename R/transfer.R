@@ -31,7 +31,7 @@
 #' are averaged. Without names, or with the row numbers of different tables, they are paired in
 #' order. If the new instrument has another axis, its spectra are interpolated to that of the model.
 #'
-#' @param fit A model from a `fit_*()` function, but no response surface or forecast.
+#' @param fit A model from a `fit_*()` function, but no surface, line or forecast.
 #' @param old,new Matrices or data frames: the same standards, at least three, on the instrument of
 #'   `fit` and on the new one.
 #' @param method String: `"pds"`, `"epo"` or `"slope-bias"`.
@@ -83,8 +83,8 @@ transfer_model <- function(fit, old, new, method = "pds", window = NULL, ncomp =
 }
 
 check_transferable <- function(model, method, call) {
-  if (inherits(model, c("cuvette_surface", "cuvette_forecast"))) {
-    abort_input("A {model_kind(model)} has no instrument to transfer from.", "type", call)
+  if (has_trait(model, "exact") || inherits(model, "cuvette_forecast")) {
+    abort_input("A {model_kind(model)} has no spectra to transfer.", "type", call)
   }
   if (method == "slope-bias" && !has_numbers(model)) {
     abort_input(c(
@@ -161,14 +161,13 @@ transfer_loss <- function(model, errors) {
 }
 
 transfer_by_line <- function(model, standards) {
-  at <- transfer_stages(model)[["preprocessed"]]
-  found <- transfer_by_pds(model, standards, list(window = 1L, ncomp = 0L, stage = "preprocessed"))
+  found <- transfer_by_pds(model, standards, list(window = 1L, ncomp = 0L))
   wanted <- if (is.null(standards$y)) {
     predict_prepared(model, found$wanted$x)
   } else {
     outcome_targets(model$outcome, standards$y)
   }
-  steps <- append(model[["prep"]], found$steps, at)
+  steps <- append(model[["prep"]], found$steps, found$at)
   outputs <- predict_prepared(model, apply_prep(steps, standards$new)$x)
   lines <- lapply(seq_len(ncol(outputs)), function(k) correction_line(outputs[, k], wanted[, k]))
   found$settings <- lapply(c(slope = "slope", intercept = "intercept"), function(name) {

@@ -16,7 +16,7 @@ transfer_model(
 )
 }
 \arguments{
-\item{fit}{A model from a \verb{fit_*()} function, but no response surface or forecast.}
+\item{fit}{A model from a \verb{fit_*()} function, but no surface, line or forecast.}
 
 \item{old, new}{Matrices or data frames: the same standards, at least three, on the instrument of
 \code{fit} and on the new one.}
