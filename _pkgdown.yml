@@ -82,6 +82,7 @@ reference:
 - title: Share
   contents:
   - write_report
+  - export_model
   - strip_data
 - title: Extend
   contents:

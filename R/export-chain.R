@@ -1,0 +1,86 @@
+# The whole chain of a model as flows, checked against the model itself.
+
+# Returns the `input`, as from export_input(), and the named flows of the `outputs`. The last probe
+# is a row of zeros, at which a linear chain gives its intercept.
+trace_model <- function(model, distances = TRUE) {
+  if (inherits(model, c("cuvette_forecast", "cuvette_clusters"))) {
+    abort_kind(model)
+  }
+  input <- export_input(model)
+  data <- probe_data(model, input)
+  x <- columns_flow(model, input_flow(rbind(input$probes, 0)), input)
+  prepared <- prepared_flows(model[["prep"]], x, data)
+  outputs <- c(
+    list(prediction = values_flow(model, prepared)),
+    if (distances) distance_flows(model, prepared)
+  )
+  check_flows(model, prepared$data, outputs)
+  list(input = input, outputs = outputs)
+}
+
+# The flows `x` and `unreduced` as a data object would hold them, and the probes as `data`.
+prepared_flows <- function(steps, x, data) {
+  flows <- list(x = x)
+  for (step in steps) {
+    x$graph$part <- format(step)
+    before <- flows$x
+    flows$x <- step_flow(step, before, data)
+    data <- quietly(apply_prep(list(step), data))
+    flows$unreduced <- flows[["unreduced"]] %||% if (!is.null(data[["unreduced"]])) before
+  }
+  c(flows, list(data = data))
+}
+
+# What predict_values() gives.
+values_flow <- function(model, prepared) {
+  graph <- prepared$x$graph
+  model$settings[names(model[["chosen"]])] <- model[["chosen"]]
+  graph$part <- paste0("this model from fit_", model_kind(model), "()")
+  outputs <- engine_flow(model, prepared$x)
+  if (!is.null(model[["correction"]])) {
+    outputs <- outputs * model$correction$slope + model$correction$intercept
+  }
+  graph$part <- if (has_classes(model)) "the probability of a class" else "the response's transform"
+  # A maximum or a choice may drop a NaN, so it is put back.
+  outcome_flow(model$outcome, outputs) + flow_row_sum(prepared$x * 0)
+}
+
+distance_flows <- function(model, prepared) {
+  subspace <- subspace_of(model)
+  if (is.null(subspace)) {
+    return(NULL)
+  }
+  x <- watched_rows(model, prepared)
+  scores <- flow_scores(subspace, x)
+  residuals <- flow_standardized(subspace, x) - flow_times(scores, t(subspace$loadings))
+  list(t2 = flow_times(scores^2, 1 / subspace$variance), q = flow_row_sum(residuals^2))
+}
+
+# A description that has drifted from its step or engine must never reach an instrument.
+check_flows <- function(model, data, outputs) {
+  rows <- which(is.finite(rowSums(data$x)) & is.finite(rowSums(watched_rows(model, data))))
+  rows <- rows[is.finite(outputs$prediction$value[rows, 1]) | !isTRUE(model$settings$gaps)]
+  data <- data_rows(data, rows)
+  expected <- list(prediction = outcome_values(model$outcome, predict_prepared(model, data$x)))
+  if (length(outputs) > 1 && length(rows) > 0) {
+    subspace <- subspace_of(model)
+    expected[c("t2", "q")] <- subspace_distances(subspace, watched_rows(model, data))
+    rounding <- 1e6 * q_rounding(subspace) * max(1, expected$t2)
+  }
+  for (name in names(expected)) {
+    found <- outputs[[name]]$value[rows, ]
+    wanted <- expected[[name]]
+    slack <- 1e-6 * max(0, abs(wanted[is.finite(wanted)])) + if (name == "q") rounding else 0
+    alike <- length(found) == length(wanted) && all(found == wanted | abs(found - wanted) <= slack)
+    if (!isTRUE(alike)) {
+      abort_export("this model", paste(
+        "The exported", name, "would differ from that in R. Please report this as a fault."
+      ))
+    }
+  }
+}
+
+# `what` may hold a user's text; `advice` is a cli template.
+abort_export <- function(what, advice) {
+  abort_input(c("Cannot export {what}.", rlang::set_names(advice, "i")), "export", NULL)
+}

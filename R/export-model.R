@@ -1,0 +1,138 @@
+#' Export a model for use without R
+#'
+#' Writes the whole chain, from the raw spectrum to the prediction, to a file that other software
+#' can run. An `.onnx` file runs in ONNX Runtime, from Python, C#, Java, C++ or an instrument's
+#' software. A `.csv` or `.xlsx` file has an intercept and a slope for each raw variable, if the
+#' chain is linear. Before it writes, `export_model()` checks the chain against the model on a few
+#' rows.
+#'
+#' @section ONNX:
+#' The one input, `x`, is a matrix of doubles with a row for each sample and a column for each raw
+#' variable, in the order of the training data. After [transfer_model()] these are the variables of
+#' the new instrument. A factor enters as the number of its level, from 1. The outputs are matrices
+#' of doubles:
+#'
+#' | Output | Columns |
+#' |---|---|
+#' | `prediction` | Each response in its own units, each class's probability, or else the scores |
+#' | `t2`, `q` | Hotelling's T2 and Q, as in [augment()][augment.cuvette_model] |
+#' | `beyond_limits` | 1 if T2 or Q is above its limit for new samples at `level`, and else 0 |
+#'
+#' Surfaces and lines have only the first; a surface is averaged over its blocks, and a line gives
+#' the signal. Prediction intervals are not exported. A row gives `NaN` if it has an unknown level,
+#' or cannot be preprocessed, as a flat spectrum cannot by SNV. So does a row that lacks a value
+#' that is needed, also where R would estimate it.
+#'
+#' **The file cannot check the axis or the units of its input.** Its metadata give them, so that the
+#' calling program can. Each is JSON text: `variables`, `axis`, `x_unit`, `y_unit`, `levels`,
+#' `responses` or `classes`, `kind`, `preprocessing`, `level`, `t2_limit` and `q_limit`. Those that
+#' do not apply are left out. The file uses operator set 13.
+#'
+#' ```python
+#' import json, numpy, onnxruntime
+#' session = onnxruntime.InferenceSession("fat.onnx")
+#' axis = json.loads(session.get_modelmeta().custom_metadata_map["axis"])
+#' fat, t2, q, beyond = session.run(None, {"x": numpy.asarray(spectra, dtype="float64")})
+#' ```
+#'
+#' @section Sheets:
+#' The column `term` has `(Intercept)` and then the raw variables, and each response has a column
+#' of coefficients. A workbook, which needs the package writexl, describes the model on a second
+#' sheet. Filters, windows, scaling, principal components and transfers are linear, and go into the
+#' slopes. SNV, MSC, a transformed response, a curved model and class probabilities are not. A sheet
+#' gives no warning of an unusual sample.
+#'
+#' @section What cannot be exported:
+#' Anything else is refused by name, with the nearest thing that can be exported: forecasts,
+#' clusters, [fit_local_pls()], [prep_baseline()], steps and models of your own, and terms of a
+#' formula with other functions than arithmetic, `exp()`, `log()`, `sqrt()` and `abs()`.
+#'
+#' @param fit A model from a `fit_*()` function or from [transfer_model()], with or without its
+#'   training data.
+#' @param file String: a path that ends in `.onnx`, `.csv` or `.xlsx`.
+#' @param level Number between 0 and 1, for ONNX: the share of ordinary samples that each of the
+#'   limits of T2 and Q should pass.
+#' @param overwrite Logical: replace `file` if it exists?
+#' @returns `file`, invisibly.
+#' @seealso [strip_data()] and [saveRDS()], to hand a model to someone who has R.
+#' @examples
+#' fit <- fit_pls(fat ~ spectra, meat, ncomp = 10, prep = prep_snv())
+#' export_model(fit, tempfile(fileext = ".onnx"))
+#'
+#' linear <- update(fit, prep = prep_savgol(11, derivative = 2))
+#' sheet <- read.csv(export_model(linear, tempfile(fileext = ".csv")))
+#' sheet$fat[1] + meat$spectra[1:3, ] %*% sheet$fat[-1]
+#' predict(linear, meat[1:3, ])
+#' @export
+export_model <- function(fit, file, level = 0.99, overwrite = FALSE) {
+  call <- rlang::current_env()
+  model <- open_model(fit)
+  format <- tolower(tools::file_ext(check_string(file)))
+  if (!format %in% c("onnx", "csv", "xlsx")) {
+    abort_argument(file, "a path that ends in .onnx, .csv or .xlsx", "file", call)
+  }
+  check_new_file(file, check_flag(overwrite), call)
+  if (format == "xlsx") {
+    rlang::check_installed("writexl", "to write a workbook.")
+  }
+  traced <- with_user_call(call, trace_model(model, distances = format == "onnx"))
+  check_unused(c(level = !missing(level) && is.null(traced$outputs$t2)), "no limits are exported")
+  level <- check_number(level, 0, 1, open = TRUE)
+  facts <- export_facts(model, traced)
+  # Written aside, so that a failure leaves an earlier file whole.
+  draft <- withr::local_tempfile(fileext = paste0(".", format))
+  with_user_call(call, switch(format,
+    onnx = write_onnx(model, traced$outputs, facts, level, draft),
+    csv = write_coefficient_csv(coefficient_sheet(model, traced), draft),
+    xlsx = write_coefficient_workbook(coefficient_sheet(model, traced), facts, draft)
+  ))
+  if (!file.copy(draft, file, overwrite = TRUE)) {
+    abort_input("Cannot write {.file {file}}.", "file")
+  }
+  invisible(file)
+}
+
+# What a user of the file must know of the model.
+export_facts <- function(model, traced) {
+  blueprint <- model$blueprint
+  names <- list(I(output_names(model, traced)))
+  on_axis <- length(blueprint$axis) == length(traced$input$names) &&
+    !isTRUE(blueprint$units$numbered)
+  drop_null(c(
+    list(kind = model_kind(model), preprocessing = format_chain(model[["prep"]])),
+    stats::setNames(names, if (has_classes(model)) "classes" else "responses"),
+    list(
+      variables = I(traced$input$names), axis = if (on_axis) I(blueprint$axis),
+      x_unit = blueprint$units[["x"]], y_unit = blueprint$units[["y"]],
+      levels = if (length(traced$input$levels) > 0) traced$input$levels,
+      description = paste(quietly(headline(model)), collapse = "\n")
+    )
+  ))
+}
+
+output_names <- function(model, traced) {
+  count <- flow_width(traced$outputs$prediction)
+  model$outcome$names %||% colnames(component_loadings(model)$loadings)[seq_len(count)]
+}
+
+write_onnx <- function(model, outputs, facts, level, file) {
+  if (!is.null(outputs$t2)) {
+    limits <- lapply(part_of(model, "limits")[c("t2", "q")], at_level, level)
+    facts[c("level", "t2_limit", "q_limit")] <- c(level, limits)
+    beyond <- flow_bind(Map(`-`, outputs[c("t2", "q")], replace(limits, is.na(limits), Inf)))
+    outputs$beyond_limits <- flow_where(0 < flow_row_max(beyond), 1, 0) + outputs$q * 0
+  }
+  json <- lapply(facts[names(facts) != "description"], function(fact) {
+    jsonlite::toJSON(fact, auto_unbox = TRUE, digits = NA, na = "null")
+  })
+  writeBin(onnx_model(outputs, json, facts$description), file)
+}
+
+check_new_file <- function(file, overwrite, call) {
+  if (file.exists(file) && (!overwrite || dir.exists(file))) {
+    abort_input("{.file {file}} exists; set {.code overwrite = TRUE} to replace it.", "file", call)
+  }
+  if (!dir.exists(dirname(file))) {
+    abort_input("The folder {.file {dirname(file)}} does not exist.", "file", call)
+  }
+}
