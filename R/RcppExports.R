@@ -337,6 +337,18 @@ normalize_cpp <- function(x, size, settings) {
     .Call(`_cuvette_normalize_cpp`, x, size, settings)
 }
 
+emsc_cpp <- function(x, reference, unwanted, least, settings) {
+    .Call(`_cuvette_emsc_cpp`, x, reference, unwanted, least, settings)
+}
+
+despike_cpp <- function(x, width, threshold, settings) {
+    .Call(`_cuvette_despike_cpp`, x, width, threshold, settings)
+}
+
+column_medians_cpp <- function(x, settings) {
+    .Call(`_cuvette_column_medians_cpp`, x, settings)
+}
+
 code_settings_cpp <- function(x, center, half) {
     .Call(`_cuvette_code_settings_cpp`, x, center, half)
 }

@@ -132,7 +132,7 @@ check_cells <- function(x, gaps = FALSE, arg = "x", call = rlang::caller_env()) 
   if (!gaps) {
     abort_input(c(
       "{.arg {arg}} has missing values in {describe_cells(is.na(x))}.",
-      i = "No row is dropped for you: remove these rows or fill them in."
+      i = "No row is dropped for you: remove these rows, or fill the cells with {.fn prep_impute}."
     ), "missing", call)
   }
   TRUE

@@ -6,17 +6,22 @@ model_input <- function(x, y = NULL, ..., prep = NULL, scale = FALSE, groups = N
                         transform = NULL, prior = NULL, .response = "any", .gaps = FALSE,
                         .call = rlang::caller_env()) {
   force(.call)
+  steps <- as_steps(prep, .call)
+  fills <- fills_gaps(steps)
   input <- read_input(
     x, y, ...,
-    .response = .response, .gaps = .gaps, .groups = rlang::enquo(groups),
+    .response = .response, .gaps = .gaps || fills, .groups = rlang::enquo(groups),
     .folds = rlang::enquo(folds), .call = .call
   )
+  if (input$gaps && !.gaps && !fills) {
+    check_cells(input$data$x, FALSE, "x", .call)
+  }
   y <- if (.response != "table") input$data$y
   check_unused(c(folds = is.null(y) && !is.null(input$folds)), "there is no response", .call)
   input$settings <- list(
-    prep = as_steps(prep, .call), scale = check_flag(scale, "scale", .call),
+    prep = steps, scale = check_flag(scale, "scale", .call),
     folds = as_folds(input$folds, input$data, .call),
-    transform = check_transform(transform, y, .call), gaps = input$gaps
+    transform = check_transform(transform, y, .call), gaps = input$gaps && !fills
   )
   input$settings$prior <- check_prior(prior, y, .call)
   input

@@ -9,6 +9,7 @@ column_scaling <- function(x, method = "auto") {
     auto = columns$sd,
     pareto = sqrt(columns$sd),
     range = columns$range,
+    center = rep(1, ncol(x)),
     none = sign(columns$sd)
   )
   list(center = columns$mean, factor = replace(1 / spread, spread == 0, 0), sd = columns$sd)

@@ -49,7 +49,31 @@ as_steps <- function(prep, call = rlang::caller_env()) {
   if (!is.null(prep) && (!is.list(prep) || !all(vapply(prep, inherits, NA, "cuvette_prep")))) {
     abort_argument(prep, "a step such as prep_snv(), or a list of steps", "prep", call)
   }
-  unname(as.list(prep))
+  steps <- unname(as.list(prep))
+  for (i in seq_along(steps)[-1]) {
+    if (fills_gaps(steps[i])) {
+      steps[seq_len(i - 1)] <- lapply(steps[seq_len(i - 1)], with_gaps_kept)
+    }
+  }
+  steps
+}
+
+# Whether every chain that the steps stand for leaves no missing cell.
+fills_gaps <- function(steps) {
+  in_all_choices <- function(step) {
+    chains <- step$tune[["chain"]]
+    length(chains) > 0 && all(vapply(chains, fills_gaps, NA))
+  }
+  has_step(steps, "impute") || any(vapply(steps, in_all_choices, NA))
+}
+
+# A step that would refuse a row with gaps is told that a later one fills them.
+with_gaps_kept <- function(step) {
+  step$keeps_gaps <- TRUE
+  if (!is.null(step$tune[["chain"]])) {
+    step$tune$chain <- lapply(step$tune$chain, lapply, with_gaps_kept)
+  }
+  step
 }
 
 check_spectrum <- function(step, data) {

@@ -11,12 +11,20 @@ train_model <- function(kind, input, settings = list()) {
     abort_argument(input, "the result of model_input()", "input", rlang::current_env())
   }
   common <- input$settings[!names(input$settings) %in% names(settings)]
-  model <- list(
-    format_version = format_version, settings = c(settings, common), blueprint = input$blueprint,
-    outcome = new_outcome(input$data$y)
-  )
-  class(model) <- c(paste0("cuvette_", check_string(kind)), "cuvette_model")
+  model <- blank_model(check_string(kind), c(settings, common), input$data$y, input$blueprint)
   refit(model, input$data, input[["seed"]] %||% new_seed(), input$call)
+}
+
+# A model for fit_pipeline(). One that serves within another needs no blueprint, and only the
+# settings that differ from the plainest.
+blank_model <- function(kind, settings, y, blueprint = NULL) {
+  plainest <- list(prep = list(), scale = FALSE, gaps = FALSE)
+  model <- list(
+    format_version = format_version,
+    settings = c(settings, plainest[!names(plainest) %in% names(settings)]), blueprint = blueprint,
+    outcome = new_outcome(y)
+  )
+  `class<-`(model, c(paste0("cuvette_", kind), "cuvette_model"))
 }
 
 # The whole model, for the data and settings of another.

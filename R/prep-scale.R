@@ -10,6 +10,7 @@
 #' @param method String. `"auto"` centers and divides by the standard deviation, as
 #'   `scale = TRUE` does in a model. `"pareto"` divides by its square root, and so keeps some of
 #'   the weight of large signals. `"range"` divides by the range, after centering on the mean.
+#'   `"center"` only subtracts the mean.
 #' @inherit prep_window return
 #' @references van den Berg RA, Hoefsloot HCJ, Westerhuis JA, Smilde AK, van der Werf MJ (2006).
 #'   Centering, scaling, and transformations: improving the biological information content of
@@ -19,7 +20,7 @@
 #' head(preprocess(USArrests, prep_scale("pareto")))
 #' @export
 prep_scale <- function(method = "auto") {
-  method <- check_choice(method, c("auto", "pareto", "range"))
+  method <- check_choice(method, c("auto", "pareto", "range", "center"))
   step_of("scale", list(method = method), "rows", spectral = FALSE)
 }
 

@@ -33,12 +33,18 @@ fit$choices
 Other preprocessing: 
 \code{\link{prep_absorbance}()},
 \code{\link{prep_baseline}()},
+\code{\link{prep_despike}()},
+\code{\link{prep_emsc}()},
+\code{\link{prep_impute}()},
+\code{\link{prep_log}()},
 \code{\link{prep_normalize}()},
 \code{\link{prep_pca}()},
 \code{\link{prep_resample}()},
 \code{\link{prep_savgol}()},
 \code{\link{prep_scale}()},
+\code{\link{prep_select}()},
 \code{\link{prep_snv}()},
+\code{\link{prep_splice}()},
 \code{\link{prep_window}()},
 \code{\link{preprocess}()}
 }

@@ -8,7 +8,8 @@ prep_normalize(method = "sum")
 }
 \arguments{
 \item{method}{String. \code{"sum"} makes each row add up to 1, \code{"max"} makes its largest absolute
-value 1, and \code{"length"} makes its squares add up to 1.}
+value 1, and \code{"length"} makes its squares add up to 1. \code{"quotient"} is probabilistic quotient
+normalization.}
 }
 \value{
 A step for the \code{prep} argument of a model, or for \code{\link[=preprocess]{preprocess()}}.
@@ -18,24 +19,40 @@ Divides each row by its own size. Use it when only the proportions within a samp
 not its dilution or the amount injected.
 }
 \details{
-A row with a missing cell has no known size, and neither has one whose size is zero, such as
-the sum of a centered spectrum. Either is an error in training, and gives \code{NA} with a warning in
-new data. Dividing by a negative sum turns a row upside down, so use \code{"length"} for signals of
-both signs.
+A sum is thrown off by one large signal that varies. The \code{"quotient"} is not: each row is divided
+by the median of its ratios to a reference. That is the median training row, after all have been
+brought to their median sum. Only positive cells count, so zeros and gaps stay as they are.
+
+For the other methods, a row with a missing cell has no known size, unless \code{\link[=prep_impute]{prep_impute()}}
+follows; then the size is that of the cells it has. Nor has a row whose size is zero, such as the
+sum of a centered spectrum. Either is an error in training, and gives \code{NA} with a warning in new
+data. Dividing by a negative sum turns a row upside down, so use \code{"length"} for signals of both
+signs.
 }
 \examples{
 head(preprocess(olive_oils[-1], prep_normalize("sum")))
+}
+\references{
+Dieterle F, Ross A, Schlotterbeck G, Senn H (2006). Probabilistic quotient
+normalization as robust method to account for dilution of complex biological mixtures.
+\emph{Analytical Chemistry} 78, 4281-4290.
 }
 \seealso{
 Other preprocessing: 
 \code{\link{prep_absorbance}()},
 \code{\link{prep_baseline}()},
 \code{\link{prep_choice}()},
+\code{\link{prep_despike}()},
+\code{\link{prep_emsc}()},
+\code{\link{prep_impute}()},
+\code{\link{prep_log}()},
 \code{\link{prep_pca}()},
 \code{\link{prep_resample}()},
 \code{\link{prep_savgol}()},
 \code{\link{prep_scale}()},
+\code{\link{prep_select}()},
 \code{\link{prep_snv}()},
+\code{\link{prep_splice}()},
 \code{\link{prep_window}()},
 \code{\link{preprocess}()}
 }

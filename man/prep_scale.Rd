@@ -9,7 +9,8 @@ prep_scale(method = "auto")
 \arguments{
 \item{method}{String. \code{"auto"} centers and divides by the standard deviation, as
 \code{scale = TRUE} does in a model. \code{"pareto"} divides by its square root, and so keeps some of
-the weight of large signals. \code{"range"} divides by the range, after centering on the mean.}
+the weight of large signals. \code{"range"} divides by the range, after centering on the mean.
+\code{"center"} only subtracts the mean.}
 }
 \value{
 A step for the \code{prep} argument of a model, or for \code{\link[=preprocess]{preprocess()}}.
@@ -36,11 +37,17 @@ Other preprocessing:
 \code{\link{prep_absorbance}()},
 \code{\link{prep_baseline}()},
 \code{\link{prep_choice}()},
+\code{\link{prep_despike}()},
+\code{\link{prep_emsc}()},
+\code{\link{prep_impute}()},
+\code{\link{prep_log}()},
 \code{\link{prep_normalize}()},
 \code{\link{prep_pca}()},
 \code{\link{prep_resample}()},
 \code{\link{prep_savgol}()},
+\code{\link{prep_select}()},
 \code{\link{prep_snv}()},
+\code{\link{prep_splice}()},
 \code{\link{prep_window}()},
 \code{\link{preprocess}()}
 }

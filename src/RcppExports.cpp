@@ -1084,6 +1084,44 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// emsc_cpp
+Rcpp::List emsc_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& reference, const Rcpp::NumericMatrix& unwanted, double least, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_emsc_cpp(SEXP xSEXP, SEXP referenceSEXP, SEXP unwantedSEXP, SEXP leastSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type reference(referenceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type unwanted(unwantedSEXP);
+    Rcpp::traits::input_parameter< double >::type least(leastSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(emsc_cpp(x, reference, unwanted, least, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// despike_cpp
+Rcpp::NumericMatrix despike_cpp(const Rcpp::NumericMatrix& x, int width, double threshold, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_despike_cpp(SEXP xSEXP, SEXP widthSEXP, SEXP thresholdSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type width(widthSEXP);
+    Rcpp::traits::input_parameter< double >::type threshold(thresholdSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(despike_cpp(x, width, threshold, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// column_medians_cpp
+Rcpp::NumericVector column_medians_cpp(const Rcpp::NumericMatrix& x, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_column_medians_cpp(SEXP xSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(column_medians_cpp(x, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // code_settings_cpp
 Rcpp::NumericMatrix code_settings_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& center, const Rcpp::NumericVector& half);
 RcppExport SEXP _cuvette_code_settings_cpp(SEXP xSEXP, SEXP centerSEXP, SEXP halfSEXP) {
@@ -1386,6 +1424,9 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_baseline_cpp", (DL_FUNC) &_cuvette_baseline_cpp, 4},
     {"_cuvette_combine_columns_cpp", (DL_FUNC) &_cuvette_combine_columns_cpp, 3},
     {"_cuvette_normalize_cpp", (DL_FUNC) &_cuvette_normalize_cpp, 3},
+    {"_cuvette_emsc_cpp", (DL_FUNC) &_cuvette_emsc_cpp, 5},
+    {"_cuvette_despike_cpp", (DL_FUNC) &_cuvette_despike_cpp, 4},
+    {"_cuvette_column_medians_cpp", (DL_FUNC) &_cuvette_column_medians_cpp, 2},
     {"_cuvette_code_settings_cpp", (DL_FUNC) &_cuvette_code_settings_cpp, 3},
     {"_cuvette_expand_monomials_cpp", (DL_FUNC) &_cuvette_expand_monomials_cpp, 3},
     {"_cuvette_evaluate_polynomial_cpp", (DL_FUNC) &_cuvette_evaluate_polynomial_cpp, 4},

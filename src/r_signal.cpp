@@ -1,6 +1,9 @@
+#include "linalg/columns.h"
 #include "r_convert.h"
 #include "signal/baseline.h"
 #include "signal/combine.h"
+#include "signal/despike.h"
+#include "signal/emsc.h"
 #include "signal/normalize.h"
 #include "signal/savgol.h"
 #include "signal/scatter.h"
@@ -75,4 +78,36 @@ Rcpp::List normalize_cpp(const Rcpp::NumericMatrix& x, int size, const Rcpp::Lis
   const std::vector<int> failed = cuvette::normalize_rows(
       view(x), static_cast<cuvette::RowSize>(size), cuvette::writable(out), runtime);
   return Rcpp::List::create(Named("x") = out, Named("failed") = cuvette::to_r_rows(failed));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List emsc_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& reference,
+                    const Rcpp::NumericMatrix& unwanted, double least, const Rcpp::List& settings) {
+  if (reference.size() != x.ncol()) throw std::invalid_argument("emsc_cpp: wrong reference");
+  cuvette::Runtime runtime = as_runtime(settings);
+  Rcpp::NumericMatrix out = new_matrix_like(x);
+  const std::vector<int> failed =
+      cuvette::emsc(view(x), view(reference), view(unwanted), least, writable(out), runtime);
+  return Rcpp::List::create(Named("x") = out, Named("failed") = cuvette::to_r_rows(failed));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix despike_cpp(const Rcpp::NumericMatrix& x, int width, double threshold,
+                                const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  Rcpp::NumericMatrix out = new_matrix_like(x);
+  cuvette::despike(view(x), width, threshold, writable(out), runtime);
+  return out;
+}
+
+// Missing cells are skipped.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector column_medians_cpp(const Rcpp::NumericMatrix& x, const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  cuvette::Vector medians(x.ncol());
+  for (int j = 0; j < x.ncol(); ++j) {
+    runtime.checkpoint();
+    medians(j) = cuvette::median(cuvette::observed_values(view(x).col(j)));
+  }
+  return cuvette::to_r(medians);
 }

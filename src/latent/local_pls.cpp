@@ -24,7 +24,6 @@ namespace cuvette {
 namespace {
 
 constexpr double kLeastWeight = 1e-5;
-constexpr double kMadToSd = 1.4826;
 
 // The training rows about their mean, each contiguous.
 struct Library {
@@ -47,12 +46,6 @@ struct Library {
   Vector center;
   Vector noise;  // scores below |weights|' noise are rounding error
 };
-
-double median(Vector values) {
-  const Index half = values.size() / 2;
-  std::nth_element(values.data(), values.data() + half, values.data() + values.size());
-  return values.size() % 2 == 1 ? values(half) : (values(half) + values.head(half).maxCoeff()) / 2;
-}
 
 // For rising distances; they add up to 1. Distances without spread give equal weights.
 Vector neighbor_weights(const VectorIn& distances, double reach) {

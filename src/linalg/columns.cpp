@@ -75,6 +75,20 @@ ColumnMoments column_moments(const MatrixIn& x, Runtime& runtime) {
   return result;
 }
 
+double median(Vector values) {
+  if (values.size() == 0) return std::nan("");
+  const Index half = values.size() / 2;
+  std::nth_element(values.data(), values.data() + half, values.data() + values.size());
+  return values.size() % 2 == 1 ? values(half) : (values(half) + values.head(half).maxCoeff()) / 2;
+}
+
+Vector observed_values(const VectorIn& values) {
+  Vector kept(values.size());
+  const double* end = std::copy_if(values.data(), values.data() + values.size(), kept.data(),
+                                   [](double value) { return !std::isnan(value); });
+  return kept.head(end - kept.data());
+}
+
 Vector reciprocal_or_zero(const VectorIn& spread) {
   return spread.unaryExpr([](double value) { return value > 0 ? 1 / value : 0.0; });
 }

@@ -24,6 +24,14 @@ struct ColumnMoments {
 
 ColumnMoments column_moments(const MatrixIn& x, Runtime& runtime);
 
+// The median absolute deviation of a normal distribution, times this, is its standard deviation.
+constexpr double kMadToSd = 1.4826;
+
+// Of values that are not missing; NaN if there are none.
+double median(Vector values);
+
+Vector observed_values(const VectorIn& values);
+
 // 1 / spread, and 0 where there is no spread, so that a constant column drops out.
 Vector reciprocal_or_zero(const VectorIn& spread);
 

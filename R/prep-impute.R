@@ -1,0 +1,62 @@
+#' Fill in missing cells
+#'
+#' With this step in `prep`, every model takes a table with missing cells, in training and in new
+#' data. What fills them is learned from the training rows, and again in each fold of a validation.
+#'
+#' The steps before this one keep the gaps. For a table of peak areas, a usual order is
+#' [prep_normalize()], [prep_log()], `prep_impute()` and then [prep_scale()]. A row without any
+#' value stays missing. Intervals do not widen for a sample whose cells were filled.
+#'
+#' @param method String. `"median"` takes the median of the variable, and suits values that were
+#'   lost at random. `"minimum"` takes its lowest value, and suits values that were too low to
+#'   detect. `"pca"` estimates a cell from the rest of its row, by five principal components of the
+#'   autoscaled data; it suits correlated variables.
+#' @inherit prep_window return
+#' @family preprocessing
+#' @examples
+#' fit <- fit_svr(Temp ~ Ozone + Solar.R + Wind, airquality, prep = prep_impute())
+#' predict(fit, airquality[4:6, ])
+#' @export
+prep_impute <- function(method = "median") {
+  method <- check_choice(method, c("median", "minimum", "pca"))
+  step_of("impute", list(method = method), "rows", spectral = FALSE, shared = method != "pca")
+}
+
+#' @export
+learn_step.cuvette_prep_impute <- function(step, data) {
+  x <- data$x
+  method <- step$settings$method
+  values <- if (method == "minimum") column_minima(x) else column_medians_cpp(x, runtime())
+  # A fold may have no value of a variable, which then is constant.
+  step$values <- replace(values, is.na(values), 0)
+  if (method == "pca" && min(dim(x)) > 2) {
+    x[, is.na(values)] <- 0
+    step$pca <- pca_components(x, min(5, dim(x) %/% 2), TRUE)[pca_state]
+  }
+  step
+}
+
+#' @export
+apply_step.cuvette_prep_impute <- function(step, data) {
+  rows <- incomplete_rows(data$x)
+  rows <- rows[rowSums(!is.na(data$x[rows, , drop = FALSE])) > 0]
+  if (length(rows) == 0) {
+    return(data)
+  }
+  x <- data$x[rows, , drop = FALSE]
+  values <- by_column(step$values, x) + numeric(length(x))
+  pca <- step[["pca"]]
+  if (!is.null(pca)) {
+    spread <- ifelse(pca$factor > 0, 1 / pca$factor, 0)
+    values <- shift_columns(scale_columns(with_gaps_filled(pca, x), spread), pca$center)
+  }
+  data$x[rows, ] <- ifelse(is.na(x), values, x)
+  data
+}
+
+# NA for a column without a value.
+column_minima <- function(x) {
+  x[is.na(x)] <- Inf
+  lowest <- t(x)[lowest_cells(t(x))]
+  replace(lowest, lowest == Inf, NA)
+}
