@@ -56,6 +56,8 @@ reference:
   contents:
   - fit_lda
   - fit_svm
+  - fit_simca
+  - fit_orthogonal_pls
   - classifier_plots
 - title: One signal
   contents:
@@ -67,6 +69,8 @@ reference:
   - cross_validate
   - folds
   - prediction_errors
+  - permutation_test
+  - confint.cuvette_model
 - title: Every model
   contents:
   - cuvette_model

@@ -289,6 +289,10 @@ project_incomplete_cpp <- function(x, weights, loadings, settings) {
     .Call(`_cuvette_project_incomplete_cpp`, x, weights, loadings, settings)
 }
 
+pls_each_response_cpp <- function(x, y, split, ncomp, settings) {
+    .Call(`_cuvette_pls_each_response_cpp`, x, y, split, ncomp, settings)
+}
+
 fisher_rule_cpp <- function(scores, classes, count, settings) {
     .Call(`_cuvette_fisher_rule_cpp`, scores, classes, count, settings)
 }
@@ -315,6 +319,10 @@ fold_products_cpp <- function(x, settings) {
 
 fold_scores_cpp <- function(z, cross, split, ncomp, settings) {
     .Call(`_cuvette_fold_scores_cpp`, z, cross, split, ncomp, settings)
+}
+
+cholesky_cpp <- function(a, settings) {
+    .Call(`_cuvette_cholesky_cpp`, a, settings)
 }
 
 savgol_cpp <- function(x, axis, window, degree, derivative, settings) {

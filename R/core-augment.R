@@ -56,7 +56,7 @@ augment.cuvette_model <- function(x, newdata = NULL, level = 0.99, ...) {
   if (has_response(model)) {
     outputs <- predict_prepared(model, data$x)
     values <- response_columns(model$outcome, outputs, data$y)
-    if (training && !exact) {
+    if (training && !exact && !has_members(model)) {
       measures$.outlier <- measures$.outlier | badly_fitted(model$outcome, outputs, data$y, level)
     }
   }
@@ -96,12 +96,13 @@ observed_response <- function(model, newdata) {
     return(NULL)
   }
   y <- evaluate_terms(response, newdata, arg = "newdata", call = NULL)[[1]]
-  if (!has_classes(model)) {
+  if (has_numbers(model)) {
     return(as_numeric_matrix(y, response$labels, NULL))
   }
   # With the levels of the model, it compares with the prediction.
   levels <- union(model$outcome$names, levels(factor(y)))
-  factor(y, levels, ordered = isTRUE(model$outcome$ordered))
+  y <- factor(y, levels, ordered = isTRUE(model$outcome$ordered))
+  if (has_members(model)) as_membership(y) else y
 }
 
 response_columns <- function(outcome, outputs, observed) {
@@ -110,7 +111,8 @@ response_columns <- function(outcome, outputs, observed) {
     return(list(.fitted = fitted))
   }
   if (is.factor(observed)) {
-    return(list(.observed = observed, .fitted = factor(fitted, levels(observed))))
+    classes <- union(levels(observed), levels(fitted))
+    return(list(.observed = factor(observed, classes), .fitted = factor(fitted, classes)))
   }
   observed <- as_responses(outcome, observed)
   list(.observed = observed, .fitted = fitted, .resid = observed - fitted)
@@ -143,7 +145,10 @@ model_statistics <- function(model) {
 #' @export
 model_statistics.cuvette_model <- function(model) {
   as_cells <- function(errors, prefix) {
-    kept <- intersect(c("rmse", "r2", "accuracy", "balanced_accuracy", "auc"), colnames(errors))
+    kept <- intersect(
+      c("rmse", "r2", "accuracy", "balanced_accuracy", "auc", "sensitivity", "specificity"),
+      colnames(errors)
+    )
     cells <- lapply(kept, function(name) {
       values <- errors[, name]
       if (length(values) > 1) with_dimnames(t(values), NULL, model$outcome$names) else values

@@ -178,7 +178,10 @@ tidy_tables <- function(model) {
 
 #' @export
 tidy_tables.cuvette_model <- function(model) {
-  if (has_trait(model, "linear")) list(terms = regression_table) else list(terms = importance_table)
+  if (has_trait(model, "linear")) {
+    return(list(terms = regression_table, jackknife = jackknife_table))
+  }
+  list(terms = importance_table)
 }
 
 #' @export

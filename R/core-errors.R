@@ -17,24 +17,29 @@
 #' * `auc`: the chance that a member of a class gets a higher probability of it than another
 #'   sample, averaged over the classes. It needs probabilities, and is 0.5 for guessing.
 #'
+#' For the samples that the classes of [fit_simca()] accept, `sensitivity` and `specificity` are
+#' averaged over the classes, and `efficiency` is their geometric mean. A sample of a class that the
+#' model lacks is a stranger to all.
+#'
 #' Pairs with a missing value are left out, with a message.
 #'
 #' @param observed,predicted Numeric vectors of equal length, matrices with a column for each
 #'   response, or class labels (factors or text). For classes, `predicted` may instead be the matrix
-#'   of probabilities from `predict(type = "prob")`.
+#'   of probabilities from `predict(type = "prob")`, or the logical one from `type = "accepted"`;
+#'   for one class, `observed` may then be `TRUE` for its members and `FALSE` for strangers.
 #' @returns For numbers, a data frame with `n` and the measures above, a row for each response.
 #'   For classes, a list of `n`, `accuracy`, `balanced_accuracy`, `auc`, the table `classes` with
 #'   the rates of each, and the `confusion` table, which has the observed classes in its rows.
+#'   For accepted samples, the list has their three measures in place of the first three.
 #' @examples
 #' prediction_errors(1:4, 1:4 + 2)
 #' prediction_errors(c("a", "a", "b"), c("a", "b", "b"))
 #' @export
 prediction_errors <- function(observed, predicted) {
   call <- rlang::current_env()
-  prob <- NULL
-  if (is_class_labels(observed) && is.numeric(predicted) && !is.null(colnames(predicted))) {
-    prob <- predicted
-    predicted <- winning_class(prob, list(names = colnames(prob)))
+  by_class <- if (is_by_class(observed, predicted)) predicted
+  if (!is.null(by_class)) {
+    predicted <- winning_class(by_class, list(names = colnames(by_class)))
   }
   if (NROW(observed) != NROW(predicted) || NCOL(observed) != NCOL(predicted)) {
     abort_input(
@@ -42,7 +47,7 @@ prediction_errors <- function(observed, predicted) {
        {NROW(predicted)} x {NCOL(predicted)}.", "size"
     )
   }
-  if (is_class_labels(observed) != is_class_labels(predicted)) {
+  if (is.null(by_class) && is_class_labels(observed) != is_class_labels(predicted)) {
     abort_input("{.arg observed} and {.arg predicted} must both be numbers or classes.", "type")
   }
   kept <- stats::complete.cases(observed, predicted)
@@ -52,10 +57,19 @@ prediction_errors <- function(observed, predicted) {
   if (!all(kept)) {
     inform_fit("Leaving out {listing('row', which(!kept))}: a value is missing.", "missing")
   }
+  if (is.logical(by_class)) {
+    return(member_errors(observed[kept], take_rows(by_class, kept), call))
+  }
   if (is_class_labels(observed)) {
-    return(class_errors(observed[kept], predicted[kept], take_rows(prob, kept)))
+    return(class_errors(observed[kept], predicted[kept], take_rows(by_class, kept)))
   }
   number_errors(observed, predicted, kept, call)
+}
+
+# Whether `predicted` has a probability or an acceptance for each class.
+is_by_class <- function(observed, predicted) {
+  !is.null(colnames(predicted)) &&
+    (is.logical(predicted) || (is.numeric(predicted) && is_class_labels(observed)))
 }
 
 number_errors <- function(observed, predicted, kept, call) {
@@ -71,10 +85,19 @@ number_errors <- function(observed, predicted, kept, call) {
 }
 
 class_errors <- function(observed, predicted, prob) {
+  unseen <- if (!is.null(prob)) setdiff(as.character(observed), colnames(prob))
+  if (length(unseen) > 0) {
+    warn_fit(
+      "The model has no class for {listing('the label', unseen)}, so all such samples are wrong.",
+      "classes"
+    )
+  }
   classes <- union(levels(as.factor(observed)), levels(as.factor(predicted)))
   observed <- factor(observed, classes)
   predicted <- factor(predicted, classes)
-  prob <- if (!is.null(prob)) prob[, match(classes, colnames(prob)), drop = FALSE]
+  prob <- if (!is.null(prob)) {
+    cbind(prob, 0)[, match(classes, colnames(prob), ncol(prob) + 1), drop = FALSE]
+  }
   new_class_errors(table(observed, predicted), class_measures(observed, predicted, prob)[["auc"]])
 }
 
@@ -90,14 +113,17 @@ new_class_errors <- function(confusion, auc) {
   )
 }
 
+share_of <- function(part, whole) {
+  ifelse(whole > 0, part / whole, NA_real_)
+}
+
 class_rates <- function(confusion) {
   members <- rowSums(confusion)
   others <- sum(confusion) - members
-  share <- function(part, whole) ifelse(whole > 0, part / whole, NA_real_)
   new_table(list(
     class = rownames(confusion), n = as.integer(members),
-    sensitivity = share(diag(confusion), members),
-    specificity = share(others - colSums(confusion) + diag(confusion), others)
+    sensitivity = share_of(diag(confusion), members),
+    specificity = share_of(others - colSums(confusion) + diag(confusion), others)
   ))
 }
 
@@ -141,6 +167,9 @@ headline_table.cuvette_class_errors <- function(x) {
 
 # A matrix with a row for each response. `predicted` is from outcome_values().
 error_measures <- function(observed, predicted, auc = TRUE) {
+  if (is_membership(observed)) {
+    return(t(member_measures(observed, predicted <= 1)))
+  }
   if (is.factor(observed)) {
     return(t(class_measures(observed, max.col(predicted, "first"), if (auc) predicted)))
   }
@@ -181,6 +210,13 @@ error_table <- function(measures, responses, keys = list()) {
 
 # Observed and predicted side by side, one response under another. `keys` have a value a row.
 prediction_table <- function(observed, predicted, keys = list()) {
+  if (is_membership(observed)) {
+    classes <- levels(observed)[seq_len(ncol(predicted))]
+    return(new_table(c(keys, list(
+      observed = plain_factor(observed), predicted = accepting_class(predicted, classes),
+      accepted = with_dimnames(predicted <= 1, NULL, classes)
+    ))))
+  }
   if (is.factor(observed)) {
     # New data may hold classes that the model has never seen, which come last.
     unseen <- nlevels(observed) - ncol(predicted)

@@ -7,6 +7,7 @@ as_response <- function(y, label, rows, kind, call) {
     }
     return(NULL)
   }
+  y <- y %||% if (kind == "members") rep(unlabeled_class, rows)
   if (is.null(y)) {
     abort_input("There is no response: give {.arg y}, or a formula {.code y ~ x}.", "missing", call)
   }
@@ -16,7 +17,7 @@ as_response <- function(y, label, rows, kind, call) {
   if (NROW(y) != rows) {
     abort_input("{.arg x} has {rows} rows, but {.arg {label}} has {NROW(y)}.", "size", call)
   }
-  if (kind == "classes" || is_class_labels(y)) {
+  if (kind %in% c("classes", "members") || is_class_labels(y)) {
     return(as_classes(y, label, kind, call))
   }
   as_numeric_response(y, label, call, constants = kind == "table")
@@ -41,7 +42,7 @@ as_numeric_response <- function(y, label, call, constants = FALSE) {
 }
 
 as_classes <- function(y, label, kind, call) {
-  if (is.character(y) && kind != "classes") {
+  if (is.character(y) && !kind %in% c("classes", "members")) {
     check_not_numbers(y, label, call)
   }
   if (kind %in% c("numeric", "table")) {
@@ -56,6 +57,9 @@ as_classes <- function(y, label, kind, call) {
     abort_input("{.arg {label}} is missing in {listing('row', which(is.na(y)))}.", "missing", call)
   }
   y <- factor(unname(y))
+  if (kind == "members") {
+    return(as_membership(y))
+  }
   if (nlevels(y) < 2) {
     abort_input("{.arg {label}} needs at least 2 classes; it has {nlevels(y)}.", "constant", call)
   }

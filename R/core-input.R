@@ -30,7 +30,7 @@ model_input <- function(x, y = NULL, ..., prep = NULL, scale = FALSE, groups = N
 # Returns the `data` object, the `blueprint` by which new data are matched, and whether x has
 # `gaps`; also the `seed`, the values of `folds` and the user's `call`.
 #   .response  "none", "numeric", "classes" or "any"; "table" is numeric but may have constant
-#              columns, and is no response.
+#              columns, and is no response; "members" are classes, of which one is enough.
 #   .groups    a quosure, as `.folds` is; NULL for a method that has no use for replicates.
 read_input <- function(x, y = NULL, ..., data = NULL, formula = NULL, seed = NULL,
                        .response = "none", .gaps = FALSE, .groups = NULL, .folds = NULL,

@@ -163,15 +163,30 @@ candidate_probabilities <- function(outcome, model, y, held, predicted) {
 classes_left <- function(y, splits) {
   counts <- tabulate(y, nlevels(y))
   left <- function(split) counts - tabulate(y[c(split$test, split$omit)], nlevels(y))
-  t(vapply(splits, left, counts))
+  matrix(vapply(splits, left, counts), length(splits), byrow = TRUE)
+}
+
+# As many stratified splits as it takes to test about `each` rows of every class.
+splits_for_classes <- function(splits, y, each) {
+  leading_splits(splits, each * length(y) / max(1, min(tabulate(y, nlevels(y)))))
 }
 
 warn_unseen_classes <- function(tuning, y) {
-  lost <- if (is.factor(y)) as.character(unique(y[tuning$held_out$rows[tuning$seen == FALSE]]))
-  if (length(lost) > 0) {
+  if (is.factor(y) && is.null(tuning)) {
+    lone <- levels(y)[tabulate(y, nlevels(y)) == 1]
+    if (length(lone) > 0) {
+      warn_fit("There is only one sample with {listing('the label', lone)}.", "classes")
+    }
+  } else if (is.factor(y)) {
+    warn_held_out_at_once(as.character(y[tuning$held_out$rows[tuning$seen == FALSE]]))
+  }
+}
+
+warn_held_out_at_once <- function(labels) {
+  if (length(labels) > 0) {
     warn_fit(c(
-      "All samples with {listing('the label', lost)} are held out at once, so no fit of the
-       cross-validation can find them.",
+      "All samples with {listing('the label', unique(labels))} are held out at once, so no fit of
+       the cross-validation can find them.",
       i = "A class needs samples in at least two groups and two folds to be validated."
     ), "classes")
   }

@@ -1,10 +1,11 @@
-# What a model predicts: numbers, classes or nothing. An outcome turns the response into the
-# engine's targets, the engine's outputs into values for the user, and both into errors.
+# What a model predicts: numbers, classes, membership or nothing. An outcome turns the response into
+# the engine's targets, the engine's outputs into values for the user, and both into errors.
 
 new_outcome <- function(y) {
   if (is.factor(y)) {
     outcome <- list(names = levels(y), ordered = is.ordered(y))
-    return(`class<-`(outcome, c("cuvette_classes", "cuvette_outcome")))
+    kind <- if (is_membership(y)) "cuvette_members" else "cuvette_classes"
+    return(`class<-`(outcome, c(kind, "cuvette_outcome")))
   }
   `class<-`(list(names = colnames(y)), c(if (!is.null(y)) "cuvette_numbers", "cuvette_outcome"))
 }

@@ -68,8 +68,13 @@ stack_sets <- function(sets) {
 }
 
 plot_confusion <- function(table) {
-  counts <- table(table[c("observed", "predicted", "panel")])
-  cells <- cbind(as.data.frame(counts), share = as.vector(proportions(counts, c(1, 3))))
+  members <- !is.null(table[["accepted"]])
+  cells <- do.call(rbind, lapply(unname(split(table, table$panel)), function(own) {
+    counts <- confusion_counts(own)
+    sizes <- table(own$observed)[rownames(counts)]
+    cells <- stats::setNames(as.data.frame(counts), c("observed", "predicted", "Freq"))
+    cbind(cells, share = cells$Freq / as.vector(sizes), panel = own$panel[1])
+  }))
   cells <- cells[cells$Freq > 0, ]
   many <- nlevels(table$observed) > 12
   labels <- function(classes) shorten(classes, if (many) 18 else 28)
@@ -83,7 +88,15 @@ plot_confusion <- function(table) {
     ggplot2::scale_y_discrete(drop = FALSE, labels = labels, limits = rev) +
     (if (many) ggplot2::theme(axis.text = ggplot2::element_text(size = 6))) +
     facet_if_several(cells$panel, "panel") +
-    ggplot2::labs(x = "Predicted class", y = "Observed class")
+    ggplot2::labs(x = if (members) "Accepted by" else "Predicted class", y = "Observed class")
+}
+
+# For a prediction_table() of classes or of membership.
+confusion_counts <- function(predictions) {
+  if (is.null(predictions[["accepted"]])) {
+    return(table(predictions$observed, predictions$predicted))
+  }
+  acceptance_table(predictions$observed, predictions$accepted)
 }
 
 # Tied probabilities are passed in one step, so that the area is that of mean_auc().

@@ -59,6 +59,7 @@ layer_new_samples <- function(new, rows) {
 
 # One ellipse for each group of three or more, or one for all samples.
 layer_ellipses <- function(table, level) {
+  table <- table[!is.na(table$x + table$y), ]
   grouped <- !is.null(table[["color"]]) && !is.numeric(table$color)
   rows <- split(seq_len(nrow(table)), if (grouped) table$color else 1)
   rings <- lapply(rows[lengths(rows) >= 3], function(i) {

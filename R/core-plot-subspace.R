@@ -79,26 +79,28 @@ plot_residuals <- function(object, newdata = NULL, level = 0.99, color = NULL, l
 
 plot_contributions <- function(object, sample = NULL, newdata = NULL) {
   table <- augment(object, newdata)
-  row <- if (is.null(sample)) {
-    order(-limit_excess(table), -table$.t2)[1]
-  } else if (length(sample) == 1) {
-    find_sample(sample, table$sample)
-  }
-  if (length(row) == 0 || is.na(row)) {
-    abort_argument(sample, "the name or row number of one sample", "sample", NULL)
-  }
-  subspace <- engine_subspace(object)
+  row <- chosen_row(sample, table$sample, order(-limit_excess(table), -table$.t2)[1])
   x <- prepared_input(object, newdata, NULL)$x[row, , drop = FALSE]
+  plot_row_contributions(object, engine_subspace(object), x, shorten(table$sample[row], 50))
+}
+
+plot_row_contributions <- function(object, subspace, x, name) {
   values <- vapply(c("t2", "q"), subspace_contributions, x[1, ], subspace = subspace, x = x)
   values <- matrix(values, ncol = 2)
   totals <- paste(c("T2 =", "Q ="), format_number(zapsmall(colSums(values), 12), 3))
   dimnames(values) <- list(model_variables(object), totals)
   # With all components kept, Q is rounding.
-  shown <- c(TRUE, isTRUE(table$.q[row] > q_rounding(subspace)))
+  shown <- c(TRUE, isTRUE(sum(values[, 2]) > q_rounding(subspace)))
   plot_by_variable(values[, shown, drop = FALSE], "Contribution", along = object) +
-    ggplot2::labs(subtitle = paste0(
-      "Sample ", shorten(table$sample[row], 50), if (!all(shown)) paste(":", totals[1])
-    ))
+    ggplot2::labs(subtitle = paste0("Sample ", name, if (!all(shown)) paste(":", totals[1])))
+}
+
+chosen_row <- function(sample, names, default) {
+  row <- if (is.null(sample)) default else if (length(sample) == 1) find_sample(sample, names)
+  if (length(row) == 0 || is.na(row)) {
+    abort_argument(sample, "the name or row number of one sample", "sample", NULL)
+  }
+  row
 }
 
 # A number is a name where the names are numbers, as they are once rows have been dropped.

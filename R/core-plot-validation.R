@@ -11,7 +11,8 @@ plot_types.cuvette_validation <- function(object) {
 measure_labels <- c(
   rmse = "RMSE", mae = "MAE", max_error = "maximum error", bias = "bias", sep = "SEP",
   rpd = "RPD", r2 = "R2", cor2 = "squared correlation", accuracy = "accuracy",
-  balanced_accuracy = "balanced accuracy", auc = "AUC"
+  balanced_accuracy = "balanced accuracy", auc = "AUC", sensitivity = "sensitivity",
+  specificity = "specificity", efficiency = "efficiency"
 )
 
 check_measure <- function(validation, measure) {

@@ -43,10 +43,9 @@ error_quantiles <- function(errors, count) {
 # The quantiles of a new squared distance, from held-out `values` in `groups`. Their logarithm or a
 # low root is taken to be normal, each as far as the values bear it out.
 distance_quantiles <- function(values, groups, floor = 0) {
-  logs <- log(pmax(values, floor, 1e-300))
-  # An outlier among the training samples must not hide the next one.
-  usual <- logs <= stats::median(logs) + 6 * max(stats::mad(logs), 0.15)
-  logs <- logs[usual]
+  values <- pmax(values, floor, 1e-300)
+  usual <- is_usual(values)
+  logs <- log(values[usual])
   count <- independent_count(logs, groups[usual])
   if (count < 2 || stats::sd(logs) == 0) {
     return(rep(exp(max(logs)), length(stored_levels)))
@@ -60,6 +59,12 @@ distance_quantiles <- function(values, groups, floor = 0) {
   }, numeric(1 + length(reach)))
   weights <- softmax(fits[1, , drop = FALSE])
   pmax(floor, within_ranks(exp(center + drop(fits[-1, ] %*% t(weights))), exp(logs), count))
+}
+
+# An outlier among the squared distances of training samples must not hide the next one.
+is_usual <- function(values) {
+  logs <- log(values + 1e-300)
+  logs <= stats::median(logs) + 6 * max(stats::mad(logs), 0.15)
 }
 
 # Replicates count once. A few large groups are batches, whose rows count as far as they differ.

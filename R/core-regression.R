@@ -38,7 +38,7 @@ predict_by_ncomp <- function(model, fold, ncomp) {
 }
 
 # `work` has the `scores` of the training rows, the `x_shares` of the variance that the components
-# explain, and the `prefix` of their names.
+# explain, and their `names` or the `prefix` of these.
 describe_regression <- function(model, data, tuning) {
   ncomp <- length(model$variance)
   if (ncomp == 0) {
@@ -48,7 +48,7 @@ describe_regression <- function(model, data, tuning) {
     warn_constant(data$x, model$factor == 0)
   }
   warn_rank(ncomp, model$settings$ncomp)
-  components <- paste0(model$work$prefix, seq_len(ncomp))
+  components <- model$work[["names"]] %||% paste0(model$work$prefix, seq_len(ncomp))
   y <- response_matrix(data$y)
   factors <- response_factors(model, data$y)
   spread <- column_moments_cpp(y, runtime())$sd * factors
@@ -88,8 +88,8 @@ gap_variance <- function(model, missing) {
 }
 
 # In the units of the variables before any final steps that only scale them.
-coefficient_matrix <- function(model) {
-  coefficients <- regression_coefficients(model)
+coefficient_matrix <- function(model, coefficients = regression_coefficients(model),
+                               names = rownames(model$loadings)) {
   for (step in rev(model$prep)) {
     if (!inherits(step, "cuvette_prep_scale")) {
       break
@@ -98,13 +98,13 @@ coefficient_matrix <- function(model) {
     coefficients$intercept <- coefficients$intercept - colSums(step$center * coefficients$slopes)
   }
   result <- rbind(coefficients$intercept, coefficients$slopes)
-  with_dimnames(result, c("(Intercept)", rownames(model$loadings)), model$outcome$names)
+  with_dimnames(result, c("(Intercept)", names), model$outcome$names)
 }
 
 regression_table <- function(model, loadings = TRUE) {
   coefficients <- coefficient_matrix(model)
   m <- ncol(coefficients)
-  by_variable <- drop_null(list(vip = model[["vip"]]))
+  by_variable <- unclass(model)[intersect(c("vip", "covariance", "correlation"), names(model))]
   by_variable <- c(by_variable, if (loadings) matrix_columns(model$loadings))
   new_table(c(
     if (m > 1) list(response = rep(colnames(coefficients), each = nrow(coefficients))),

@@ -127,6 +127,8 @@ subspace_contributions <- function(subspace, x, statistic) {
 #' @param fit A [model with scores][latent_models], such as one from [fit_pca()] or [fit_pls()].
 #' @inheritParams augment.cuvette_model
 #' @param statistic String: `"q"`, the distance from the model, or `"t2"`, the distance within it.
+#' @param class For a model from [fit_simca()]: the class to measure against. The default is each
+#'   sample's nearest.
 #' @returns A matrix with a row for each sample and a column for each preprocessed variable.
 #' @family exploratory methods
 #' @examples
@@ -134,16 +136,19 @@ subspace_contributions <- function(subspace, x, statistic) {
 #' variable_contributions(fit)["Alaska", ]
 #' plot(fit, type = "contributions", sample = "Alaska")
 #' @export
-variable_contributions <- function(fit, newdata = NULL, statistic = "q") {
+variable_contributions <- function(fit, newdata = NULL, statistic = "q", class = NULL) {
   fit <- open_model(fit)
-  if (!has_trait(fit, "latent")) {
+  check_unused(c(class = !is.null(class) && !has_members(fit)), "the model is not SIMCA")
+  if (!has_trait(fit, "latent") && !has_members(fit)) {
     abort_argument(fit, "a model with scores, as from fit_pca()", "fit", rlang::current_env())
   }
   statistic <- check_choice(statistic, c("q", "t2"))
   data <- prepared_input(fit, newdata)
-  subspace <- engine_subspace(fit)
   result <- for_usable_rows(fit, data, function(data) {
-    subspace_contributions(subspace, data$x, statistic)
+    if (has_members(fit)) {
+      return(class_contributions(fit, data$x, statistic, class))
+    }
+    subspace_contributions(engine_subspace(fit), data$x, statistic)
   })
   with_dimnames(result, data$samples, model_variables(fit))
 }

@@ -33,6 +33,10 @@ tune_pipeline <- function(model, data) {
 }
 
 tuning_splits <- function(model, data) {
+  # The held-out members of a class set its limit.
+  if (has_members(model)) {
+    data$groups <- limit_groups(data)
+  }
   make_splits(model$settings$folds %||% folds_stratified(), data)
 }
 

@@ -10,6 +10,11 @@ run_splits <- function(model, splits, seeds, label = NULL, call = NULL) {
   }
   model <- replace(unfitted(model), "data", list(model$data))
   tasks <- Map(list, split = splits, seed = seeds, number = seq_along(splits))
+  run_tasks(tasks, run_split, model, label, call)
+}
+
+# action(task, model, call) for each task, on the workers of the future plan if there is one.
+run_tasks <- function(tasks, action, model, label, call) {
   workers <- future_workers()
   if (workers > 0 && length(tasks) > 1) {
     options <- list(
@@ -17,9 +22,12 @@ run_splits <- function(model, splits, seeds, label = NULL, call = NULL) {
       cuvette.simd = getOption("cuvette.simd")
     )
     # Each task brings its own seed, so future has none to supply or to check.
-    return(future.apply::future_lapply(tasks, run_remotely, model, options, future.seed = NULL))
+    return(future.apply::future_lapply(
+      tasks, run_remotely, action, model, options,
+      future.seed = NULL
+    ))
   }
-  lapply_with_progress(tasks, function(task) run_split(task, model, call), label)
+  lapply_with_progress(tasks, function(task) action(task, model, call), label)
 }
 
 # The number of workers of a future plan other than sequential, or 0.
@@ -31,8 +39,8 @@ future_workers <- function() {
   future::nbrOfWorkers()
 }
 
-run_remotely <- function(task, model, options) {
-  withr::with_options(options, run_split(task, model))
+run_remotely <- function(task, action, model, options) {
+  withr::with_options(options, action(task, model, NULL))
 }
 
 run_split <- function(task, model, call = NULL) {

@@ -5,6 +5,10 @@ is_classification <- function(validation) {
 }
 
 main_measure <- function(validation) {
+  accepted <- validation$predictions[["accepted"]]
+  if (!is.null(accepted)) {
+    return(if (ncol(accepted) > 1) "efficiency" else "sensitivity")
+  }
   if (is_classification(validation)) "balanced_accuracy" else "rmse"
 }
 
@@ -26,6 +30,9 @@ summarize_by <- function(table, by, summarize) {
 
 pooled_errors <- function(validation, by = "repetition") {
   summarize_by(validation$predictions, c("model", "response", by), function(rows) {
+    if (!is.null(rows[["accepted"]])) {
+      return(as.list(member_measures(rows$observed, rows$accepted)))
+    }
     if (is.factor(rows$observed)) {
       return(as.list(class_measures(rows$observed, rows$predicted, rows[["prob"]])))
     }
@@ -37,7 +44,7 @@ pooled_errors <- function(validation, by = "repetition") {
 average_errors <- function(errors, spread = errors) {
   by <- c("model", "response")
   measures <- setdiff(names(errors), c(by, "split", "repetition", "n"))
-  main <- intersect(c("rmse", "mae", "accuracy"), measures)
+  main <- intersect(c("rmse", "mae", "accuracy", "sensitivity"), measures)
   means <- summarize_by(errors, by, function(rows) {
     replace(lapply(rows[measures], mean), measures == "max_error", max(0, rows[["max_error"]]))
   })
@@ -70,6 +77,9 @@ test_errors <- function(validation) {
 # The RMSE of a split with one test sample is only its absolute error, and a small split lacks some
 # of the classes.
 paired_measure <- function(validation) {
+  if (!is.null(validation$predictions[["accepted"]])) {
+    return(main_measure(validation))
+  }
   single <- all(validation$errors$n == 1)
   if (is_classification(validation)) "accuracy" else if (single) "mae" else "rmse"
 }
@@ -98,7 +108,7 @@ paired_differences <- function(validation) {
       half <- if (length(d) > 1) stats::qt(0.975, length(d) - 1) * se else NA
       list(
         difference = mean(d), sd = stats::sd(d), lower = mean(d) - half, upper = mean(d) + half,
-        wins = sum(if (measure == "accuracy") d > 0 else d < 0), splits = length(d)
+        wins = sum(if (is_classification(validation)) d > 0 else d < 0), splits = length(d)
       )
     })
   }))
@@ -170,20 +180,23 @@ summary.cuvette_validation <- function(object, ...) {
 rates_by_model <- function(predictions) {
   rows <- split(predictions, in_given_order(predictions$model))
   do.call(rbind, unname(Map(function(own, model) {
-    cbind(model = model, class_rates(table(own$observed, own$predicted)))
+    accepted <- own[["accepted"]]
+    cbind(model = model, if (is.null(accepted)) {
+      class_rates(confusion_counts(own))
+    } else {
+      member_rates(own$observed, accepted)
+    })
   }, rows, names(rows))))
 }
 
 # A row for each model and observed class, and a column for each predicted class.
 confusion_table <- function(predictions) {
-  models <- in_given_order(predictions$model)
-  counts <- table(interaction(predictions$observed, as.integer(models)), predictions$predicted)
-  classes <- levels(predictions$observed)
-  new_table(c(
-    list(model = rep(levels(models), each = length(classes))),
-    list(observed = rep(classes, nlevels(models))),
-    lapply(stats::setNames(seq_along(classes), classes), function(k) as.vector(counts[, k]))
-  ))
+  rows <- split(predictions, in_given_order(predictions$model))
+  do.call(rbind, unname(Map(function(own, model) {
+    counts <- unclass(confusion_counts(own))
+    keys <- list(model = rep(model, nrow(counts)), observed = rownames(counts))
+    new_table(c(keys, matrix_columns(counts)))
+  }, rows, names(rows))))
 }
 
 #' @export

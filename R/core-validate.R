@@ -35,7 +35,8 @@
 #'   [prediction_errors()]. Several responses add a `response` column.
 #' * `training`: the training errors, likewise.
 #' * `predictions`: `model`, `split`, `repetition`, `row`, `observed` and `predicted`; `sample`, if
-#'   the rows have names; and for classes the matrix `prob` of their probabilities.
+#'   the rows have names; and for classes the matrix `prob` of their probabilities, or for
+#'   [fit_simca()] the matrix `accepted`.
 #' * `settings`: `model`, `split`, and the settings used in that split.
 #' * `warnings`: each `model` and `warning`, with the number of `splits` that gave it.
 #'
@@ -45,7 +46,7 @@
 #'
 #' Plot types: `"errors"` by model; `"paired"`, one model against another split by split (choose
 #' them with `models`); `"predicted"` against measured; a histogram of `"relative"` errors. The
-#' first two take a `measure`, such as `"mae"`.
+#' first two take a `measure`, such as `"mae"`. Classes have [further plots][classifier_plots].
 #' @references Nadeau C, Bengio Y (2003). Inference for the generalization error.
 #'   *Machine Learning* 52, 239-281.
 #' @examples
@@ -88,6 +89,7 @@ cross_validate <- function(..., folds = NULL, groups = NULL, seed = NULL) {
   validation <- new_validation(runs, splits, data, folds, seed, marks)
   validation$priors <- if (is.factor(data$y)) lapply(models, function(m) m$settings[["prior"]])
   warn_of_splits(validation$warnings)
+  warn_of_missing_classes(data$y, splits)
   validation
 }
 
@@ -131,6 +133,9 @@ shared_data <- function(models, groups, call) {
       )
     }
     y <- unname(training_data(models[[name]], call)$y)
+    if (has_members(models[[name]]) != has_members(models[[1]])) {
+      abort_input("SIMCA has errors of its own kind: validate it apart from others.", "type", call)
+    }
     if (!identical(y, unname(models[[1]]$data$y))) {
       abort_input(c(
         "{.arg {name}} and {.arg {names(models)[1]}} were fitted to different responses or rows.",
@@ -206,6 +211,15 @@ warnings_table <- function(warnings, models) {
     summarize_by(new_table(table), c("model", "kind"), function(rows) {
       list(warning = rows$text[1], splits = length(rows$text))
     })
+  }
+}
+
+warn_of_missing_classes <- function(y, splits) {
+  if (is.factor(y)) {
+    lost <- Map(function(split, left) {
+      y[split$test][left[y[split$test]] == 0]
+    }, splits, asplit(classes_left(y, splits), 1))
+    warn_held_out_at_once(unlist(lapply(lost, as.character)))
   }
 }
 

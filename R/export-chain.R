@@ -50,7 +50,10 @@ distance_flows <- function(model, prepared) {
   if (is.null(subspace)) {
     return(NULL)
   }
-  x <- watched_rows(model, prepared)
+  subspace_flows(subspace, watched_rows(model, prepared))
+}
+
+subspace_flows <- function(subspace, x) {
   scores <- flow_scores(subspace, x)
   residuals <- flow_standardized(subspace, x) - flow_times(scores, t(subspace$loadings))
   list(t2 = flow_times(scores^2, 1 / subspace$variance), q = flow_row_sum(residuals^2))

@@ -54,6 +54,9 @@ engine_flow.cuvette_svr <- function(model, x) {
 }
 
 kernel_sums <- function(model, x) {
+  if (has_linear_kernel(model)) {
+    return(flow_times(x, model$slopes) + model$bias)
+  }
   if (nrow(model$support_vectors) == 0) {
     return(flow_times(x, numeric(flow_width(x))) + model$bias)
   }
@@ -75,6 +78,15 @@ engine_flow.cuvette_svm <- function(model, x) {
 #' @export
 engine_flow.cuvette_lda <- function(model, x) {
   flow_softmax(flow_times(x, model$slopes) + model$intercept)
+}
+
+#' @export
+engine_flow.cuvette_simca <- function(model, x) {
+  flow_bind(unname(Map(function(pca, spread, limit) {
+    found <- subspace_flows(pca, x)
+    found$q <- found$q + q_trace(pca)
+    joint_distance(spread, found) / limit
+  }, model$pca, model$spreads, simca_limits(model))))
 }
 
 #' @export

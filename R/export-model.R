@@ -18,7 +18,8 @@
 #' | `t2`, `q` | Hotelling's T2 and Q, as in [augment()][augment.cuvette_model] |
 #' | `beyond_limits` | 1 if T2 or Q is above its limit for new samples at `level`, and else 0 |
 #'
-#' Surfaces and lines have only the first; a surface is averaged over its blocks, and a line gives
+#' [fit_simca()] has only the first: the distance from each class over its limit, so that up to 1 is
+#' accepted. So have surfaces and lines; a surface is averaged over its blocks, and a line gives
 #' the signal. Prediction intervals are not exported. A row gives `NaN` if it has an unknown level,
 #' or cannot be preprocessed, as a flat spectrum cannot by SNV. So does a row that lacks a value
 #' that is needed, also where R would estimate it.
@@ -100,7 +101,7 @@ export_facts <- function(model, traced) {
     !isTRUE(blueprint$units$numbered)
   drop_null(c(
     list(kind = model_kind(model), preprocessing = format_chain(model[["prep"]])),
-    stats::setNames(names, if (has_classes(model)) "classes" else "responses"),
+    stats::setNames(names, if (has_classes(model) || has_members(model)) "classes" else "responses"),
     list(
       variables = I(traced$input$names), axis = if (on_axis) I(blueprint$axis),
       x_unit = blueprint$units[["x"]], y_unit = blueprint$units[["y"]],

@@ -101,7 +101,7 @@ fisher_on_variables <- function(x, y) {
   within <- total - multiply(counts * means, means, "a'b")
   # A trace of ridge lets variables be sums of others, or be constant within their classes.
   diag(within) <- diag(within) + 1e-10 * nrow(x)
-  root <- chol(within)
+  root <- cholesky_cpp(within, runtime())
   axes <- svd(backsolve(root, t(means), transpose = TRUE))
   kept <- seq_len(max(1, min(sum(counts > 0) - 1, sum(axes$d > 1e-9 * axes$d[1]))))
   directions <- backsolve(root, axes$u[, kept, drop = FALSE])

@@ -15,7 +15,8 @@
 #' * `y_loadings` (responses x A): the slopes of the responses on the scores.
 #'
 #' `coef()` gives the intercept and then a slope for each variable, in original units. `tidy()`
-#' gives the slopes and loadings. The plot types are those of [fit_pls()], without `"vip"`.
+#' gives the slopes and loadings, and [confint()][confint.cuvette_model] their jackknife intervals.
+#' The plot types are those of [fit_pls()], without `"vip"`.
 #' @references Massy WF (1965). Principal components regression in exploratory statistical research.
 #'   *Journal of the American Statistical Association* 60, 234-256.
 #' @family predictive models

@@ -81,3 +81,37 @@ plot_types.cuvette_pls <- function(object) {
   vip <- function(object) plot_by_variable(as.matrix(object$vip), "VIP", 1, object)
   c(response_plot_types(object), list(vip = vip))
 }
+
+# One numeric response: all orders advance together, in products with X X'.
+#' @export
+quick_statistics.cuvette_pls <- function(model, responses, splits) {
+  settings <- model$settings
+  if (!has_plain_pipeline(model) || nrow(model$data$x) > max(400, ncol(model$data$x))) {
+    return(NextMethod())
+  }
+  prepared <- prepare_pipeline(model, model$data)
+  model$settings$curve <- TRUE
+  size <- smallest_training_set(splits, nrow(responses))
+  range <- ncomp_search(model, prepared$data, size)$ranges$ncomp
+  folds <- list(data = prepared$shared, steps = prepared$rest)
+  squares <- lapply_with_progress(splits, function(split) {
+    fold <- fold_data(folds, split, seq_len(nrow(responses)))
+    x <- if (settings$scale) standardized(column_scaling(fold$training$x), fold$x) else fold$x
+    pls_each_response_cpp(x, responses, list(split), max(range$values), runtime())
+  }, "Permuting")
+  errors <- sqrt(Reduce(`+`, squares) / length(tested_rows(splits)))
+  if (!is.null(settings$ncomp)) {
+    return(errors[min(settings$ncomp, nrow(errors)), ])
+  }
+  best <- lowest_cells(t(errors))
+  # A search that would be widened is left to the tuner.
+  widens <- length(range$more) > 0 & range_position(range, best[, 2]) >= 1 - range$near
+  replace(t(errors)[best], widens %in% TRUE, NA)
+}
+
+# Whether nothing but the components depends on the response.
+has_plain_pipeline <- function(model) {
+  settings <- model$settings
+  blind <- vapply(settings$prep, function(step) step$learns != "y" && length(step$tune) == 0, NA)
+  all(blind, is.null(settings$transform), settings$rule == "min", !settings$gaps)
+}

@@ -51,7 +51,8 @@
 #' * `vip`: the importance of each variable; its squares average 1.
 #'
 #' `coef()` gives the intercept and then a slope for each variable, in original units: scaling is
-#' undone, other steps are not. `tidy()` gives the slopes, VIP and loadings.
+#' undone, other steps are not. `tidy()` gives the slopes, VIP and loadings, and
+#' [confint()][confint.cuvette_model] their jackknife intervals.
 #'
 #' Plot types: `"validation"`, `"predicted"`, `"coefficients"`, `"vip"`, those of all
 #' [models with scores][latent_models] and, for a numeric response, `"importance"` and

@@ -98,8 +98,7 @@ sigmoid_splits <- function(data) {
   if (group_count(data) < 4) {
     return(list())
   }
-  rarest <- max(1, min(tabulate(data$y, nlevels(data$y))))
-  leading_splits(make_splits(folds_stratified(), data), 200 * length(data$y) / rarest)
+  splits_for_classes(make_splits(folds_stratified(), data), data$y, 200)
 }
 
 #' @export

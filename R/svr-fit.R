@@ -21,11 +21,14 @@
 #'
 #' @inheritParams cuvette_model
 #' @param y The response, one number for each sample; after a formula, the data frame.
-#' @param cost Positive number, at most 1e8: the weight of errors against smoothness. `NULL` tunes
-#'   it.
+#' @param cost Positive number, at most 1e8 for the radial kernel: the weight of errors against
+#'   smoothness. `NULL` tunes it.
 #' @param epsilon Number, 0 or more: errors up to this many standard deviations of the response
 #'   cost nothing. `NULL` tunes it.
 #' @param gamma Positive number: the higher, the more local the model. `NULL` tunes it.
+#' @param kernel String: `"radial"`, or `"linear"` for the kernel `sum(u * v)`. That gives a
+#'   linear model, which wrong reference values disturb less than PLS. It has no `gamma`, and its
+#'   range of `cost` is taken from the data unless [swarm()] gives one.
 #' @param search A [swarm()]: the size and the ranges of the search.
 #' @param metric String: the error that the search minimizes. `"mae"` heeds outliers less than
 #'   `"rmse"`.
@@ -39,12 +42,13 @@
 #'   `search_rows` the number of rows used.
 #' * `support`: the row numbers of the support vectors; `support_vectors`: those rows after
 #'   preprocessing; and their coefficients `beta`. A prediction is
-#'   `y_center + y_scale * (bias + sum(beta * kernel))`.
+#'   `y_center + y_scale * (bias + sum(beta * kernel))`. With a linear kernel, that sum is
+#'   `x %*% slopes`.
 #'
 #' `tidy()` tells how the prediction changes with each preprocessed variable, per standard
 #' deviation of it, among the support vectors: `effect` is the mean change and `importance` its
-#' root mean square. `coef()` gives `bias` and `beta`. `augment()` adds `.distance` and
-#' `.distance_limit`.
+#' root mean square. `coef()` gives `bias` and `beta`, or with a linear kernel the intercept and
+#' slopes, as for [fit_pls()]. `augment()` adds `.distance` and `.distance_limit`.
 #'
 #' Plot types: `"predicted"`, `"residuals"` and `"influence"`; `"importance"` and `"dependence"`
 #' (see [effects_plots]); and, after a search, `"convergence"` and `"candidates"`.
@@ -62,8 +66,8 @@
 #' predict(fit, meat[151:153, ], interval = "prediction")
 #' @export
 fit_svr <- function(x, y = NULL, cost = NULL, epsilon = NULL, gamma = NULL, search = swarm(), ...,
-                    data = NULL, metric = "rmse", prep = NULL, scale = TRUE, transform = NULL,
-                    groups = NULL, folds = NULL) {
+                    data = NULL, kernel = "radial", metric = "rmse", prep = NULL, scale = TRUE,
+                    transform = NULL, groups = NULL, folds = NULL) {
   input <- model_input(
     x, y, ...,
     data = data, prep = prep, scale = scale, transform = transform, groups = {{ groups }},
@@ -75,17 +79,19 @@ fit_svr <- function(x, y = NULL, cost = NULL, epsilon = NULL, gamma = NULL, sear
       "response"
     )
   }
-  check_number(cost, max = max_svr_cost, null = TRUE)
+  linear <- check_choice(kernel, c("radial", "linear")) == "linear"
+  check_unused(c(gamma = linear && !is.null(gamma)), "the kernel is linear")
+  check_number(cost, max = if (linear) Inf else max_svr_cost, null = TRUE)
   settings <- list(
     cost = check_number(cost, 0, open = TRUE, null = TRUE),
     epsilon = check_number(epsilon, 0, null = TRUE),
     gamma = check_number(gamma, 0, open = TRUE, null = TRUE),
-    search = check_swarm(search, svr_settings),
+    search = check_swarm(search, svr_settings[c(TRUE, TRUE, !linear)]), kernel = kernel,
     metric = check_choice(metric, c("rmse", "mae"))
   )
-  if (length(c(cost, epsilon, gamma)) == 3) {
+  if (length(c(cost, epsilon, gamma)) == 3 - linear) {
     given <- c(search = !missing(search), metric = metric != "rmse")
-    check_unused(given, "`cost`, `epsilon` and `gamma` are all given")
+    check_unused(given, "there is no setting left to tune")
   }
   train_model("svr", input, settings)
 }
@@ -99,8 +105,9 @@ max_svr_cost <- 1e8
 #' @export
 engine_fit.cuvette_svr <- function(model, data) {
   response <- standard_response(data$y)
-  values <- model$settings[svr_settings]
-  c(values, solve_svr(data$x, response$y, values), response[c("y_center", "y_scale")])
+  values <- model$settings[kernel_settings(model)]
+  solve <- if (has_linear_kernel(model)) solve_linear_svr else solve_svr
+  c(values, solve(data$x, response$y, values), response[c("y_center", "y_scale")])
 }
 
 standard_response <- function(y) {
@@ -154,5 +161,18 @@ solve_svr <- function(x, y, values, cache_bytes = 7e8) {
   list(
     support = support, support_vectors = take_rows(x, support), beta = fit$beta[support],
     bias = fit$bias
+  )
+}
+
+# The solver wants a kernel near 1, and the cost makes up for the change of units.
+solve_linear_svr <- function(x, y, values) {
+  space <- unitless_space(x, exact = TRUE)
+  values[c("cost", "gamma")] <- list(values$cost * space$unit^2, 0)
+  fit <- solve_svr(space$x, y, values)
+  slopes <- colSums(fit$beta * fit$support_vectors) / space$unit
+  list(
+    support = fit$support, support_vectors = take_rows(x, fit$support),
+    beta = fit$beta / space$unit^2, bias = fit$bias - sum(space$center * slopes),
+    slopes = unname(slopes)
   )
 }

@@ -1,8 +1,12 @@
 #' @export
 engine_predict.cuvette_svr <- function(model, x) {
-  standardized <- svr_predict_cpp(
-    x, model$support_vectors, model$beta, model$bias, model$gamma, runtime("Predicting")
-  )
+  standardized <- if (has_linear_kernel(model)) {
+    model$bias + multiply(x, cbind(model$slopes))
+  } else {
+    svr_predict_cpp(
+      x, model$support_vectors, model$beta, model$bias, model$gamma, runtime("Predicting")
+    )
+  }
   matrix(model$y_center + model$y_scale * standardized)
 }
 
@@ -62,6 +66,9 @@ kernel_slopes <- function(model, beta, most = 200) {
     return(matrix(0, 1, ncol(model$support_vectors)))
   }
   columns <- column_moments_cpp(model$support_vectors, runtime())
+  if (has_linear_kernel(model)) {
+    return(t(model$slopes * columns$sd))
+  }
   centers <- shift_columns(take_rows(model$support_vectors, used), -columns$mean)
   at <- centers[even_positions(length(used), most), , drop = FALSE]
   squared <- outer(rowSums(centers^2), rowSums(at^2), "+") - 2 * multiply(centers, at, "ab'")
@@ -83,13 +90,20 @@ tidy_tables.cuvette_svr <- function(model) {
 
 #' @export
 model_coefficients.cuvette_svr <- function(model) {
+  if (has_linear_kernel(model)) {
+    own <- list(
+      intercept = model$y_center + model$y_scale * model$bias,
+      slopes = cbind(model$y_scale * model$slopes)
+    )
+    return(coefficient_matrix(model, own, variable_names(model$support_vectors))[, 1])
+  }
   c("(Bias)" = model$bias, stats::setNames(model$beta, model$support))
 }
 
 #' @export
 headline.cuvette_svr <- function(x) {
   values <- toString(paste(kernel_settings(x), format_number(unlist(chosen_settings(x)), 3)))
-  name <- paste0(if (is.null(x[["gamma"]])) "Linear ", toupper(model_kind(x)))
+  name <- paste0(if (has_linear_kernel(x)) "Linear ", toupper(model_kind(x)))
   model_headline(x, paste(name, "model of", describe_response(x), "with", values), c(
     if (!is.null(x[["search"]])) {
       paste0(

@@ -7,6 +7,9 @@ engine_search.cuvette_svr <- function(model, data, size) {
   if (length(open) > 0) {
     ranges <- lapply(stats::setNames(nm = open), function(name) {
       ends <- settings$search[[name]] %||% default_gamma_range(data$x, settings$search$max_rows)
+      if (name == "cost" && has_linear_kernel(model) && name %in% settings$search$open) {
+        ends <- c(0.01, 1e5) / distance_unit(column_moments_cpp(data$x, runtime()))^2
+      }
       svr_range(name, ends, name %in% settings$search$open)
     })
     new_search(ranges, settings$metric, gain = 0.02)
@@ -18,8 +21,11 @@ engine_search.cuvette_svm <- engine_search.cuvette_svr
 
 # Those that the model has: SVM has no epsilon, and a linear kernel no gamma.
 kernel_settings <- function(model) {
-  linear <- identical(model$settings[["kernel"]], "linear")
-  svr_settings[c(TRUE, !has_classes(model), !linear)]
+  svr_settings[c(TRUE, !has_classes(model), !has_linear_kernel(model))]
+}
+
+has_linear_kernel <- function(model) {
+  identical(model$settings[["kernel"]], "linear")
 }
 
 tuned_svr_settings <- function(model) {
@@ -94,7 +100,8 @@ swarm_candidates <- function(model, folds, values, round) {
   check_search_memory(nrow(inputs[[1]]), length(inputs), length(folds$splits), search)
   unit <- unitless_space(inputs[[1]])$unit
   ranges <- svr_ranges(model, values)
-  units <- c(cost = 1, epsilon = 1, gamma = unit^2)[rownames(ranges)]
+  units <- c(cost = if (has_linear_kernel(model)) unit^2 else 1, epsilon = 1, gamma = unit^2)
+  units <- units[rownames(ranges)]
   iterations <- if (round == 1) search$iterations else ceiling(search$iterations / 5)
   # A model that was saved before a field of swarm() existed takes its default.
   plan <- utils::modifyList(swarm(), c(search[names(search) != "iterations"], list(
@@ -174,12 +181,17 @@ with_every_class <- function(rows, y) {
   sort(union(rows, unlist(lapply(rare, function(own) own[even_positions(length(own), 20)]))))
 }
 
-# `x` centered and divided by its `unit`, by default the root mean square distance between samples.
-unitless_space <- function(x, unit = NULL) {
+# `x` less its `center` and divided by its `unit`.
+unitless_space <- function(x, unit = NULL, exact = FALSE) {
   columns <- column_moments_cpp(x, runtime())
-  unit <- unit %||% if (any(columns$sd > 0)) sqrt(2 * sum(columns$sd^2)) else 1
+  unit <- unit %||% distance_unit(columns)
   x <- standardize_cpp(x, columns$mean, rep(1 / unit, ncol(x)), runtime())
-  list(x = without_last_digits(x), unit = unit)
+  list(x = if (exact) x else without_last_digits(x), unit = unit, center = columns$mean)
+}
+
+# The root mean square distance between samples.
+distance_unit <- function(columns) {
+  if (any(columns$sd > 0)) sqrt(2 * sum(columns$sd^2)) else 1
 }
 
 # A swarm turns the least difference into another path. Without their last digits, data in other

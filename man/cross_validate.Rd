@@ -26,7 +26,8 @@ A list of class \code{cuvette_validation}:
 \code{\link[=prediction_errors]{prediction_errors()}}. Several responses add a \code{response} column.
 \item \code{training}: the training errors, likewise.
 \item \code{predictions}: \code{model}, \code{split}, \code{repetition}, \code{row}, \code{observed} and \code{predicted}; \code{sample}, if
-the rows have names; and for classes the matrix \code{prob} of their probabilities.
+the rows have names; and for classes the matrix \code{prob} of their probabilities, or for
+\code{\link[=fit_simca]{fit_simca()}} the matrix \code{accepted}.
 \item \code{settings}: \code{model}, \code{split}, and the settings used in that split.
 \item \code{warnings}: each \code{model} and \code{warning}, with the number of \code{splits} that gave it.
 }
@@ -37,7 +38,7 @@ the rows have names; and for classes the matrix \code{prob} of their probabiliti
 
 Plot types: \code{"errors"} by model; \code{"paired"}, one model against another split by split (choose
 them with \code{models}); \code{"predicted"} against measured; a histogram of \code{"relative"} errors. The
-first two take a \code{measure}, such as \code{"mae"}.
+first two take a \code{measure}, such as \code{"mae"}. Classes have \link[=classifier_plots]{further plots}.
 }
 \description{
 Gives the error to expect of new samples. Each model is fitted again to the training rows of

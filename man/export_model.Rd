@@ -40,7 +40,8 @@ of doubles:\tabular{ll}{
 }
 
 
-Surfaces and lines have only the first; a surface is averaged over its blocks, and a line gives
+\code{\link[=fit_simca]{fit_simca()}} has only the first: the distance from each class over its limit, so that up to 1 is
+accepted. So have surfaces and lines; a surface is averaged over its blocks, and a line gives
 the signal. Prediction intervals are not exported. A row gives \code{NaN} if it has an unknown level,
 or cannot be preprocessed, as a flat spectrum cannot by SNV. So does a row that lacks a value
 that is needed, also where R would estimate it.

@@ -162,8 +162,10 @@ Other predictive models:
 \code{\link{fit_gp}()},
 \code{\link{fit_lda}()},
 \code{\link{fit_local_pls}()},
+\code{\link{fit_orthogonal_pls}()},
 \code{\link{fit_pcr}()},
 \code{\link{fit_pls}()},
+\code{\link{fit_simca}()},
 \code{\link{fit_svm}()},
 \code{\link{fit_svr}()}
 }

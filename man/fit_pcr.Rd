@@ -69,7 +69,8 @@ A \link[=cuvette_model]{model} of class \code{cuvette_pcr}, with A = \code{ncomp
 }
 
 \code{coef()} gives the intercept and then a slope for each variable, in original units. \code{tidy()}
-gives the slopes and loadings. The plot types are those of \code{\link[=fit_pls]{fit_pls()}}, without \code{"vip"}.
+gives the slopes and loadings, and \link[=confint.cuvette_model]{confint()} their jackknife intervals.
+The plot types are those of \code{\link[=fit_pls]{fit_pls()}}, without \code{"vip"}.
 }
 \description{
 Principal component regression (PCR) fits the response by least squares to the leading principal
@@ -98,7 +99,9 @@ Other predictive models:
 \code{\link{fit_lda}()},
 \code{\link{fit_local_pls}()},
 \code{\link{fit_mlp}()},
+\code{\link{fit_orthogonal_pls}()},
 \code{\link{fit_pls}()},
+\code{\link{fit_simca}()},
 \code{\link{fit_svm}()},
 \code{\link{fit_svr}()}
 }

@@ -81,7 +81,8 @@ product \code{y_loadings}.
 }
 
 \code{coef()} gives the intercept and then a slope for each variable, in original units: scaling is
-undone, other steps are not. \code{tidy()} gives the slopes, VIP and loadings.
+undone, other steps are not. \code{tidy()} gives the slopes, VIP and loadings, and
+\link[=confint.cuvette_model]{confint()} their jackknife intervals.
 
 Plot types: \code{"validation"}, \code{"predicted"}, \code{"coefficients"}, \code{"vip"}, those of all
 \link[=latent_models]{models with scores} and, for a numeric response, \code{"importance"} and
@@ -137,7 +138,9 @@ Other predictive models:
 \code{\link{fit_lda}()},
 \code{\link{fit_local_pls}()},
 \code{\link{fit_mlp}()},
+\code{\link{fit_orthogonal_pls}()},
 \code{\link{fit_pcr}()},
+\code{\link{fit_simca}()},
 \code{\link{fit_svm}()},
 \code{\link{fit_svr}()}
 }

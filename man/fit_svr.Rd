@@ -13,6 +13,7 @@ fit_svr(
   search = swarm(),
   ...,
   data = NULL,
+  kernel = "radial",
   metric = "rmse",
   prep = NULL,
   scale = TRUE,
@@ -27,8 +28,8 @@ matrix column \code{spectra}, that column is used.}
 
 \item{y}{The response, one number for each sample; after a formula, the data frame.}
 
-\item{cost}{Positive number, at most 1e8: the weight of errors against smoothness. \code{NULL} tunes
-it.}
+\item{cost}{Positive number, at most 1e8 for the radial kernel: the weight of errors against
+smoothness. \code{NULL} tunes it.}
 
 \item{epsilon}{Number, 0 or more: errors up to this many standard deviations of the response
 cost nothing. \code{NULL} tunes it.}
@@ -41,6 +42,10 @@ cost nothing. \code{NULL} tunes it.}
 whose \code{seed} field or report gives it. An unknown argument is an error.}
 
 \item{data}{A data frame, if \code{x} is a formula.}
+
+\item{kernel}{String: \code{"radial"}, or \code{"linear"} for the kernel \code{sum(u * v)}. That gives a
+linear model, which wrong reference values disturb less than PLS. It has no \code{gamma}, and its
+range of \code{cost} is taken from the data unless \code{\link[=swarm]{swarm()}} gives one.}
 
 \item{metric}{String: the error that the search minimizes. \code{"mae"} heeds outliers less than
 \code{"rmse"}.}
@@ -71,13 +76,14 @@ response, or \code{NA} for a candidate that was dropped early. \code{search_rang
 \code{search_rows} the number of rows used.
 \item \code{support}: the row numbers of the support vectors; \code{support_vectors}: those rows after
 preprocessing; and their coefficients \code{beta}. A prediction is
-\code{y_center + y_scale * (bias + sum(beta * kernel))}.
+\code{y_center + y_scale * (bias + sum(beta * kernel))}. With a linear kernel, that sum is
+\code{x \%*\% slopes}.
 }
 
 \code{tidy()} tells how the prediction changes with each preprocessed variable, per standard
 deviation of it, among the support vectors: \code{effect} is the mean change and \code{importance} its
-root mean square. \code{coef()} gives \code{bias} and \code{beta}. \code{augment()} adds \code{.distance} and
-\code{.distance_limit}.
+root mean square. \code{coef()} gives \code{bias} and \code{beta}, or with a linear kernel the intercept and
+slopes, as for \code{\link[=fit_pls]{fit_pls()}}. \code{augment()} adds \code{.distance} and \code{.distance_limit}.
 
 Plot types: \code{"predicted"}, \code{"residuals"} and \code{"influence"}; \code{"importance"} and \code{"dependence"}
 (see \link{effects_plots}); and, after a search, \code{"convergence"} and \code{"candidates"}.
@@ -124,8 +130,10 @@ Other predictive models:
 \code{\link{fit_lda}()},
 \code{\link{fit_local_pls}()},
 \code{\link{fit_mlp}()},
+\code{\link{fit_orthogonal_pls}()},
 \code{\link{fit_pcr}()},
 \code{\link{fit_pls}()},
+\code{\link{fit_simca}()},
 \code{\link{fit_svm}()}
 }
 \concept{predictive models}

@@ -9,12 +9,14 @@ prediction_errors(observed, predicted)
 \arguments{
 \item{observed, predicted}{Numeric vectors of equal length, matrices with a column for each
 response, or class labels (factors or text). For classes, \code{predicted} may instead be the matrix
-of probabilities from \code{predict(type = "prob")}.}
+of probabilities from \code{predict(type = "prob")}, or the logical one from \code{type = "accepted"};
+for one class, \code{observed} may then be \code{TRUE} for its members and \code{FALSE} for strangers.}
 }
 \value{
 For numbers, a data frame with \code{n} and the measures above, a row for each response.
 For classes, a list of \code{n}, \code{accuracy}, \code{balanced_accuracy}, \code{auc}, the table \code{classes} with
 the rates of each, and the \code{confusion} table, which has the observed classes in its rows.
+For accepted samples, the list has their three measures in place of the first three.
 }
 \description{
 Compares predictions with reference values, for example those of a test set.
@@ -38,6 +40,10 @@ samples that is kept out of it. \code{balanced_accuracy}: the mean sensitivity o
 \item \code{auc}: the chance that a member of a class gets a higher probability of it than another
 sample, averaged over the classes. It needs probabilities, and is 0.5 for guessing.
 }
+
+For the samples that the classes of \code{\link[=fit_simca]{fit_simca()}} accept, \code{sensitivity} and \code{specificity} are
+averaged over the classes, and \code{efficiency} is their geometric mean. A sample of a class that the
+model lacks is a stranger to all.
 
 Pairs with a missing value are left out, with a message.
 }

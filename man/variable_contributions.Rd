@@ -4,7 +4,7 @@
 \alias{variable_contributions}
 \title{Which variables make a sample odd}
 \usage{
-variable_contributions(fit, newdata = NULL, statistic = "q")
+variable_contributions(fit, newdata = NULL, statistic = "q", class = NULL)
 }
 \arguments{
 \item{fit}{A \link[=latent_models]{model with scores}, such as one from \code{\link[=fit_pca]{fit_pca()}} or \code{\link[=fit_pls]{fit_pls()}}.}
@@ -13,6 +13,9 @@ variable_contributions(fit, newdata = NULL, statistic = "q")
 is the training data.}
 
 \item{statistic}{String: \code{"q"}, the distance from the model, or \code{"t2"}, the distance within it.}
+
+\item{class}{For a model from \code{\link[=fit_simca]{fit_simca()}}: the class to measure against. The default is each
+sample's nearest.}
 }
 \value{
 A matrix with a row for each sample and a column for each preprocessed variable.

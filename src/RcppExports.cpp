@@ -933,6 +933,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// pls_each_response_cpp
+Rcpp::NumericMatrix pls_each_response_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericMatrix& y, const Rcpp::List& split, int ncomp, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_pls_each_response_cpp(SEXP xSEXP, SEXP ySEXP, SEXP splitSEXP, SEXP ncompSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type y(ySEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type split(splitSEXP);
+    Rcpp::traits::input_parameter< int >::type ncomp(ncompSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(pls_each_response_cpp(x, y, split, ncomp, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // fisher_rule_cpp
 Rcpp::List fisher_rule_cpp(const Rcpp::NumericMatrix& scores, SEXP classes, int count, const Rcpp::List& settings);
 RcppExport SEXP _cuvette_fisher_rule_cpp(SEXP scoresSEXP, SEXP classesSEXP, SEXP countSEXP, SEXP settingsSEXP) {
@@ -1016,6 +1030,17 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< int >::type ncomp(ncompSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
     rcpp_result_gen = Rcpp::wrap(fold_scores_cpp(z, cross, split, ncomp, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cholesky_cpp
+Rcpp::NumericMatrix cholesky_cpp(const Rcpp::NumericMatrix& a, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_cholesky_cpp(SEXP aSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type a(aSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(cholesky_cpp(a, settings));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1412,6 +1437,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_pls_fit_cpp", (DL_FUNC) &_cuvette_pls_fit_cpp, 5},
     {"_cuvette_pls_validate_cpp", (DL_FUNC) &_cuvette_pls_validate_cpp, 8},
     {"_cuvette_project_incomplete_cpp", (DL_FUNC) &_cuvette_project_incomplete_cpp, 4},
+    {"_cuvette_pls_each_response_cpp", (DL_FUNC) &_cuvette_pls_each_response_cpp, 5},
     {"_cuvette_fisher_rule_cpp", (DL_FUNC) &_cuvette_fisher_rule_cpp, 4},
     {"_cuvette_fisher_axes_cpp", (DL_FUNC) &_cuvette_fisher_axes_cpp, 3},
     {"_cuvette_class_distances_cpp", (DL_FUNC) &_cuvette_class_distances_cpp, 3},
@@ -1419,6 +1445,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_class_losses_cpp", (DL_FUNC) &_cuvette_class_losses_cpp, 3},
     {"_cuvette_fold_products_cpp", (DL_FUNC) &_cuvette_fold_products_cpp, 2},
     {"_cuvette_fold_scores_cpp", (DL_FUNC) &_cuvette_fold_scores_cpp, 5},
+    {"_cuvette_cholesky_cpp", (DL_FUNC) &_cuvette_cholesky_cpp, 2},
     {"_cuvette_savgol_cpp", (DL_FUNC) &_cuvette_savgol_cpp, 6},
     {"_cuvette_scatter_cpp", (DL_FUNC) &_cuvette_scatter_cpp, 4},
     {"_cuvette_baseline_cpp", (DL_FUNC) &_cuvette_baseline_cpp, 4},

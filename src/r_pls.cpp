@@ -38,3 +38,13 @@ Rcpp::NumericMatrix project_incomplete_cpp(const Rcpp::NumericMatrix& x,
   cuvette::Runtime runtime = as_runtime(settings);
   return to_r(cuvette::project_incomplete(view(x), view(weights), view(loadings), runtime));
 }
+
+// `split` is a list of one.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix pls_each_response_cpp(const Rcpp::NumericMatrix& x,
+                                          const Rcpp::NumericMatrix& y, const Rcpp::List& split,
+                                          int ncomp, const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  return to_r(cuvette::validate_each_response(
+      view(x), view(y), cuvette::as_splits(split, x.nrow()).at(0), ncomp, runtime));
+}

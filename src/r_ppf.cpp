@@ -1,5 +1,6 @@
 #include "latent/fisher.h"
 #include "latent/pca_folds.h"
+#include "linalg/cholesky.h"
 #include "r_convert.h"
 
 using cuvette::as_runtime;
@@ -74,4 +75,15 @@ Rcpp::NumericMatrix fold_scores_cpp(const Rcpp::NumericMatrix& z, const Rcpp::Nu
   cuvette::Runtime runtime = as_runtime(settings);
   return to_r(cuvette::fold_scores(view(z), view(cross), cuvette::as_splits(split, z.nrow()).at(0),
                                    ncomp, runtime));
+}
+
+// The upper triangular root, as chol() gives it.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cholesky_cpp(const Rcpp::NumericMatrix& a, const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  cuvette::Matrix root = view(a);
+  if (a.nrow() != a.ncol() || !cuvette::cholesky(root, runtime)) {
+    Rcpp::stop("cholesky: the matrix is not positive definite");
+  }
+  return to_r(cuvette::Matrix(root.transpose().triangularView<Eigen::Upper>()));
 }

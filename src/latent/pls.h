@@ -38,4 +38,10 @@ enum class PlsOutput {
 Matrix validate_pls(const MatrixIn& x, const MatrixIn& y, const std::vector<Split>& splits,
                     int ncomp, bool scale, bool scale_y, PlsOutput output, Runtime& runtime);
 
+// For each column of y by itself, the sums of squared errors of the split's test rows with 1, 2,
+// ... components: ncomp x m. All columns advance in one product with X X'. NaN stands where that
+// would cost digits.
+Matrix validate_each_response(const MatrixIn& x, const MatrixIn& y, const Split& split, int ncomp,
+                              Runtime& runtime);
+
 }  // namespace cuvette

@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cmath>
+#include <stdexcept>
 
 #include "latent/pls_batch.h"
 #include "linalg/product.h"
@@ -15,7 +17,7 @@ constexpr double kGramFloor = 1e-10;
 
 class SamplePath {
  public:
-  SamplePath(const PlsFold& fold, Index rows, int ncomp)
+  SamplePath(const PlsFold& fold, Index rows, Index ncomp)
       : fold_(fold), scores_(rows, ncomp), training_(rows) {}
 
   // Takes Z Z' u, but for its mean, and returns the length of the new scores.
@@ -99,7 +101,60 @@ Vector through_data(const PlsBatch& batch, const MatrixIn& residuals, Matrix& ca
   return floors.rowwise().sum();
 }
 
+// One block of validate_each_response(). `squares` starts at zero.
+void advance_responses(const PlsFold& fold, const MatrixIn& gram, const MatrixIn& y,
+                       MatrixOut squares, Runtime& runtime) {
+  Matrix errors = y;
+  std::vector<SamplePath> paths;
+  for (Index k = 0; k < y.cols(); ++k) {
+    paths.emplace_back(fold, y.rows(), squares.rows());
+    fold.center(errors.col(k));
+  }
+  const AlignedMatrix storage(y.rows(), y.cols());
+  AlignedMatrix::View residuals = storage.view();
+  residuals = errors;
+  Matrix candidates(y.rows(), y.cols());
+  const double floor = kGramFloor * gram.trace();
+  for (Index a = 0; a < squares.rows(); ++a) {
+    for (Index k = 0; k < y.cols(); ++k) {
+      fold.center(residuals.col(k));
+      fold.zero_excluded(residuals.col(k));
+    }
+    multiply(Form::kAB, gram, residuals, candidates, runtime);
+    for (Index k = 0; k < y.cols(); ++k) {
+      const double length =
+          paths[k].size() < a ? 0 : paths[k].orthogonalize(candidates.col(k), runtime);
+      if (!(length > floor * residuals.col(k).norm())) {
+        squares(a, k) = NAN;
+        continue;
+      }
+      const double loading = paths[k].accept(length, residuals.col(k));
+      for (const int row : fold.split->test) {
+        errors(row, k) -= loading * paths[k].last()(row);
+        squares(a, k) += errors(row, k) * errors(row, k);
+      }
+    }
+  }
+}
+
 }  // namespace
+
+Matrix validate_each_response(const MatrixIn& x, const MatrixIn& y, const Split& split, int ncomp,
+                              Runtime& runtime) {
+  if (ncomp < 1 || x.rows() != y.rows() || y.cols() < 1) {
+    throw std::invalid_argument("validate_each_response: need a component, and matching rows");
+  }
+  const PlsData data(x, y.leftCols(1), false, runtime);
+  const PlsFold fold(data, split);
+  const Matrix products = gram(Form::kABt, data.x, runtime);
+  Matrix squares = Matrix::Zero(ncomp, y.cols());
+  const double work = work_of(products.size(), y.cols(), ncomp);
+  parallel_blocks(runtime, y.cols(), 48, work, [&](Index first, Index count) {
+    advance_responses(fold, products, y.middleCols(first, count), squares.middleCols(first, count),
+                      runtime);
+  });
+  return squares;
+}
 
 bool advance_by_samples(PlsBatch& batch, const MatrixIn& gram, Runtime& runtime) {
   batch.restart();

@@ -7,8 +7,8 @@ namespace cuvette {
 namespace {
 
 constexpr Index kIndexMask = 0xffff;
-// Keeps the curvature of a pair, 2 (1 - K), positive for identical samples.
-constexpr double kAboveOne = 1 + 1e-12;
+// Keeps the curvature of a pair, K_ii + K_jj - 2 K_ij, positive for identical samples.
+constexpr double kAboveHalf = 0.5 + 0.5e-12;
 
 }  // namespace
 }  // namespace cuvette
@@ -27,6 +27,8 @@ void Dual::reset(const double* new_kernel, Index new_size, Loss new_loss) {
     buffer.reserve(size);
     std::fill_n(buffer.data(), padded(size), value);
   };
+  fill(half_diagonal, 1);
+  for (Index i = 0; i < size; ++i) half_diagonal[i] = kAboveHalf * column(i)[i];
   fill(beta, 0);
   fill(residual, 0);
   fill(rise_offset, -kBarred);
@@ -54,8 +56,8 @@ void Dual::run_smo(double tolerance, Index steps) {
     const double slope = (residual[i] + rise_offset[i]) - (residual[j] + fall_offset[j]);
     const double top = loss.ceiling(beta[i]);
     const double bottom = loss.floor(beta[j]);
-    const double amount =
-        std::min({slope / (2 * (kAboveOne - column(i)[j])), top - beta[i], beta[j] - bottom});
+    const double curvature = 2 * (half_diagonal[i] + half_diagonal[j] - column(i)[j]);
+    const double amount = std::min({slope / curvature, top - beta[i], beta[j] - bottom});
     // A coefficient within rounding of its limit must land on it, or it would count as free.
     const double reach = amount * (1 + 1e-14);
     set(i, reach >= top - beta[i] ? top : beta[i] + amount);

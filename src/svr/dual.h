@@ -45,9 +45,10 @@ struct Gap {
 
 // A point of a problem whose whole kernel matrix is in memory.
 struct Dual {
-  const double* kernel = nullptr;  // padded(size) x size, finite, with a unit diagonal
+  const double* kernel = nullptr;  // padded(size) x size, finite
   Index size = 0;
   Loss loss{};
+  Buffer half_diagonal;
   Buffer beta;
   Buffer residual;
   Buffer rise_offset;

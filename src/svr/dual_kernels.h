@@ -59,6 +59,8 @@ CUVETTE_KERNEL Index choose_partner(const svr::Dual& dual, Index i, double toler
   const double* const kernel = dual.column(i);
   const double* const offset = dual.fall_offset.data();
   const double* const residual = dual.residual.data();
+  const double* const half = dual.half_diagonal.data();
+  const double own = half[i];
   const double rise = residual[i] + dual.rise_offset[i];
   Vec<double> best = splat(-1.0);
   Vec<double> widest{};
@@ -66,7 +68,7 @@ CUVETTE_KERNEL Index choose_partner(const svr::Dual& dual, Index i, double toler
   for (Index k = 0, size = dual.size; k < size; k += kWidth, index += kWidth) {
     const Vec<double> slope = rise - (load(residual + k) + load(offset + k));
     widest = vmax(widest, slope);
-    const Vec<double> gain = slope * vabs(slope) / (kAboveOne - load(kernel + k));
+    const Vec<double> gain = slope * vabs(slope) / (own + load(half + k) - load(kernel + k));
     best = vmax(best, tagged(gain, index));
   }
   return lane_max(widest) > tolerance ? tag_of(lane_max(best)) : -1;

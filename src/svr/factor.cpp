@@ -72,7 +72,8 @@ void Factor::add(const int* samples, Index count) {
 void Factor::append(int sample, const double* row) {
   const Index slot = slots();
   const auto dot = CUVETTE_DISPATCH(weighted_dot);
-  const double pivot = std::max(1 - dot(row, row, pivot_.data(), size()), 0.0) + ridge_;
+  const double own = kernel_[sample * kernel_step_ + sample];
+  const double pivot = std::max(own - dot(row, row, pivot_.data(), size()), 0.0) + ridge_;
   ones_[slot] = (1 - dot(row, ones_.data(), pivot_.data(), size())) / pivot;
   pivot_[slot] = pivot;
   if (slot % kLine == 0) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "linalg/columns.h"
+#include "linalg/product.h"
 #include "linalg/radial.h"
 #include "svr/cache.h"
 #include "svr/kernel.h"
@@ -116,8 +117,12 @@ class Decomposition {
 
   void solve_for(const std::vector<int>& samples, const MatrixIn& rows, double tolerance) {
     const Index size = rows.rows();
-    pairwise_distances(rows, kernel_, runtime_);
-    rbf(kernel_.data(), settings_.gamma, padded(size) * size, kernel_.data());
+    if (settings_.gamma == kLinear) {
+      linear_kernel(rows, kernel_, runtime_);
+    } else {
+      pairwise_distances(rows, kernel_, runtime_);
+      rbf(kernel_.data(), settings_.gamma, padded(size) * size, kernel_.data());
+    }
     dual_.reset(kernel_.data(), size, settings_.loss);
     for (Index k = 0; k < size; ++k) {
       dual_.set(k, beta_[samples[k]]);
@@ -147,7 +152,13 @@ class Decomposition {
     }
     recent_.insert(recent_.end(), changed.begin(), changed.end());
     while (static_cast<Index>(recent_.size()) > 2 * dual_.size) recent_.pop_front();
-    cache_.add(changed, decrease, residual_.data(), runtime_);
+    if (settings_.gamma == kLinear) {
+      const Eigen::Map<const Vector> weights(decrease.data(), static_cast<Index>(decrease.size()));
+      const Matrix slopes = product(Form::kAtB, take_rows(x_, changed), weights, runtime_);
+      multiply(Form::kAB, x_, slopes, residual_.head(n_), runtime_, Update::kAdd);
+    } else {
+      cache_.add(changed, decrease, residual_.data(), runtime_);
+    }
   }
 
   const MatrixIn& x_;

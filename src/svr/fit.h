@@ -15,7 +15,7 @@ struct Fit {
 
 struct FitSettings {
   Loss loss;
-  double gamma;
+  double gamma;        // or kLinear
   double tolerance;    // on the gap in the KKT conditions, in the units of y
   double cache_bytes;  // for columns of the kernel; the rest needs at most 0.6 GB
 };

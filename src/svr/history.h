@@ -23,6 +23,12 @@ struct Candidate {
   double seconds = 0;               // only ever decides the order of work
 };
 
+// A linear kernel has no third coordinate.
+inline std::array<double, 3> position_of(const Trial& trial) {
+  const VectorIn& at = trial.position;
+  return {at[0], at[1], at.size() > 2 ? at[2] : 0};
+}
+
 struct Neighbor {
   const Candidate* candidate = nullptr;
   double distance = std::numeric_limits<double>::infinity();
@@ -67,10 +73,11 @@ class History {
 
   template <class Visit>
   void for_each(const Trial& trial, const Visit& visit) const {
+    const std::array<double, 3> position = position_of(trial);
     for (Index past = trial.iteration - 1; past >= 0 && past > trial.iteration - depth_; --past) {
       for (Index particle = 0; particle < particles_; ++particle) {
         const Candidate& other = candidates_[past % depth_ * particles_ + particle];
-        visit(Neighbor{&other, distance(other.position.data(), trial.position.data())});
+        visit(Neighbor{&other, distance(other.position.data(), position.data())});
       }
     }
   }

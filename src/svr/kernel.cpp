@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "linalg/product.h"
 #include "linalg/radial.h"
 #include "linalg/tiles.h"
 #include "svr/columns.h"
@@ -12,6 +13,15 @@ namespace cuvette::svr {
 void pairwise_distances(const MatrixIn& x, Buffer& distances, Runtime& runtime) {
   distances.reserve(padded(x.rows()) * x.rows());
   fill_distances(x, x, distances.data(), runtime);
+}
+
+void linear_kernel(const MatrixIn& x, Buffer& kernel, Runtime& runtime) {
+  const Index n = x.rows();
+  kernel.reserve(padded(n) * n);
+  Eigen::Map<Matrix> all(kernel.data(), padded(n), n);
+  all.topRows(n).setOnes();
+  all.bottomRows(padded(n) - n).setZero();
+  multiply(Form::kABt, x, x, all.topRows(n), runtime, Update::kAdd);
 }
 
 void add_expansion(const MatrixIn& x, const MatrixIn& centers, const double* weights, double gamma,

@@ -12,6 +12,13 @@ namespace cuvette::svr {
 // All squared distances between the n rows of x, as a padded(n) x n matrix.
 void pairwise_distances(const MatrixIn& x, Buffer& distances, Runtime& runtime);
 
+// In place of gamma, it stands for the kernel 1 + a'b. The 1 changes no solution, since the
+// coefficients sum to zero, and keeps the diagonal positive.
+constexpr double kLinear = 0;
+
+// That kernel between the n rows of x, as a padded(n) x n matrix.
+void linear_kernel(const MatrixIn& x, Buffer& kernel, Runtime& runtime);
+
 // sum[i] += the total over j of weights[j] K(x_i, centers_j), without holding the matrix. `sum`
 // has padded(n) entries. Column j of the kernel is saved to keep[j], if `keep` has a pointer there.
 void add_expansion(const MatrixIn& x, const MatrixIn& centers, const double* weights, double gamma,

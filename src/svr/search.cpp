@@ -40,8 +40,10 @@ class Scorer {
         runtime_(runtime),
         history_(swarm, static_cast<Index>(splits.size()), n_),
         particles_(swarm.particles),
+        linear_(swarm.lower.size() == 2),
         distances_(x.size()) {
-    for (std::size_t s = 0; s < x.size(); ++s) pairwise_distances(x[s], distances_[s], runtime);
+    const auto fill = linear_ ? linear_kernel : pairwise_distances;
+    for (std::size_t s = 0; s < x.size(); ++s) fill(x[s], distances_[s], runtime);
     for (const Split& split : splits) {
       starts_.push_back(static_cast<Index>(tested_));
       training_.push_back(split.training(n_));
@@ -55,7 +57,7 @@ class Scorer {
   double score(const Trial& trial) {
     const auto start = std::chrono::steady_clock::now();
     Candidate& candidate = history_.entry(trial);
-    std::copy_n(trial.position.data(), 3, candidate.position.begin());
+    candidate.position = position_of(trial);
     candidate.solutions.resize(splits_.size());
     for (Solution& solution : candidate.solutions) solution.share.clear();
     std::unique_ptr<Workspace> workspace = borrow();
@@ -81,25 +83,27 @@ class Scorer {
     finished_[trial.iteration * particles_ + trial.particle] = predictions;
   }
 
-  void make_kernel(const Trial& trial, std::size_t s, Workspace& workspace) const {
+  const double* make_kernel(const Trial& trial, std::size_t s, Workspace& workspace) const {
+    if (linear_) return distances_[s].data();
     workspace.kernel.reserve(padded(n_) * n_);
     rbf(distances_[s].data(), std::exp(trial.position[2]), padded(n_) * n_,
         workspace.kernel.data());
+    return workspace.kernel.data();
   }
 
   double validate(const Trial& trial, Candidate& candidate, Workspace& workspace) const {
     const Loss loss{std::exp(trial.position[0]), std::exp(trial.position[1])};
-    if (distances_.size() == 1) make_kernel(trial, 0, workspace);
+    const double* kernel = distances_.size() == 1 ? make_kernel(trial, 0, workspace) : nullptr;
     const std::vector<Neighbor> neighbors = history_.neighbors(trial, splits_.size());
     const Solution* previous = nullptr;
     double total = 0;
     for (const std::size_t s : worst_first(neighbors)) {
       if (error_of(total) > trial.best) return std::numeric_limits<double>::quiet_NaN();
-      if (distances_.size() > 1) make_kernel(trial, s, workspace);
+      if (distances_.size() > 1) kernel = make_kernel(trial, s, workspace);
       // Two splits differ the more, the more rows they leave out.
       const double reach = 4 * std::sqrt(work_of(splits_[s].excluded.size(), 1) / n_);
       const bool borrowed = neighbors[s].distance < (previous == nullptr ? kInfinity : reach);
-      workspace.dual.reset(workspace.kernel.data(), n_, loss);
+      workspace.dual.reset(kernel, n_, loss);
       start_from(borrowed ? &neighbors[s].candidate->solutions[s] : previous, s, workspace.dual);
       if (!solve(workspace.dual, workspace.active_set, kTolerance, runtime_)) {
         return std::numeric_limits<double>::quiet_NaN();
@@ -171,7 +175,8 @@ class Scorer {
   Runtime& runtime_;
   History history_;
   Index particles_;
-  std::vector<Buffer> distances_;
+  bool linear_;
+  std::vector<Buffer> distances_;           // or the linear kernels
   std::vector<Index> starts_;               // by split, the place of its first test row among all
   std::map<Index, Vector> finished_;        // predictions by trial
   std::vector<std::vector<int>> training_;  // by split
@@ -194,7 +199,9 @@ SearchResult search(const std::vector<MatrixIn>& x, const VectorIn& y,
                     const std::vector<Split>& splits, Metric metric, SwarmSettings swarm,
                     Runtime& runtime) {
   check_search(x, y.size(), splits);
-  if (swarm.lower.size() != 3) throw std::invalid_argument("svr::search: need 3 ranges");
+  if (swarm.lower.size() != 2 && swarm.lower.size() != 3) {
+    throw std::invalid_argument("svr::search: need 2 or 3 ranges");
+  }
   Scorer scorer(x, y, splits, metric, swarm, runtime);
   swarm.work = 10 * work_of(y.size(), y.size(), static_cast<Index>(splits.size()));
   if (runtime.threads() > 1) {

@@ -22,7 +22,7 @@ void check_search(const std::vector<MatrixIn>& x, Index rows, const std::vector<
 // Minimizes the cross-validated error, pooled over the splits, by a swarm whose coordinates are
 // the logarithms of cost, epsilon and gamma. A candidate's value is NaN if it was dropped, once its
 // errors so far exceeded all those of its particle's best; that never changes the swarm's path.
-// `x` has one matrix for all splits, or one for each.
+// `x` has one matrix for all splits, or one for each. Without a gamma the kernel is linear.
 SearchResult search(const std::vector<MatrixIn>& x, const VectorIn& y,
                     const std::vector<Split>& splits, Metric metric, SwarmSettings swarm,
                     Runtime& runtime);

@@ -4,3 +4,11 @@ contract_svr <- function() {
     tuned = list(search = swarm(particles = 6, iterations = 5))
   )
 }
+
+contract_svr_linear <- function() {
+  list(
+    fitter = fit_svr, response = "numeric", tolerance = 1e-6,
+    fixed = list(cost = 1, epsilon = 0.1, kernel = "linear"),
+    tuned = list(kernel = "linear", search = swarm(particles = 6, iterations = 5))
+  )
+}

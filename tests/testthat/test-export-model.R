@@ -31,6 +31,8 @@ test_that("a linear chain becomes an intercept and a slope for each raw variable
   expect_sheet_agrees(fit_pls(fat ~ I(water / 2 - protein) + protein, old, 2), x, new)
   expect_sheet_agrees(fit_line(fat ~ water, old), x[, 1, drop = FALSE])
   expect_sheet_agrees(fit_pca(old$spectra, 2), new$spectra)
+  expect_sheet_agrees(fit_svr(fat ~ spectra, old, 1, 0.1, kernel = "linear"), new$spectra)
+  expect_sheet_agrees(fit_orthogonal_pls(fat ~ spectra, old, 2), new$spectra)
 })
 
 test_that("a workbook has the same numbers, and users' text stays text", {

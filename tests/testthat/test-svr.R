@@ -87,3 +87,28 @@ test_that("a sample beyond the data is flagged when support vectors are few", {
   fit <- fit_svr(x, 2 * x, cost = 100, epsilon = 0.1, gamma = 0.01)
   expect_equal(augment(fit, c(5.1, 12))$.extrapolation, c(FALSE, TRUE))
 })
+
+test_that("a linear kernel gives the solution of e1071, in any units and at any size", {
+  skip_if_not_installed("e1071")
+  withr::local_seed(1)
+  for (n in c(60, 1300)) {
+    x <- 5 + 3 * random_matrix(n, 4)
+    y <- drop(scale(x %*% 1:4 + stats::rt(n, 3)))
+    fit <- fit_svr(x, y, 0.2, 0.1, kernel = "linear", scale = FALSE)
+    peer <- e1071::svm(x, y, kernel = "linear", cost = 0.2, scale = FALSE, tolerance = 1e-6)
+    expect_lt(max(abs(fitted(fit) - fitted(peer))), if (n == 60) 1e-4 else 5e-3)
+    expect_equal(fit$slopes, colSums(fit$beta * fit$support_vectors), ignore_attr = TRUE)
+  }
+})
+
+test_that("a linear kernel is tuned, resists a wrong value, and has slopes in the user's units", {
+  withr::local_seed(2)
+  x <- cbind(a = 1000 * stats::runif(60), b = stats::runif(60))
+  y <- replace(drop(2 + x %*% c(0.01, -3)) + stats::rnorm(60, sd = 0.05), 7, 40)
+  fit <- suppressWarnings(fit_svr(x, y, kernel = "linear", metric = "mae"))
+  expect_equal(coef(fit) / c(2, 0.01, -3), c(1, 1, 1), tolerance = 0.05, ignore_attr = TRUE)
+  expect_equal(drop(cbind(1, x) %*% coef(fit)), fitted(fit))
+  expect_named(fit$search, c("cost", "epsilon", "score", "iteration", "particle"))
+  expect_error(fit_svr(x, y, gamma = 1, kernel = "linear"), class = "cuvette_error_unused")
+  expect_error(fit_svr(x, y, search = swarm(gamma = 1:2), kernel = "linear"), "gamma")
+})
