@@ -132,7 +132,8 @@ check_cells <- function(x, gaps = FALSE, arg = "x", call = rlang::caller_env()) 
   if (!gaps) {
     abort_input(c(
       "{.arg {arg}} has missing values in {describe_cells(is.na(x))}.",
-      i = "No row is dropped for you: remove these rows, or fill the cells with {.fn prep_impute}."
+      i = "No row is dropped for you: remove these rows or fill them in.",
+      i = if (arg == "x") "{.fn prep_impute} fills them as a step of a model."
     ), "missing", call)
   }
   TRUE
