@@ -13,9 +13,15 @@ reference:
   contents:
   - fit_surface
   - anova.cuvette_surface
+  - surface_lm
+  - cuvette_surfaces
   - reduce_terms
+  - select_terms
+  - box_cox
   - find_optimum
   - goal_max
+  - confirmation_runs
+  - steepest_path
 - title: Read
   contents:
   - read_spectra

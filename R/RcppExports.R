@@ -385,6 +385,14 @@ find_most_desirable_cpp <- function(search, shapes, settings) {
     .Call(`_cuvette_find_most_desirable_cpp`, search, shapes, settings)
 }
 
+nearest_allowed_cpp <- function(search, x) {
+    .Call(`_cuvette_nearest_allowed_cpp`, search, x)
+}
+
+hull_distances_cpp <- function(points, x, settings) {
+    .Call(`_cuvette_hull_distances_cpp`, points, x, settings)
+}
+
 desirability_cpp <- function(responses, shape) {
     .Call(`_cuvette_desirability_cpp`, responses, shape)
 }

@@ -10,17 +10,23 @@ canonical_analysis <- function(fit, factors, scale) {
   powers <- fit$solution$powers
   degree <- rowSums(powers[, numeric, drop = FALSE])
   mixed <- degree > 0 & rowSums(powers[, !numeric, drop = FALSE]) > 0
-  if (max(degree) != 2 || any(mixed) || !any(powers[, numeric] == 2)) {
+  curved <- max(degree) == 2 && any(powers[, numeric] == 2)
+  if (!curved || any(mixed) || any(is_component(factors))) {
     return(NULL)
   }
-  active <- numeric & colSums(powers) > 0
+  covariate <- numeric & is_covariate(factors)
+  if (any(powers[degree == 2, covariate] > 0)) {
+    return(NULL)
+  }
+  active <- numeric & !covariate & colSums(powers) > 0
   powers <- powers[, active, drop = FALSE]
   estimates <- fit$solution$estimates
   # The second derivatives of b z^p are b (p p' - diag(p)).
   second <- powers * estimates * (degree == 2)
   hessian <- crossprod(second, powers) - diag(colSums(second), sum(active))
   form <- canonical_form_cpp(colSums(powers * estimates * (degree == 1)), hessian / 2, scale)
-  z <- matrix(replace(numeric(length(factors)), active, form$stationary), 1)
+  z <- code_settings(t(middle_settings(fit, factors)), factors)
+  z[active] <- form$stationary
   z[is.nan(z)] <- NA
   inside <- isFALSE(is_outside(z, fit$region, factors))
   near_ridge <- min(abs(form$values)) <= ridge_share * max(abs(form$values))

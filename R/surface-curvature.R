@@ -2,13 +2,19 @@
 
 # As planned, so that a missed set-point does not seem to separate one square from another.
 planned_squares <- function(data, factors) {
-  code_settings(data$planned %||% data$x, factors)[, !is_categorical(factors), drop = FALSE]^2
+  code_settings(data$planned %||% data$x, factors)[, may_curve(factors), drop = FALSE]^2
+}
+
+may_curve <- function(factors) {
+  !(is_categorical(factors) | is_component(factors) | is_covariate(factors))
 }
 
 # The solution with `squares` added to its model matrix, which term_p_values() takes, and the `df`
-# and `ss` that they add. NULL if the model has powers already, or if they add nothing.
+# and `ss` that they add. NULL if the model has powers already or two errors, or if they add
+# nothing.
 with_curvature <- function(solution, squares, y, factors) {
-  if (any(solution$powers[, !is_categorical(factors)] > 1) || solution$rss == 0) {
+  curved <- any(solution$powers[, may_curve(factors)] > 1)
+  if (curved || solution$rss == 0 || !is.null(solution[["between"]])) {
     return(NULL)
   }
   wider <- without_rounding(least_squares_cpp(cbind(solution$x, squares), y, runtime()), y)
@@ -17,7 +23,7 @@ with_curvature <- function(solution, squares, y, factors) {
     list(
       df = sum(added), ss = sum(wider$projections[added]^2),
       term = c(solution$term, rep(-1L, sum(added))), estimates = wider$estimates,
-      root = wider$root, projections = wider$projections,
+      root = wider$root, projections = wider$projections, untested = solution[["untested"]],
       error = error_from(wider$rss, length(y) - length(added))
     )
   }
@@ -26,7 +32,7 @@ with_curvature <- function(solution, squares, y, factors) {
 fitted_curvature <- function(fit) {
   factors <- fit$settings$factors
   solution <- fit$solution
-  solution$x <- model_columns(code_settings(fit$data$x, factors), solution$powers, factors)
+  solution$x <- training_columns(fit)
   with_curvature(solution, planned_squares(fit$data, factors), fitted_response(fit), factors)
 }
 

@@ -14,38 +14,32 @@ estimable_terms <- function(settings, data) {
   found
 }
 
-# The likelihood of Box and Cox (1964) needs no held-out runs.
-#' @export
-power_candidates.cuvette_surface <- function(model, data) {
-  if (!identical(model$settings$transform, "box-cox")) {
-    return(NextMethod())
+# The same after selection, and after backward elimination unless `reduce` is FALSE.
+chosen_terms <- function(settings, data, reduce = TRUE) {
+  y <- as.vector(data$y)
+  z <- code_settings(data$x, settings$factors)
+  # A fold may lack some plots.
+  settings$plots <- if (!is.null(data[["plot"]])) numbered(data$plot)
+  found <- if (is.null(settings[["select"]])) {
+    estimable_terms(settings, data)
+  } else {
+    forward_terms(c(settings, list(coded = z)), data, z, y)
   }
-  x <- estimable_terms(model$settings, data)$solution$x
-  if (nrow(x) <= ncol(x)) {
-    abort_input("Box-Cox needs more runs than the model has coefficients.", "saturated")
+  settings$reduce <- settings[["reduce"]] %||% settings[["select"]]
+  if (reduce && !is.null(settings[["reduce"]])) {
+    found <- eliminate_terms(found, z, planned_squares(data, settings$factors), y, settings)
   }
-  logs <- as.vector(log(data$y) - mean(log(data$y)))
-  squares <- function(power) {
-    z <- if (power == 0) logs else expm1(power * logs) / power
-    sum(least_squares_cpp(x, z, runtime())$residuals^2)
-  }
-  list(round(stats::optimize(squares, c(-2, 2), tol = 1e-5)$minimum, 3))
+  c(found, list(z = z))
 }
 
 #' @export
 engine_fit.cuvette_surface <- function(model, data) {
-  settings <- model$settings
-  found <- estimable_terms(settings, data)
-  z <- code_settings(data$x, settings$factors)
-  if (!is.null(settings$reduce)) {
-    squares <- planned_squares(data, settings$factors)
-    found <- eliminate_terms(found, z, squares, as.vector(data$y), settings)
-  }
+  found <- chosen_terms(model$settings, data)
   solution <- found$solution
+  kept <- c("powers", "term", "estimates", "root", "projections", "rss", "between", "untested")
   list(
-    terms = found$terms, error = solution$error,
-    solution = solution[c("powers", "term", "estimates", "root", "projections", "rss")],
-    work = c(found, list(z = z))
+    terms = found$terms, error = solution$error, solution = solution[names(solution) %in% kept],
+    work = found
   )
 }
 
@@ -54,14 +48,20 @@ engine_describe.cuvette_surface <- function(model, data, tuning) {
   settings <- model$settings
   found <- model$work
   solution <- found$solution
-  model$region <- studied_region(found$z, settings$factors)
-  list(
-    coefficients = solution$estimates[solution$term >= 0], model = settings$model,
-    lenth = lenth_margins(solution), aliases = found$aliases, removed = found$removed,
-    failed = settings$failed, region = model$region, inflation = variance_inflation(solution),
+  model$region <- studied_region(found$z, data$x, settings$factors, settings[["region"]])
+  model$aliases <- found$aliases
+  described <- list(
+    coefficients = shown_columns(solution, found$terms, settings$factors)$estimates,
+    model = settings$model, lenth = lenth_margins(solution), aliases = found$aliases,
+    removed = found$removed, failed = settings$failed, region = model$region,
+    inflation = variance_inflation(solution),
     statistics = fit_statistics(solution, as.vector(data$y)),
     canonical = canonical_analysis(model, settings$factors, max(abs(data$y)))
   )
+  c(described, drop_null(list(
+    confounded = hidden_aliases(model, data), added = found$added,
+    variances = variance_components(solution$error), mixture = mixture_of(settings$factors)
+  )))
 }
 
 # The response of the runs, on the scale of the fit.

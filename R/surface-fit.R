@@ -30,6 +30,31 @@
 #' part of the residual and can hide real effects, so `print()` also names the terms that are
 #' significant once it is set aside.
 #'
+#' Effects that the model lacks can be aliased with those that it has. For two-level factors,
+#' `print()` and `tidy()` name every such main effect and two-factor interaction.
+#'
+#' @section Split plots:
+#' When some factors are set once for a group of runs, those runs share an error, and an ordinary
+#' analysis finds effects of these factors that are not there and misses those of the others. Name
+#' the groups with `whole_plot`. The two variances are estimated by restricted maximum likelihood
+#' (REML), and each term is tested in its own stratum, with Satterthwaite's degrees of freedom. The
+#' plots may be of unequal size. If the variance between plots is estimated as 0, the errors are
+#' pooled, and `print()` says so. A stratum without a residual is judged by Lenth's method, apart
+#' from the other. Predictions are for a new whole plot, and R2 counts both errors as unexplained.
+#'
+#' @section Mixtures:
+#' Factors that add up to the same total in every run are the components of a mixture. They are
+#' known from [design_mixture()], or found in the data. The model is then Scheffe's, without an
+#' intercept or squares: a linear coefficient is the response of the pure component, and a product
+#' says how much a blend departs from the straight line. Components are coded as proportions of the
+#' total. A recipe that is off by up to 2%, as from rounding, is scaled to the total; any other is
+#' an error. R2 is about the mean, and the linear terms are tested together, for being equal.
+#'
+#' `"quadratic"` has the products of two components, and `"special-cubic"` adds those of three.
+#' `"cubic"` also has a term `a^2:b` for each pair, which gives the surface of Scheffe's full cubic.
+#' Beyond the linear model, any other factor is crossed with each component. If the formula leaves
+#' out a component, the model is an ordinary one in the others.
+#'
 #' @section Canonical analysis:
 #' A second-order model with squares has a stationary point. Its eigenvalues, in coded units, are
 #' all negative at a maximum, all positive at a minimum, and mixed at a saddle. One that is under 5%
@@ -37,7 +62,8 @@
 #' reported where it is. The surface is called a ridge if that point is outside the studied region
 #' (see [find_optimum()]), or if an eigenvalue is zero.
 #'
-#' @param formula A formula such as `yield ~ ph + time`. The response may be transformed. `.` stands
+#' @param formula A formula such as `yield ~ ph + time`. The response may be transformed, and
+#'   `cbind(yield, purity)` fits [several][cuvette_surfaces]. `.` stands
 #'   for the factors of a design, or for the other columns of a data frame but `run`, `std_order`,
 #'   `sample` and the [planned settings][write_runs]. Without `model` the terms are those written:
 #'   products such as `ph * time` or `(ph + time)^2`, and powers such as `I(ph^2)` or `ph^2`. A
@@ -46,14 +72,23 @@
 #'   frame, call their column `block` and put it in the formula.
 #' @param model String, or `NULL`. `"linear"` has the main effects of the factors in the formula,
 #'   `"interactions"` adds their two-factor interactions, `"full"` has all interactions, and
-#'   `"quadratic"` has squares and two-factor interactions.
+#'   `"quadratic"` has squares and two-factor interactions. Mixtures also have `"special-cubic"` and
+#'   `"cubic"`.
 #' @param transform `"log"`, `"sqrt"`, `"inverse"`, a power, or `"box-cox"` for the power from -2 to
 #'   2 with the highest likelihood. Coefficients and tests then belong to that scale. Predictions,
 #'   optima and plots of the response are in the original units; see [cuvette_model].
 #' @param groups A vector, or the name of a column, that marks runs which [cross_validate()] must
-#'   keep together. It does not change the fit.
+#'   keep together. It does not change the fit. The default is the whole plots, if there are any.
+#' @param whole_plot The name of a column, or a vector, that marks the whole plots of a split plot.
+#'   The default is the column `whole_plot`, if there is one; `FALSE` ignores it.
+#' @param covariates Names of variables in the formula that were measured and not set, such as the
+#'   humidity. They keep the terms that the formula gives them, whatever the `model`, and
+#'   [find_optimum()] leaves them at their means. For a design, the default is every variable that
+#'   is neither one of its factors nor a function of one; `FALSE` makes them all factors.
+#' @param mixture The names of the components of a mixture, or `FALSE` for an ordinary model. By
+#'   default they are found.
 #' @returns A [model][cuvette_model] of class `cuvette_surface`, with
-#'   [its own methods][anova.cuvette_surface] and the fields:
+#'   [its own methods][anova.cuvette_surface], [those of lm()][surface_lm] and the fields:
 #' * `coefficients`: in coded units, the intercept first.
 #' * `error`: the `method` by which terms are tested, with its `sigma` and `df`.
 #' * `lenth`: if that is Lenth's, the pseudo standard error `pse` of an effect, the 95% `margin`,
@@ -62,17 +97,31 @@
 #'   point in natural units and `coded`, the response `predicted` there, whether it is `inside` the
 #'   studied region, `near_ridge`, `eigenvalues` and `eigenvectors`.
 #' * `aliases`: a data frame of each `term` that was left out, and its `alias`.
+#' * `confounded`: the same for effects that the model was not asked to fit.
+#' * `variances`: of a split plot, those of the `whole_plot` and the `residual`. Its `lenth` has a
+#'   value for each stratum.
+#' * `mixture`: the `components` and their `total`.
 #' * `failed`: the runs without a result.
 #'
 #' Plot types:
-#' * `"pareto"` and `"half_normal"`: the standardized effects, with the limit for `alpha = 0.05`.
-#' * `"main_effects"` and `"interactions"`: the fitted response along one or two `factors`.
-#' * `"contour"` and `"surface"`: the response over two numeric `factors`. A perspective is turned
-#'   and tilted by `azimuth` and `elevation`, in degrees.
-#' * `"predicted"`: measured against fitted. `"residuals"`: their four usual panels.
+#' * `"pareto"` and `"half_normal"`: the standardized effects, with the limit for `alpha = 0.05`; by
+#'   stratum in a split plot.
+#' * `"main_effects"` and `"interactions"`: the fitted response along one or two `factors`, with its
+#'   confidence limits and the runs. By default the strongest interactions come first.
+#' * `"contour"`, `"contours"` and `"surface"`: the response over two numeric `factors`, over each
+#'   pair of them, or in a perspective that is turned and tilted by `azimuth` and `elevation`, in
+#'   degrees. They show the studied region (see [find_optimum()]), or with `region = "box"` the
+#'   whole ranges. `breaks` is a number of equal bands, or the values between them; by default the
+#'   bands are narrower near the highest and the lowest response, which are marked.
+#' * `"ternary"`: such contours over three components of a mixture. `"trace"`: the response as each
+#'   component changes, and the others keep their ratios.
+#' * `"predicted"`: measured against fitted.
+#' * `"residuals"`: their four usual panels. `"residuals_by_factor"`: against each of the `factors`.
+#'   Both take `residuals = "raw"`, `"standardized"` or `"deleted"`.
+#' * `"influence"`: deleted residuals and Cook's distances. `"box_cox"`: see [box_cox()].
 #'
 #' Other factors stay at their centers, or averaged over their categories, unless you give values
-#' such as `hold = list(time = 30)`.
+#' such as `hold = list(time = 30)`. In an irregular region the center is the mean of the runs.
 #' @references Lenth RV (1989). Quick and easy analysis of unreplicated factorials.
 #'   *Technometrics* 31, 469-473.
 #' @examples
@@ -82,118 +131,51 @@
 #' plot(fit)
 #'
 #' plot(fit_surface(activity ~ ., enzyme, model = "interactions"), type = "half_normal")
+#'
+#' anova(fit_surface(resistance ~ temperature * coating, corrosion, whole_plot = heat))
+#'
+#' fit_surface(elongation ~ ., fiber_blends, model = "quadratic")
 #' @export
-fit_surface <- function(formula, data, model = NULL, transform = NULL, groups = NULL) {
-  call <- rlang::current_env()
-  if (!missing(data) && inherits(data, "formula")) {
-    return(fit_surface(data, formula, model, transform, {{ groups }}))
+fit_surface <- function(formula, data, model = NULL, transform = NULL, groups = NULL,
+                        whole_plot = NULL, covariates = NULL, mixture = NULL) {
+  options <- list(
+    model = model, transform = transform, groups = rlang::enquo(groups),
+    whole_plot = rlang::enquo(whole_plot), covariates = covariates, mixture = mixture
+  )
+  rlang::check_required(data)
+  train_surfaces(formula, data, options, rlang::current_env())
+}
+
+# `options` holds the other arguments of fit_surface() or select_terms().
+train_surfaces <- function(formula, data, options, call) {
+  if (inherits(data, "formula") && !inherits(formula, "formula")) {
+    return(train_surfaces(data, formula, options, call))
   }
   if (!rlang::is_formula(formula, lhs = TRUE)) {
     abort_argument(formula, "a formula such as yield ~ ph + time", "formula", call)
   }
-  rlang::check_required(data)
   data <- if (is.matrix(data)) as.data.frame(data) else data
   if (!is.data.frame(data)) {
     abort_argument(data, "a design or a data frame", "data", call)
   }
-  if (!is.null(model)) {
-    check_choice(model, surface_models)
+  if (!is.null(options$model)) {
+    options$model <- chartr("_ ", "--", check_string(options$model, "model", call))
+    check_choice(options$model, c(surface_models, mixture_models), "model", call)
   }
-  groups <- evaluate_column(rlang::enquo(groups), data, "groups", call)
-  settings <- surface_settings(formula, data, model, groups$column, call)
-  input <- surface_input(formula, data, settings, groups, call)
+  options$groups <- evaluate_column(options$groups, data, "groups", call)
+  options$whole_plot <- find_whole_plots(options$whole_plot, data, call)
+  settings <- surface_settings(formula, data, options, call)
+  for_each_response(formula, function(one) train_surface(one, data, settings, options, call), call)
+}
+
+train_surface <- function(formula, data, settings, options, call) {
+  input <- surface_input(formula, data, settings, options, call)
   settings[c("factors", "failed", "scale")] <- list(input$factors, input$failed, FALSE)
-  settings$transform <- check_transform(transform, input$data$y, call)
+  settings$region <- region_plan(data, input$data, input$factors)
+  settings$transform <- check_transform(options$transform, input$data$y, call)
   fit <- train_model("surface", input, settings)
   warn_aliases(fit)
   fit
-}
-
-surface_settings <- function(formula, data, model, skip, call) {
-  known <- if (is_design(data)) design_factors(data) else list()
-  dot <- if (is_design(data)) names(known)[!is_dummy(known)] else names(data)
-  records <- c("run", "std_order", name_column(data), skip, plan_column, planned_names(data))
-  dot <- setdiff(dot, c(all.vars(formula[[2]]), records))
-  terms <- formula_terms(formula, dot, call)
-  blocks <- colnames(terms) == "block"
-  if (all(blocks) || any(terms[, blocks] > 0 & rowSums(terms) > 1)) {
-    abort_input("{.var block} can only be added to a model of other factors.", "formula", call)
-  }
-  terms <- terms[rowSums(terms[, blocks, drop = FALSE]) == 0, !blocks, drop = FALSE]
-  columns <- evaluate_terms(list(labels = colnames(terms)), data, call = call)
-  factors <- Map(function(column, name) {
-    known[[name]] %||% observed_factor(column, name, call)
-  }, columns, names(columns))
-  raised <- names(factors)[is_categorical(factors) & colSums(terms > 1) > 0]
-  if (length(raised) > 0) {
-    abort_input("A categorical factor has no powers: {.val {raised}}.", "formula", call)
-  }
-  list(
-    model = model, factors = factors, blocked = any(blocks) || is_design(data),
-    terms = sort_terms(if (is.null(model)) terms else model_terms(model, factors, call)),
-    dummies = sum(is_dummy(known))
-  )
-}
-
-# The runs that have a result. Blocks join `factors`, and the columns of `x`, as the last.
-surface_input <- function(formula, data, settings, groups, call) {
-  response <- single_term(formula[[2]])
-  y <- evaluate_terms(response, data, environment(formula) %||% globalenv(), call = call)[[1]]
-  run <- if (is.numeric(data[["run"]])) data[["run"]] else seq_len(nrow(data))
-  done <- finished_runs(y, response$labels, run, call)
-  factors <- settings$factors
-  blocks <- if (settings$blocked) levels(factor(data[["block"]][done]))
-  if (length(blocks) > 1) {
-    factors$block <- new_factor(blocks)
-    data$block[!done] <- data$block[done][1]
-  }
-  x <- as_settings(data, factors, call = call)
-  check_cells(replace(x, !done, 0), arg = "data", call = call)
-  planned <- if (any(planned_names(factors) %in% names(data))) planned_settings(data, factors, call)
-  # Runs that differ in a factor outside the model are no replicates.
-  every <- if (is_design(data)) cbind(x, as_settings(data, design_factors(data))) else x
-  runs <- list(
-    x = x, y = y, samples = run_names(data, names(factors)), run = run, planned = planned,
-    point = first_copies(every)
-  )
-  runs <- if (all(done)) runs else lapply(runs, take_rows, done)
-  runs$y <- as_response(runs$y, response$labels, sum(done), "numeric", call)
-  given <- groups$values %||% FALSE
-  given <- if (isFALSE(given)) given else check_groups(given, nrow(data), call)[done]
-  runs <- with_groups(c(runs, list(table = data)), given, call)
-  blueprint <- list(response = response, columns = colnames(x), width = length(settings$factors))
-  blueprint$by_column$groups <- groups$column
-  input <- as_input(runs, blueprint)
-  replace(input, c("factors", "failed", "call"), list(factors, run[!done], call))
-}
-
-# A run's own number says more than its place in some earlier table.
-run_names <- function(data, factors) {
-  label <- name_column(data)
-  label <- if (!any(label == factors)) label
-  named <- !is.null(label) || is.character(.row_names_info(data, 0L))
-  if (named || !any(names(data) == "run")) sample_names(data, label)
-}
-
-finished_runs <- function(y, label, run, call) {
-  if (NCOL(y) != 1 || NROW(y) != length(run) || !is.atomic(y)) {
-    expected <- paste("one response, with a value for each of", length(run), "runs")
-    abort_argument(y, expected, label, call)
-  }
-  done <- as.vector(!is.na(y))
-  if (sum(done) < 2) {
-    abort_input("{.var {label}} has {sum(done)} result{?s}: fill it in first.", "missing", call)
-  }
-  if (is.numeric(y)) {
-    check_cells(as.matrix(as.double(y)), gaps = TRUE, label, call)
-  }
-  if (!all(done)) {
-    warn_fit(
-      "{.var {label}} has no result in {listing('run', run[!done])}, which the fit leaves out.",
-      "failed_runs"
-    )
-  }
-  done
 }
 
 #' @export
@@ -215,5 +197,10 @@ formula_sides.cuvette_surface <- function(model) {
 #' @export
 fit_arguments.cuvette_surface <- function(model, known) {
   arguments <- NextMethod()
+  if (identical(arguments[["groups"]], model$data[["plot"]])) {
+    arguments$groups <- NULL
+  }
+  # A new formula may drop some of them.
+  arguments$covariates <- if (!is.null(arguments[["covariates"]])) I(arguments$covariates)
   arguments[names(arguments) != "model"]
 }

@@ -6,9 +6,12 @@
 #' * `goal_max()` rises from 0 at `low` to 1 at `high`, and stays there.
 #' * `goal_min()` is 1 up to `low`, and falls to 0 at `high`.
 #' * `goal_target()` is 1 at `target`, and 0 at `low` and `high`.
+#' * `goal_range()` is 1 from `low` to `high`, and 0 outside. It is a condition that the optimum
+#'   must meet, and takes no weight from the other goals. If all goals are ranges, the optimum is
+#'   where the responses are farthest inside them.
 #'
-#' With one response, `goal_max()` and `goal_min()` need no limits; the range of the fitted surface
-#' stands in for any that is left out.
+#' Alone or beside ranges, `goal_max()` and `goal_min()` need no limits; the range of the fitted
+#' surface stands in for any that is left out.
 #'
 #' @param low,target,high Numbers, in the units of the response as the formula writes it:
 #'   logarithms for `log(yield) ~`, but the yield itself for `transform = "log"`.
@@ -21,6 +24,7 @@
 #' @examples
 #' goal_max(70, 90)
 #' goal_target(400, 500, 600, importance = 2)
+#' goal_range(60, 75)
 #' @export
 goal_max <- function(low = NULL, high = NULL, weight = 1, importance = 1) {
   new_goal("max", low, NULL, high, weight, importance)
@@ -38,10 +42,18 @@ goal_target <- function(low, target, high, weight = 1, importance = 1) {
   new_goal("target", low, target, high, weight, importance)
 }
 
+#' @rdname goal_max
+#' @export
+goal_range <- function(low, high) {
+  goal <- new_goal("range", low, NULL, high, 1, 1)
+  goal[c("target", "importance")] <- list((goal$low + goal$high) / 2, 0)
+  goal
+}
+
 new_goal <- function(kind, low, target, high, weight, importance, call = rlang::caller_env()) {
-  open <- kind != "target"
+  open <- kind %in% c("max", "min")
   low <- check_number(low, null = open, call = call)
-  target <- check_number(target, null = open, call = call)
+  target <- check_number(target, null = kind != "target", call = call)
   high <- check_number(high, null = open, call = call)
   limits <- c(low = low, target = target, high = high)
   if (is.unsorted(limits, strictly = TRUE)) {
@@ -66,6 +78,9 @@ goal_ideal <- function(goal) {
 }
 
 is_reachable <- function(goal, reach) {
+  if (goal$kind == "range") {
+    return(goal$low <= reach[2] && goal$high >= reach[1])
+  }
   ideal <- goal_ideal(goal) %||% mean(reach)
   slack <- 1e-9 * diff(reach)
   (goal$kind == "min" || ideal <= reach[2] + slack) &&
@@ -95,11 +110,12 @@ format.cuvette_goal <- function(x, ...) {
   number <- function(value) format_number(value, 7)
   limits <- c(low = unname(x$low), high = unname(x$high))
   paste0(
-    switch(x$kind, max = "maximize", min = "minimize", paste("target", number(x$target))),
+    c(max = "maximize", min = "minimize", range = "in range", target = "target ")[[x$kind]],
+    if (x$kind == "target") number(x$target),
     if (length(limits) == 2) paste0(" (", number(x$low), " to ", number(x$high), ")"),
     if (length(limits) == 1) paste0(" (", names(limits), " = ", number(limits), ")"),
     if (any(x$weight != 1)) paste(", weight", paste(number(unique(x$weight)), collapse = " and ")),
-    if (x$importance != 1) paste(", importance", number(x$importance))
+    if (!x$importance %in% 0:1) paste(", importance", number(x$importance))
   )
 }
 

@@ -1,14 +1,17 @@
 # What an optimum says about itself.
 
 # A sentence for each response whose ideal no setting reaches, even with the others ignored.
-describe_unreachable <- function(optimum, kinds = c("max", "min", "target")) {
+describe_unreachable <- function(optimum, kinds = c("max", "min", "target", "range")) {
   table <- optimum$responses
   rows <- which(!table$reachable & vapply(optimum$goals, `[[`, "", "kind") %in% kinds)
   vapply(rows, function(i) {
-    ideal <- goal_ideal(optimum$goals[[i]])
+    goal <- optimum$goals[[i]]
+    ideal <- goal_ideal(goal)
+    wanted <- if (goal$kind == "range") c(goal$low, goal$high) else ideal
     side <- if (ideal > table$highest[i]) "highest" else "lowest"
     paste0(
-      "The target of ", format_number(ideal, 7), " for ", table$response[i],
+      if (goal$kind == "range") "The range of " else "The target of ",
+      paste(format_number(wanted, 7), collapse = " to "), " for ", table$response[i],
       " cannot be reached: its ", side, " fitted value is ", format_number(table[[side]][i]), "."
     )
   }, "", USE.NAMES = FALSE)
@@ -31,7 +34,7 @@ describe_outside <- function(optimum) {
 warn_optimum <- function(optimum) {
   # Among several goals, the ideal of a maximum or minimum is often set beyond reach on purpose.
   strict <- length(optimum$goals) == 1 || optimum$desirability == 0
-  kinds <- c("target", if (strict) c("max", "min"))
+  kinds <- c("target", "range", if (strict) c("max", "min"))
   lines <- c(describe_failure(optimum), describe_unreachable(optimum, kinds))
   if (length(lines) > 0) {
     warn_fit(sprintf("{lines[%d]}", seq_along(lines)), "unreachable")
@@ -51,11 +54,21 @@ at_bound <- function(optimum) {
 #' @export
 headline.cuvette_optimum <- function(x) {
   edge <- names(x$factors)[at_bound(x)]
+  set <- !is_covariate(x$factors)
+  active <- if (!is.null(x[["constraints"]])) {
+    active_constraints(x$constraints, x$position, x$factors)
+  }
   c(
-    paste0("Best settings: ", describe_settings(x$position, x$factors), "."),
-    if (length(x$goals) > 1) paste0("Overall desirability ", format_number(x$desirability, 3), "."),
+    paste0("Best settings: ", describe_settings(x$position[set], x$factors[set]), "."),
+    if (!all(set)) {
+      paste0("For the covariates ", describe_settings(x$position[!set], x$factors[!set]), ".")
+    },
+    if (length(x$goals) > 1 && is_scored(x)) {
+      paste0("Overall desirability ", format_number(x$desirability, 3), ".")
+    },
     describe_failure(x), describe_unreachable(x), describe_outside(x),
     if (length(edge) > 0) paste0("At the edge of the search: ", toString(edge, width = 100), "."),
+    if (length(active) > 0) paste0("At the limit of: ", toString(active, width = 200), "."),
     if (isTRUE(x$on_boundary)) {
       "On the boundary of the studied region; region = \"box\" also searches the corners beyond it."
     }
@@ -64,7 +77,12 @@ headline.cuvette_optimum <- function(x) {
 
 #' @export
 headline_table.cuvette_optimum <- function(x) {
-  x$responses[c("response", "goal", "predicted", "lwr", "upr", "desirability")]
+  x$responses[c("response", "goal", "predicted", "lwr", "upr", if (is_scored(x)) "desirability")]
+}
+
+# A desirability means something only between limits that the user gave.
+is_scored <- function(optimum) {
+  all(vapply(optimum$goals, has_limits, NA))
 }
 
 #' @export

@@ -1,68 +1,120 @@
-# The response over two numeric factors: as contours, and in perspective.
+# The response over two numeric factors or three components: as contours, and in perspective.
 
-# list(pair, x, value, held): settings on a grid of `count` by `count`, and the response there.
-response_map <- function(fit, factors, hold, count) {
-  all <- surface_factors(fit)
-  pair <- leading_factors(fit, factors, mappable_factors(all, factors, hold), 2, 2)
-  base <- base_settings(all, hold)
-  x <- map_grid(base, studied_ends(fit)[, pair], count)
-  list(pair = pair, x = x, value = responses_at(fit, x, all), held = describe_held(base, all, pair))
+# A list of the maps of a fit, each with the response as its `value`: one for three components, or
+# one for each pair of up to `most` factors.
+response_maps <- function(fit, chosen, hold, region, count, most = 2, ternary = FALSE) {
+  all <- shown_factors(surface_factors(fit))
+  varied <- map_factors(all, chosen, hold, ternary, most, factor_strengths(fit))
+  base <- base_settings(all, hold, middle_settings(fit))
+  whole <- check_choice(region, c("studied", "box"), "region", NULL) == "box"
+  allowed <- function(x) if (whole) rep(TRUE, nrow(x)) else is_studied(fit, x, all)
+  lapply(utils::combn(varied, 2 + ternary, simplify = FALSE), function(own) {
+    map <- new_map(own, base, all, studied_ends(fit), allowed, count)
+    c(map, list(value = responses_at(fit, map$x, all)))
+  })
 }
 
-# The names of the numeric factors; unless some are `chosen`, of those that are not held.
-mappable_factors <- function(factors, chosen, hold) {
-  free <- setdiff(names(factors)[!is_categorical(factors)], if (is.null(chosen)) names(hold))
-  if (length(free) < 2) {
-    abort_input("This plot needs two numeric factors that are not held.", "argument", NULL)
+plot_contour <- function(object, factors = NULL, hold = NULL, breaks = NULL, region = "studied") {
+  if (length(factors) > 2) {
+    return(plot_contours(object, factors, hold, breaks, region))
   }
-  free
+  draw_response(object, response_maps(object, factors, hold, region, 81), breaks)
 }
 
-map_grid <- function(base, ends, count) {
-  settings_grid(base, colnames(ends), Map(seq, ends[1, ], ends[2, ], length.out = count))
+plot_ternary <- function(object, factors = NULL, hold = NULL, breaks = NULL, region = "studied") {
+  draw_response(object, response_maps(object, factors, hold, region, 101, 3, TRUE), breaks)
 }
 
-map_axes <- function(pair, held) {
+plot_contours <- function(object, factors = NULL, hold = NULL, breaks = NULL, region = "studied") {
+  maps <- response_maps(object, factors, hold, region, 41, if (is.null(factors)) 4 else 6)
+  factors <- shown_factors(surface_factors(object))
+  shown <- length(unique(unlist(lapply(maps, `[[`, "varied"))))
+  frames <- map_tables(maps, function(map) new_table(list(x = map$ends[, 1], y = map$ends[, 2])))
+  draw_response(object, maps, breaks) +
+    ggplot2::geom_blank(data = frames) +
+    ggplot2::facet_wrap("panel", scales = "free") +
+    ggplot2::theme(aspect.ratio = 1) +
+    ggplot2::scale_x_continuous(NULL, n.breaks = 4) +
+    ggplot2::scale_y_continuous(NULL, n.breaks = 4) +
+    note_shown(shown, sum(!is_categorical(factors) & !is_component(factors))) +
+    ggplot2::labs(subtitle = describe_held(maps[[1]]$base, factors, lead = "Others held at:"))
+}
+
+# The tables that `make` gives for the maps, stacked, with the title of each as its `panel`.
+map_tables <- function(maps, make) {
+  titles <- make.unique(vapply(maps, function(map) {
+    paste0("y: ", shorten(map$varied[2], 20), "\nx: ", shorten(map$varied[1], 20))
+  }, ""))
+  do.call(rbind, Map(function(map, title) {
+    table <- make(map)
+    replace(table, "panel", list(factor(rep(title, nrow(table)), titles)))
+  }, maps, titles))
+}
+
+draw_response <- function(fit, maps, breaks) {
+  runs <- if (shows_runs(fit)) map_tables(maps, function(map) unique(map_runs(map, fit$data$x)))
+  marks <- map_tables(maps, function(map) {
+    ends <- map$x[c(which.max(map$value), which.min(map$value)), ]
+    cbind(map_positions(map, ends), mark = c("Highest", "Lowest"))[!is_level(map$value), ]
+  })
+  draw_bands(maps, breaks, describe_response(fit)) +
+    (if (length(maps) == 1) map_frame(maps[[1]])) +
+    geom_marks(rbind(if (!is.null(runs)) cbind(runs, mark = rep("Run", nrow(runs))), marks))
+}
+
+# A triangle shows only the runs that lie in its plane.
+map_runs <- function(map, x) {
+  if (!is.null(map$triangle)) {
+    total <- sum(map$base[map$varied])
+    x <- x[abs(rowSums(x[, map$varied]) - total) < 0.01 * total, , drop = FALSE]
+  }
+  map_positions(map, x)
+}
+
+is_level <- function(values) {
+  diff(range(values)) <= 1e-12 * max(abs(values))
+}
+
+geom_marks <- function(marks) {
+  kinds <- c("Optimum", "Highest", "Lowest", "Run")
+  marks$mark <- factor(marks$mark, kinds)
+  styles <- lapply(list(shape = c(23, 24, 25, 21), size = c(3, 2.6, 2.6, 1.5)), `names<-`, kinds)
+  fills <- c(accent_color, accent_color, accent_color, "white")
   list(
-    ggplot2::coord_cartesian(expand = FALSE, clip = "off"),
-    ggplot2::labs(x = shorten(pair[1], 50), y = shorten(pair[2], 40), subtitle = held)
+    ggplot2::geom_point(
+      ggplot2::aes(shape = .data$mark, size = .data$mark), marks, fill = fills[marks$mark]
+    ),
+    ggplot2::scale_shape_manual(NULL, values = styles$shape, guide = ggplot2::guide_legend(
+      order = 2, keyheight = 0.8, override.aes = list(fill = fills[kinds %in% marks$mark])
+    )),
+    ggplot2::scale_size_manual(values = styles$size, guide = "none")
   )
 }
 
-plot_contour <- function(object, factors = NULL, hold = NULL) {
-  map <- response_map(object, factors, hold, 51)
-  table <- new_table(list(x = map$x[, map$pair[1]], y = map$x[, map$pair[2]], value = map$value))
-  breaks <- pretty(map$value, 10)
-  bands <- if (diff(range(map$value)) > 1e-12 * max(abs(map$value))) {
-    labels <- format(breaks, digits = 12, trim = TRUE)
-    list(
-      ggplot2::geom_contour_filled(ggplot2::aes(z = .data$value), breaks = breaks),
-      ggplot2::scale_fill_viridis_d(
-        labels = paste(labels[-length(labels)], "to", labels[-1]), drop = FALSE,
-        guide = ggplot2::guide_legend(reverse = TRUE, keyheight = 0.8)
-      )
+draw_bands <- function(maps, breaks, title) {
+  grid <- map_tables(maps, function(map) cbind(map_positions(map, map$x), value = map$value))
+  breaks <- if (is_level(grid$value)) c(-Inf, Inf) else map_breaks(grid$value, breaks)
+  labels <- band_labels(breaks, grid$value)
+  bands <- map_tables(maps, function(map) map_contours(map, map$value, breaks))
+  bands$band <- factor(bands$level, seq_along(labels), labels)
+  ggplot2::ggplot(grid, ggplot2::aes(.data$x, .data$y)) +
+    ggplot2::geom_polygon(
+      ggplot2::aes(group = .data$level, subgroup = .data$piece, fill = .data$band), bands
+    ) +
+    ggplot2::scale_fill_viridis_d(
+      shorten(title, 20), drop = FALSE,
+      guide = ggplot2::guide_legend(reverse = TRUE, keyheight = 0.8, order = 1)
     )
-  } else {
-    ggplot2::geom_raster(ggplot2::aes(fill = format_number(.data$value[1])))
-  }
-  runs <- if (has_data(object) && object$samples <= 500) {
-    at <- unique(object$data$x[, map$pair])
-    ggplot2::geom_point(data = data.frame(x = at[, 1], y = at[, 2]), shape = 21, fill = "white")
-  }
-  ggplot2::ggplot(table, ggplot2::aes(.data$x, .data$y)) +
-    bands +
-    runs +
-    map_axes(map$pair, map$held) +
-    ggplot2::labs(fill = shorten(describe_response(object), 20))
 }
 
-plot_perspective <- function(object, factors = NULL, hold = NULL, azimuth = 35, elevation = 25) {
+plot_perspective <- function(object, factors = NULL, hold = NULL, azimuth = 35, elevation = 25,
+                             region = "studied") {
   view <- c(check_number(azimuth, call = NULL), check_number(elevation, 0, 89, call = NULL))
   view <- view * pi / 180
   count <- 25
-  map <- response_map(object, factors, hold, count)
-  values <- cbind(map$x[, map$pair], map$value)
-  ranges <- apply(values, 2, range)
+  map <- response_maps(object, factors, hold, region, count)[[1]]
+  values <- cbind(map$x[, map$varied], map$value)
+  ranges <- cbind(map$ends, range(map$value))
   ranges[, 3] <- range(pretty(ranges[, 3] + c(-1e-9, 1e-9) * max(abs(map$value), 1e-290), 8))
   corner <- which(outer(seq_len(count) < count, seq_len(count) < count, "&"))
   corners <- as.vector(outer(c(0, 1, count + 1, count), corner, "+"))
@@ -71,7 +123,7 @@ plot_perspective <- function(object, factors = NULL, hold = NULL, azimuth = 35, 
   tiles$tile <- rep(rank(-colMeans(matrix(tiles$depth, 4)), ties.method = "first"), each = 4)
   tiles$value <- rep(colMeans(matrix(map$value[corners], 4)), each = 4)
   ggplot2::ggplot(tiles, ggplot2::aes(.data$x, .data$y)) +
-    perspective_axes(ranges, c(map$pair, describe_response(object)), view) +
+    perspective_axes(ranges, c(map$varied, describe_response(object)), view) +
     ggplot2::geom_polygon(
       ggplot2::aes(group = .data$tile, fill = .data$value), color = "#FFFFFF55", linewidth = 0.15
     ) +

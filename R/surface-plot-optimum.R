@@ -1,7 +1,22 @@
 #' @export
 plot_types.cuvette_optimum <- function(object) {
-  mapped <- sum(!is_categorical(object$factors)) > 1 && has_limits(object$goals[[1]])
-  c(list(profile = plot_optimum_profile), if (mapped) list(overlay = plot_overlay))
+  blended <- is_component(object$factors)
+  mapped <- sum(blended) > 2 || sum(!is_categorical(object$factors) & !blended) > 1
+  list(
+    profile = plot_optimum_profile, contour = if (mapped) plot_optimum_contour,
+    overlay = if (mapped && any(vapply(object$goals, has_limits, NA))) plot_overlay
+  )
+}
+
+# For rows of settings: whether the search could have gone there, bounds apart.
+is_searched <- function(optimum, x) {
+  allowed <- !breaks_constraints(x, optimum[["constraints"]], optimum$factors)
+  studied <- lapply(optimum$fits[optimum$inside], is_studied, x, optimum$factors)
+  Reduce(`&`, studied, allowed)
+}
+
+optimum_desirability <- function(optimum, values) {
+  overall_desirability(Map(desirability_cpp, values, optimum$shapes), optimum$goals)
 }
 
 # Both what was studied and what was searched.
@@ -16,69 +31,105 @@ optimum_responses <- function(optimum, x) {
 
 plot_optimum_profile <- function(object, factors = NULL) {
   all <- object$factors
-  chosen <- choose_factors(factors, names(all), 1, 8)
+  chosen <- choose_factors(factors, names(all)[!is_covariate(all)], 1, 8)
   rows <- make.unique(c(response_labels(object$fits), "Desirability"))
   profile <- function(x, name) {
     values <- optimum_responses(object, x)
-    if (has_limits(object$goals[[1]])) {
-      own <- Map(desirability_cpp, values, object$shapes)
-      values <- c(values, list(overall_desirability(own, object$goals)))
+    if (is_scored(object)) {
+      values <- c(values, list(optimum_desirability(object, values)))
     }
+    allowed <- is_searched(object, x)
     do.call(rbind, Map(function(value, row) {
-      cbind(along_factor(x, name, all, value), down = factor(row, rows))
+      cbind(along_factor(x, name, all, value), down = factor(row, rows), allowed = allowed)
     }, unname(values), rows[seq_along(values)]))
   }
   ends <- plotted_ends(object)
   lines <- do.call(rbind, lapply(chosen, function(name) {
-    along <- sort(union(settings_along(all[[name]], ends[, name], 61), object$position[[name]]))
-    profile(settings_grid(object$position, name, list(along)), name)
+    along <- settings_along(all[[name]], ends[, name], 61)
+    along <- sort(union(along, object$position[[name]]))
+    profile(if (is_component(all[name])) {
+      along_component(object$position, name, along, all)
+    } else {
+      settings_grid(object$position, name, list(along))
+    }, name)
   }))
   best <- do.call(rbind, lapply(chosen, function(name) profile(t(object$position), name)))
-  ggplot2::ggplot(lines, ggplot2::aes(.data$x, .data$value)) +
+  ggplot2::ggplot(lines[lines$allowed, ], ggplot2::aes(.data$x, .data$value)) +
     geom_guide(ggplot2::geom_vline, ggplot2::aes(xintercept = .data$x), best) +
+    ggplot2::geom_line(data = lines, color = "gray65", linetype = "dotted") +
     geom_along(color = main_color) +
     ggplot2::geom_point(data = best, color = accent_color, size = 2) +
+    ggplot2::labs(caption = if (!all(lines$allowed)) "Dotted: outside the region searched.") +
     facet_factors() +
-    note_shown(length(chosen), length(all)) +
+    note_shown(length(chosen), sum(!is_covariate(all))) +
     scale_factors("x", all) +
     ggplot2::scale_y_continuous(n.breaks = 4, guide = ggplot2::guide_axis(check.overlap = TRUE)) +
     ggplot2::labs(y = NULL, subtitle = describe_held(object$position, all, lead = "Best:"))
 }
 
+optimum_map <- function(optimum, chosen, hold) {
+  all <- optimum$factors
+  blended <- is_component(all)
+  ternary <- if (is.null(chosen)) sum(blended) > 2 else any(chosen %in% names(all)[blended])
+  # Components that are absent from the optimum leave a plane with no room.
+  varied <- map_factors(all, chosen, hold, ternary, 2 + ternary, blended * optimum$position)
+  base <- base_settings(all, hold, optimum$position)
+  new_map(varied, base, all, plotted_ends(optimum), function(x) is_searched(optimum, x), 121)
+}
+
+geom_optimum <- function(optimum, map) {
+  geom_marks(cbind(map_positions(map, t(optimum$position)), mark = "Optimum"))
+}
+
+plot_optimum_contour <- function(object, factors = NULL, hold = NULL, response = NULL,
+                                 breaks = NULL) {
+  map <- optimum_map(object, factors, hold)
+  values <- optimum_responses(object, map$x)
+  weighed <- names(values)[vapply(object$goals, `[[`, "", "kind") != "range"]
+  response <- response %||% if (length(weighed) < 2) c(weighed, names(values))[1]
+  if (is.null(response)) {
+    map$value <- optimum_desirability(object, values)
+    title <- "Desirability"
+  } else {
+    map$value <- values[[check_choice(response, names(values), "response", NULL)]]
+    title <- response_labels(object$fits[response])
+  }
+  draw_bands(list(map), breaks, title) + map_frame(map) + geom_optimum(object, map)
+}
+
 plot_overlay <- function(object, factors = NULL, hold = NULL) {
-  all <- object$factors
-  pair <- choose_factors(factors, mappable_factors(all, factors, hold), 2, 2)
-  base <- base_settings(all, hold, object$position)
-  x <- map_grid(base, plotted_ends(object)[, pair], 151)
-  values <- optimum_responses(object, x)
-  names(values) <- response_labels(object$fits)
-  grid <- new_table(list(x = x[, pair[1]], y = x[, pair[2]]))
-  acceptable <- do.call(pmin, unname(Map(desirability_cpp, values, object$shapes))) > 0
-  grid$fill <- ifelse(acceptable, "#D9F0E3", "white")
-  lines <- do.call(rbind, Map(goal_contours, values, object$shapes, names(values), list(grid)))
-  best <- new_table(list(x = object$position[[pair[1]]], y = object$position[[pair[2]]]))
-  ggplot2::ggplot(grid, ggplot2::aes(.data$x, .data$y)) +
-    ggplot2::geom_raster(fill = grid$fill) +
+  map <- optimum_map(object, factors, hold)
+  limited <- vapply(object$goals, has_limits, NA)
+  values <- stats::setNames(optimum_responses(object, map$x), response_labels(object$fits))[limited]
+  goals <- object$goals[limited]
+  margins <- Map(function(value, shape, goal) {
+    pmin(value - shape[1], shape[3] - value) / (goal$high - goal$low)
+  }, values, object$shapes[limited], goals)
+  zone <- map_contours(map, do.call(pmin, unname(margins)), c(0, Inf))
+  lines <- do.call(rbind, Map(goal_contours, values, goals, names(values), list(map)))
+  ggplot2::ggplot(map_positions(map, map$x), ggplot2::aes(.data$x, .data$y)) +
+    ggplot2::geom_polygon(ggplot2::aes(subgroup = .data$piece), zone, fill = "#D9F0E3") +
+    map_frame(replace(map, "cut", FALSE), c(
+      "Shaded: every response is acceptable.", if (map$cut) "Gray: the edge of the region."
+    )) +
+    ggplot2::geom_polygon(data = map_positions(map, map$outline), fill = NA, color = "gray70") +
     contour_layers(lines, names(values)) +
-    ggplot2::geom_point(data = best, shape = 4, size = 3, stroke = 1.2) +
-    map_axes(pair, describe_held(base, all, pair)) +
-    ggplot2::labs(caption = "Shaded: every response is acceptable. Cross: the optimum.")
+    geom_optimum(object, map)
 }
 
 # The paths on which a response is at a limit or at its ideal; NULL if there are none.
-goal_contours <- function(value, shape, response, grid) {
-  levels <- shape[1:3][shape[1:3] > min(value) & shape[1:3] < max(value)]
-  paths <- if (length(levels) > 0) {
-    across <- unique(grid$x)
-    grDevices::contourLines(across, unique(grid$y), matrix(value, length(across)), levels = levels)
-  }
-  do.call(rbind, Map(function(path, i) {
-    data.frame(
-      x = path$x, y = path$y, response = response, path = paste(response, i), level = path$level,
-      kind = if (path$level == shape[2]) "Ideal" else "Limit",
-      named = seq_along(path$x) == ceiling(length(path$x) / 4)
+goal_contours <- function(value, goal, response, map) {
+  ideal <- if (goal$kind != "range") goal_ideal(goal)
+  levels <- unique(c(goal$low, ideal, goal$high))
+  paths <- map_contours(map, value, levels = levels)
+  if (nrow(paths) > 0) {
+    path <- paste(response, paths$level, paths$piece)
+    level <- levels[paths$level]
+    named <- stats::ave(level, path, FUN = function(own) seq_along(own) == ceiling(length(own) / 4))
+    data.frame(paths[c("x", "y")], response, path, level,
+      kind = ifelse(level %in% ideal, "Ideal", "Limit"), named = named == 1
     )
-  }, paths, seq_along(paths)))
+  }
 }
 
 contour_layers <- function(lines, responses) {

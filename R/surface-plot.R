@@ -1,49 +1,67 @@
 #' @export
 plot_types.cuvette_surface <- function(object) {
-  numeric <- sum(!is_categorical(surface_factors(object)))
-  maps <- if (numeric > 1) list(contour = plot_contour, surface = plot_perspective)
-  effects <- if (nrow(object$terms) > 0) list(pareto = plot_pareto, half_normal = plot_half_normal)
-  lines <- c(
-    list(main_effects = plot_main_effects),
-    if (any(rowSums(object$terms > 0) > 1)) list(interactions = plot_interactions)
-  )
-  runs <- c(
-    list(predicted = plot_fitted),
-    if (object$solution$rss > 0) list(residuals = plot_residual_panels)
+  factors <- surface_factors(object)
+  blended <- is_component(factors)
+  numeric <- sum(!is_categorical(factors) & !blended)
+  blends <- list(ternary = if (sum(blended) > 2) plot_ternary, trace = if (any(blended)) plot_trace)
+  maps <- list(contour = plot_contour, contours = plot_contours, surface = plot_perspective)
+  maps <- maps[numeric > c(1, 2, 1)]
+  crossed <- any(rowSums(object$terms[, !blended, drop = FALSE] > 0) > 1)
+  tested <- nrow(object$terms) > sum(blended)
+  effects <- if (tested) list(pareto = plot_pareto, half_normal = plot_half_normal)
+  lines <- list(
+    main_effects = if (!all(blended)) plot_main_effects,
+    interactions = if (crossed) plot_interactions
   )
   types <- if (any(object$terms > 1)) c(maps, lines, effects) else c(effects, lines, maps)
   # The general plots would take categories and blocks for numbers, and the effects say it better.
-  c(types, runs, list(importance = NULL, dependence = NULL, residuals = NULL, influence = NULL))
+  c(blends, types, run_plot_types(object), list(importance = NULL, dependence = NULL))
 }
 
-# ---- Effects ----
+run_plot_types <- function(fit) {
+  misses <- fit$solution$rss > 0
+  powers <- function(object, level = 0.95) plot_power_profile(box_cox(object, level))
+  list(
+    predicted = plot_fitted, residuals = if (misses) plot_residual_panels,
+    residuals_by_factor = if (misses) plot_residuals_by_factor,
+    influence = if (misses && fit$statistics$df.residual > 1) plot_run_influence,
+    box_cox = if (misses && has_data(fit) && all(fit$data$y > 0)) powers
+  )
+}
 
-# list(table, limit, label, subtitle). A term with several columns gets the t of the same p-value.
+# list(table, limits, label, subtitle), with a limit for each stratum. A term with several columns,
+# or with degrees of freedom of its own, gets the t of the same p-value.
 standardized_effects <- function(fit, alpha) {
   alpha <- check_number(alpha, 0, 1, open = TRUE, call = NULL)
   solution <- fit$solution
-  tested <- isTRUE(fit$error$sigma > 0)
   first <- match(seq_len(nrow(fit$terms)), solution$term)
   several <- tabulate(solution$term, nrow(fit$terms)) > 1
-  size <- abs(solution$estimates) / if (tested) fit$error$sigma * unit_errors(solution) else 1
-  size <- size[first]
-  if (tested && any(several)) {
-    p <- pmax(term_p_values(solution, fit$error)[several], 1e-300)
-    size[several] <- stats::qt(p / 2, fit$error$df, lower.tail = FALSE)
+  errors <- contrast_errors(fit$error, solution$root[first, , drop = FALSE])
+  between <- if (is_split(fit)) between_terms(fit) else logical(length(first))
+  shown <- !seq_along(first) %in% solution[["untested"]]
+  tested <- any(errors$se[shown] > 0, na.rm = TRUE)
+  size <- abs(solution$estimates[first]) / if (tested) errors$se else 1
+  df <- stats::ave(errors$df, between, FUN = function(own) stats::median(own, na.rm = TRUE))
+  by_p <- which(shown & tested & (several | errors$df != df))
+  if (length(by_p) > 0) {
+    p <- pmax(term_p_values(solution, fit$error)[by_p], 1e-300)
+    size[by_p] <- stats::qt(p / 2, df[by_p], lower.tail = FALSE)
   }
   sign <- ifelse(several, 3, 1 + (solution$estimates[first] < 0))
   table <- new_table(list(
     term = short_term_labels(fit), size = size,
-    sign = factor(sign, 1:3, c("Positive", "Negative", "Several levels"))
-  ))
-  table <- table[order(-size), ]
+    sign = factor(sign, 1:3, c("Positive", "Negative", "Several levels")),
+    stratum = factor(between, c(TRUE, FALSE), c("Between whole plots", "Within whole plots")),
+    limit = if (tested) stats::qt(1 - alpha / 2, df) else numeric(length(df))
+  ))[shown & is.finite(size), ]
+  table <- table[order(-table$size), ]
   if (!tested) {
     return(list(table = table, label = paste("Coded coefficient for", fitted_scale(fit))))
   }
   list(
-    table = table, limit = t_quantile(fit, 1 - alpha),
+    table = table, limits = table[!duplicated(table$stratum), ], split = is_split(fit),
     label = paste("Standardized effect (t) on", fitted_scale(fit)),
-    subtitle = paste0("Dashed: significant at ", 100 * alpha, "% by ", describe_error(fit))
+    subtitle = paste0("Dashed: significant at ", 100 * alpha, "% by ", describe_error(fit$error))
   )
 }
 
@@ -57,7 +75,10 @@ short_term_labels <- function(fit) {
 effect_layers <- function(effects, aesthetics) {
   colors <- group_colors(levels(effects$table$sign))[levels(droplevels(effects$table$sign))]
   list(
-    if (!is.null(effects$limit)) geom_guide(ggplot2::geom_vline, xintercept = effects$limit),
+    if (!is.null(effects$limits)) {
+      geom_guide(ggplot2::geom_vline, ggplot2::aes(xintercept = .data$limit), effects$limits)
+    },
+    if (isTRUE(effects$split)) ggplot2::facet_wrap("stratum", scales = "free"),
     ggplot2::scale_color_manual(name = NULL, values = colors, aesthetics = aesthetics),
     ggplot2::labs(x = effects$label, subtitle = effects$subtitle)
   )
@@ -65,9 +86,12 @@ effect_layers <- function(effects, aesthetics) {
 
 plot_pareto <- function(object, alpha = 0.05) {
   effects <- standardized_effects(object, alpha)
-  table <- utils::head(effects$table, 25)
+  table <- effects$table
+  table <- table[stats::ave(table$size, table$stratum, FUN = seq_along) <= 25, ]
   table$term <- in_given_order(table$term)
-  title <- if (nrow(table) < nrow(effects$table)) paste("The 25 largest of", nrow(effects$table))
+  title <- if (nrow(table) < nrow(effects$table)) {
+    paste("The", nrow(table), "largest of", nrow(effects$table))
+  }
   ggplot2::ggplot(table, ggplot2::aes(.data$size, .data$term, fill = .data$sign)) +
     ggplot2::geom_col(width = 0.7) +
     effect_layers(effects, "fill") +
@@ -77,12 +101,16 @@ plot_pareto <- function(object, alpha = 0.05) {
 plot_half_normal <- function(object, alpha = 0.05) {
   effects <- standardized_effects(object, alpha)
   table <- effects$table
-  table$score <- stats::qnorm((1 + rev(plotting_positions(nrow(table)))) / 2)
-  named <- utils::head(table[table$size > (effects$limit %||% 0), ], 12)
+  table$score <- stats::ave(table$size, table$stratum, FUN = function(own) {
+    stats::qnorm((1 + rev(plotting_positions(length(own)))) / 2)
+  })
+  # Labels keep clear of the points that have an empty one.
+  named <- utils::head(table, 60)
+  named$term[named$size <= named$limit | cumsum(named$size > named$limit) > 12] <- ""
   ggplot2::ggplot(table, ggplot2::aes(.data$size, .data$score)) +
-    (if (!is.null(effects$limit)) ggplot2::geom_abline(color = "gray70")) +
+    (if (!is.null(effects$limits)) ggplot2::geom_abline(color = "gray70")) +
     ggplot2::geom_point(ggplot2::aes(color = .data$sign), size = 2) +
-    geom_labels(ggplot2::aes(label = shorten(.data$term, 55)), named) +
+    geom_labels(ggplot2::aes(label = shorten(.data$term, 55)), named, point.padding = 0.3) +
     effect_layers(effects, "color") +
     ggplot2::expand_limits(x = 0, y = 0) +
     ggplot2::labs(y = "Half-normal score")
@@ -90,155 +118,4 @@ plot_half_normal <- function(object, alpha = 0.05) {
 
 plotting_positions <- function(n) {
   (seq_len(n) - 0.5) / n
-}
-
-# ---- The response along factors ----
-
-# The factors that the model uses most, in their own order.
-leading_factors <- function(fit, chosen, available, least, most) {
-  weight <- colSums((fit$solution$powers > 0) * fit$solution$estimates^2)
-  weight <- weight[match(available, colnames(fit$terms))]
-  if (length(available) > most) {
-    chosen <- chosen %||% available[sort(order(-weight)[seq_len(most)])]
-  }
-  choose_factors(chosen, available, least, most)
-}
-
-# A vector of settings: `hold`, and `start` for the rest. The level number 0 averages categories.
-base_settings <- function(factors, hold, start = factor_scales(factors)$center) {
-  held <- held_settings(hold, factors, NULL)
-  replace(start, names(held), held)
-}
-
-# `base` at every combination of `values`, a list with settings for each of the factors `varied`.
-settings_grid <- function(base, varied, values) {
-  grid <- as.matrix(expand.grid(values, KEEP.OUT.ATTRS = FALSE))
-  x <- matrix(base, nrow(grid), length(base), byrow = TRUE, dimnames = list(NULL, names(base)))
-  x[, varied] <- grid
-  x
-}
-
-# `count` settings between two `ends`, or all categories.
-settings_along <- function(factor, ends, count) {
-  if (is.character(factor$levels)) {
-    return(seq_along(factor$levels))
-  }
-  seq(ends[1], ends[2], length.out = count)
-}
-
-describe_held <- function(base, factors, varied = NULL, lead = "Held:") {
-  held <- setdiff(names(factors), varied)
-  if (length(held) > 0) {
-    text <- describe_settings(base[held], stats::setNames(factors[held], shorten(held)))
-    paste(strwrap(paste(lead, toString(text, width = 160)), 65), collapse = "\n")
-  }
-}
-
-# Columns for a line through the settings `x`, which vary in the factor `name`.
-along_factor <- function(x, name, factors, value) {
-  z <- code_settings(x[, name, drop = FALSE], factors[name])
-  new_table(list(
-    across = factor(rep(name, nrow(x)), names(factors)),
-    x = axis_position(as.vector(z), name, factors), value = value,
-    point = rep(is.character(factors[[name]]$levels), nrow(x))
-  ))
-}
-
-# Lines, with points at categories.
-geom_along <- function(...) {
-  list(
-    ggplot2::geom_line(...),
-    ggplot2::geom_point(data = function(table) table[table$point, ], ...)
-  )
-}
-
-fitted_label <- function(fit) {
-  paste("Fitted", shorten(describe_response(fit), 40))
-}
-
-plot_main_effects <- function(object, factors = NULL, hold = NULL) {
-  all <- surface_factors(object)
-  base <- base_settings(all, hold)
-  ends <- studied_ends(object)
-  chosen <- leading_factors(object, factors, names(all), 1, 12)
-  table <- do.call(rbind, lapply(chosen, function(name) {
-    x <- settings_grid(base, name, list(settings_along(all[[name]], ends[, name], 41)))
-    along_factor(x, name, all, responses_at(object, x, all))
-  }))
-  ggplot2::ggplot(table, ggplot2::aes(.data$x, .data$value)) +
-    geom_guide(ggplot2::geom_hline, yintercept = responses_at(object, t(base), all)) +
-    geom_along(color = main_color) +
-    facet_along(length(chosen)) +
-    note_shown(length(chosen), length(all)) +
-    scale_factors("x", all) +
-    ggplot2::labs(y = fitted_label(object), subtitle = describe_held(base, all[names(hold)]))
-}
-
-facet_along <- function(panels) {
-  list(
-    ggplot2::facet_wrap("across",
-      nrow = ceiling(panels / 5), scales = "free_x", strip.position = "bottom",
-      labeller = label_strips(if (panels > 3) 14 else 24)
-    ),
-    theme_factor_strips()
-  )
-}
-
-plot_interactions <- function(object, factors = NULL, hold = NULL) {
-  all <- surface_factors(object)
-  crossed <- colSums(object$terms[rowSums(object$terms > 0) > 1, , drop = FALSE]) > 0
-  chosen <- leading_factors(object, factors, names(all)[crossed | !is.null(factors)], 2, 4)
-  base <- base_settings(all, hold)
-  ends <- studied_ends(object)
-  table <- do.call(rbind, utils::combn(chosen, 2, simplify = FALSE, function(pair) {
-    second <- all[[pair[2]]]
-    x <- settings_grid(base, pair, list(
-      settings_along(all[[pair[1]]], ends[, pair[1]], 21),
-      settings_along(second, range(second$levels), 2)
-    ))
-    lines <- along_factor(x, pair[1], all, responses_at(object, x, all))
-    lines$down <- factor(pair[2], names(all))
-    lines$line <- paste(shorten(pair[2]), "=", format_setting(x[, pair[2]], second))
-    lines
-  }))
-  table$line <- in_given_order(table$line)
-  ggplot2::ggplot(table, ggplot2::aes(.data$x, .data$value, color = .data$line)) +
-    geom_along() +
-    facet_factors(scales = "free_x", switch = "x") +
-    # The legend names the factor of each row.
-    ggplot2::theme(strip.text.y = ggplot2::element_blank()) +
-    scale_factors("x", all) +
-    scale_groups(table$line) +
-    ggplot2::labs(
-      color = NULL,
-      y = fitted_label(object), subtitle = describe_held(base, all, setdiff(chosen, names(hold)))
-    )
-}
-
-# ---- Residuals ----
-
-plot_residual_panels <- function(object) {
-  fitted <- engine_predict(object, training_data(object, NULL)$x)
-  residuals <- fitted_response(object) - fitted
-  titles <- c("Normal score", "Fitted value", "Number of runs", "Run order")
-  panel <- function(i, x, y) data.frame(panel = factor(titles[i], titles), x = x, y = y)
-  scores <- stats::qnorm(plotting_positions(length(residuals)))
-  in_order <- panel(4, object$data$run, residuals)
-  points <- rbind(panel(1, scores, sort(residuals)), panel(2, fitted, residuals), in_order)
-  breaks <- pretty(residuals, grDevices::nclass.Sturges(residuals))
-  counts <- tabulate(findInterval(residuals, breaks, all.inside = TRUE), length(breaks) - 1)
-  bars <- cbind(panel(3, counts, breaks[-1]), from = breaks[-length(breaks)])
-  normal <- panel(1, range(scores), range(scores) * stats::sd(residuals))
-  ggplot2::ggplot(points, ggplot2::aes(.data$x, .data$y)) +
-    ggplot2::geom_rect(
-      ggplot2::aes(xmin = 0, xmax = .data$x, ymin = .data$from, ymax = .data$y), bars,
-      fill = main_color, color = "white", alpha = 0.8
-    ) +
-    geom_guide(ggplot2::geom_line, data = normal) +
-    geom_guide(ggplot2::geom_hline, ggplot2::aes(yintercept = .data$y), panel(c(2, 4), 0, 0)) +
-    (if (length(fitted) <= 200) ggplot2::geom_line(data = in_order, color = "gray75")) +
-    geom_samples(length(fitted)) +
-    ggplot2::facet_wrap("panel", scales = "free_x", strip.position = "bottom") +
-    theme_factor_strips() +
-    ggplot2::labs(x = NULL, y = paste("Residual of", shorten(fitted_scale(object), 40)))
 }

@@ -7,21 +7,23 @@ new_rows.cuvette_surface <- function(model, newdata, call) {
   factors <- model$settings$factors
   names <- colnames(model$terms)
   newdata <- as_named_columns(newdata, names, call)
-  # A factor that is in no term may be left out.
-  needed <- names[colSums(model$terms) > 0 | names %in% names(newdata)]
+  # A factor that is in no term may be left out, and a categorical covariate is then like a block.
+  averaged <- (is_covariate(factors) & is_categorical(factors))[names]
+  needed <- names[colSums(model$terms) > 0 & !averaged | names %in% names(newdata)]
   given <- as_settings(newdata, factors[needed], "newdata", call)
   check_cells(given, gaps = TRUE, "newdata", call)
   x <- given
   if (length(needed) < length(factors)) {
     rows <- if (length(needed) > 0) nrow(given) else NROW(newdata[[1]])
-    x <- matrix(rep(factor_scales(factors)$center, each = rows), rows, length(factors))
+    x <- matrix(rep(middle_settings(model, factors), each = rows), rows, length(factors))
     colnames(x) <- names(factors)
     x[, needed] <- given
   }
   if (!is.null(factors[["block"]]) && !is.null(newdata[["block"]])) {
     x[, "block"] <- match(as.character(newdata[["block"]]), factors$block$levels, nomatch = 0)
   }
-  list(x = x, samples = if (is.data.frame(newdata)) run_names(newdata, names))
+  samples <- if (is.data.frame(newdata)) run_names(newdata, names)
+  list(x = as_recipes(x, factors, call), samples = samples)
 }
 
 # A vector is one run, unless there is one factor. Columns without names are matched by position.
@@ -45,31 +47,39 @@ engine_predict.cuvette_surface <- function(model, x) {
   surface_at(model, code_settings(x, model$settings$factors))
 }
 
-# The variance of the fitted response at natural settings, for sigma = 1.
-surface_leverage <- function(fit, x) {
+# The fitted response at natural settings, as rows for contrast_errors().
+surface_contrasts <- function(fit, x) {
   factors <- fit$settings$factors
   columns <- model_columns(code_settings(x, factors), fit$solution$powers, factors)
-  if (nrow(x) == 0) numeric() else rowSums(multiply(columns, fit$solution$root)^2)
+  if (nrow(x) == 0) columns else multiply(columns, fit$solution$root)
 }
 
 #' @export
 interval_half_width.cuvette_surface <- function(model, data, outputs, level, interval, domain) {
-  variance <- surface_leverage(model, data$x) + (interval == "prediction")
-  t_quantile(model, level) * model$error$sigma * sqrt(variance)
+  u <- surface_contrasts(model, data$x)
+  error_margin(contrast_errors(model$error, u, interval == "prediction"), level)
 }
 
 #' @export
 diagnose_rows.cuvette_surface <- function(model, data, training, level) {
   factors <- model$settings$factors
-  leverage <- surface_leverage(model, data$x)
-  # A run that the fit must pass through has no residual to judge.
-  variance <- if (training) ifelse(leverage < 1 - 1e-8, 1 - leverage, NA) else 1 + leverage
-  spread <- model$statistics$sigma * sqrt(variance)
-  observed <- as.vector(outcome_targets(model$outcome, data[["y"]] %||% NA))
-  standardized <- (observed - engine_predict(model, data$x)) / ifelse(spread > 0, spread, NA)
-  list(
-    .se_fit = model$error$sigma * sqrt(leverage), .leverage = leverage, .std_resid = standardized,
-    .outlier = abs(standardized) > 2,
-    .extrapolation = is_outside(code_settings(data$x, factors), model$region, factors)
-  )
+  u <- surface_contrasts(model, data$x)
+  measures <- if (training) run_influence(model, data) else new_run_measures(model, data, u)
+  outside <- !training && nrow(u) > 0
+  c(list(.se_fit = contrast_errors(model$error, u)$se), measures, list(
+    .outlier = abs(measures$.std_resid) > 2,
+    .extrapolation = if (outside) {
+      is_outside(code_settings(data$x, factors), model$region, factors)
+    } else {
+      logical(nrow(u))
+    }
+  ))
+}
+
+new_run_measures <- function(fit, data, u) {
+  leverage <- rowSums(u^2)
+  spread <- fit$statistics$sigma * sqrt(1 + leverage + (fit$error[["ratio"]] %||% 0))
+  observed <- as.vector(outcome_targets(fit$outcome, data[["y"]] %||% NA))
+  residuals <- observed - engine_predict(fit, data$x)
+  list(.leverage = leverage, .std_resid = residuals / ifelse(spread > 0, spread, NA))
 }

@@ -2,14 +2,16 @@
 #'
 #' Drops the least significant term and refits, until all that could go are significant. The model
 #' stays hierarchical: a term remains while a square or an interaction contains it, so the surface
-#' does not depend on the units of the factors. Blocks always remain. If a model without squares
+#' does not depend on the units of the factors. Blocks and the linear terms of a mixture always
+#' remain, and the terms of a split plot are tested in their strata.
+#' If a model without squares
 #' shows significant curvature, that is set aside for the tests, so that it hides no real effect.
 #'
 #' A saturated model is reduced in one step, by the tests of the full model. After any selection the
 #' p-values that remain are too small, because the error now holds the smallest effects.
 #' [cross_validate()] repeats the selection in each fold.
 #'
-#' @param fit A model from [fit_surface()].
+#' @param fit A model from [fit_surface()], or [those of several responses][cuvette_surfaces].
 #' @param alpha Number between 0 and 1: a term with a larger p-value may go.
 #' @param keep Labels of terms that must stay, as `anova(fit, by = "term")` gives them.
 #' @returns A model like `fit`. Its field `removed` is a data frame of each `term` that went, in
@@ -20,15 +22,12 @@
 #' coef(fit)
 #' @export
 reduce_terms <- function(fit, alpha = 0.05, keep = NULL) {
+  if (inherits(fit, "cuvette_surfaces")) {
+    return(new_surfaces(lapply(fit, reduce_terms, alpha, keep)))
+  }
   fit <- open_kind(fit, "surface")
   alpha <- check_number(alpha, 0, 1, open = TRUE)
-  labels <- term_labels(fit$settings$terms, surface_factors(fit))
-  if (!all(keep %in% labels)) {
-    abort_input(c(
-      "{.arg keep} names {.val {setdiff(keep, labels)}}, which the model lacks.",
-      i = "It has the {listing('term', labels, 12)}."
-    ), "argument")
-  }
+  check_kept_terms(keep, fit$settings$terms, surface_factors(fit), rlang::current_env())
   if (fit$error$method == "none") {
     abort_input(c(
       "This model is saturated, and has no estimate of error to judge its terms by.",
@@ -41,7 +40,7 @@ reduce_terms <- function(fit, alpha = 0.05, keep = NULL) {
 
 # `found` is from solve_estimable(), and gains `removed`.
 eliminate_terms <- function(found, z, squares, y, settings) {
-  saturated <- length(found$solution$term) == length(y)
+  saturated <- length(found$solution$term) == length(y) || !is.null(lenth_margins(found$solution))
   repeat {
     terms <- found$terms
     labels <- term_labels(terms, settings$factors[colnames(terms)])
@@ -51,9 +50,7 @@ eliminate_terms <- function(found, z, squares, y, settings) {
     going <- which(!is_contained(terms, terms[needed, , drop = FALSE]))
     going <- going[order(-p[going])]
     if (!saturated) {
-      going <- Find(function(i) {
-        !is_contained(terms[i, , drop = FALSE], terms[-i, , drop = FALSE])
-      }, going)
+      going <- Find(function(i) is_outermost(i, terms), going)
     }
     if (length(going) == 0) {
       return(found)

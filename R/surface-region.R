@@ -1,23 +1,116 @@
-# The studied region, in coded units: the box that the runs span, cut by the smallest sphere about
-# the center that holds them all. Correlated factors leave parts of a sphere empty, so for those it
-# is an ellipsoid of the shape of their covariance.
+# The studied region: where a fit may be trusted. It is the box from `lower` to `upper`, in coded
+# units, cut by whichever of these it has:
+#   center, axes  the ellipsoid |axes (z - center)| <= 1, over the coded numeric factors
+#   constraints   list(a, b), for a x <= b in natural units
+#   hull          runs in natural units, whose convex hull it is
+# `middle` holds the natural settings at which plots keep the factors that they do not vary.
 
-# list(lower, upper, center, axes), where the ellipsoid is |axes (z - center)| <= 1 over the numeric
-# factors.
-studied_region <- function(z, factors) {
-  ends <- vapply(seq_len(ncol(z)), function(j) range(z[, j]), numeric(2))
-  z <- z[, !is_categorical(factors), drop = FALSE]
-  region <- list(
-    lower = ends[1, ], upper = ends[2, ], center = numeric(ncol(z)), axes = diag(ncol(z))
-  )
-  covariance <- stats::cov(z)
-  if (any(abs(covariance) > 0.3 * sqrt(tcrossprod(diag(covariance))) & upper.tri(covariance))) {
-    shape <- eigen(covariance, symmetric = TRUE)
-    region$center <- colMeans(z)
-    region$axes <- t(shape$vectors) / sqrt(pmax(shape$values, 1e-12 * shape$values[1]))
+# list(shape, constraints): what the plan of the runs says of their region. A design may have
+# "declared" it. A symmetric one stands for the "round" part of its box that it reaches. Other runs
+# cover their "hull" and no more.
+region_plan <- function(table, runs, factors) {
+  set <- factors[!is_categorical(factors) & !is_covariate(factors)]
+  planned <- is_design(table) && all(names(set) %in% names(design_factors(table)))
+  if (planned && declares_region(table)) {
+    return(list(shape = "declared", constraints = own_constraints(table, names(set))))
   }
-  region$axes <- region$axes / max(region_distance(z, region))
+  if (length(set) < 2) {
+    return(list(shape = "round"))
+  }
+  # A design keeps the place of a run that failed.
+  x <- if (planned) planned_settings(table, set) else (runs$planned %||% runs$x)[, names(set)]
+  z <- code_settings(x[is.finite(rowSums(x)), , drop = FALSE], set)
+  round <- !any(is_component(set)) && (planned || is_fraction(z)) && is_symmetric(z)
+  list(shape = if (round) "round" else "hull")
+}
+
+declares_region <- function(design) {
+  length(drop_null(design_region(design))) > 0 || grepl("optimal", attr(design, "plan")$kind)
+}
+
+# Whether each pair of factors reaches about as far into each of its four corners.
+is_symmetric <- function(z) {
+  all(vapply(seq_len(ncol(z) - 1), function(j) {
+    later <- t(z[, -seq_len(j), drop = FALSE])
+    own <- rep(z[, j], each = nrow(later))
+    reach <- lapply(list(own + later, own - later, later - own, -own - later), function(along) {
+      along[lowest_cells(-along)]
+    })
+    all(do.call(pmin, reach) >= 0.9 * do.call(pmax, reach))
+  }, NA))
+}
+
+# A few levels, and fewer points than the cube has corners: a plan that leaves corners out in order
+# to save runs.
+is_fraction <- function(z) {
+  some <- z[even_positions(nrow(z), 500), , drop = FALSE]
+  all(apply(some, 2, function(column) length(unique(column))) <= 5) &&
+    length(unique(first_copies(z))) < 0.85 * 2^ncol(z)
+}
+
+# The constraints of a design on the factors `names`. One that the model leaves out may take
+# whichever of its levels leaves the most room.
+own_constraints <- function(design, names) {
+  factors <- design_factors(design)
+  region <- design_region(design)
+  mixture <- if (!all(region$mixture$components %in% names)) region$mixture
+  all <- join_constraints(list(region$constraints, total_constraints(mixture)), names(factors))
+  for (name in setdiff(names(factors)[!is_categorical(factors)], names)) {
+    ends <- range(factors[[name]]$levels)
+    all$b <- all$b - pmin(all$a[, name] * ends[1], all$a[, name] * ends[2])
+  }
+  own <- rowSums(all$a[, names, drop = FALSE] != 0) > 0
+  if (any(own)) list(a = all$a[own, names, drop = FALSE], b = all$b[own])
+}
+
+total_constraints <- function(mixture) {
+  if (!is.null(mixture)) {
+    a <- matrix(c(1, -1), 2, length(mixture$components), dimnames = list(NULL, mixture$components))
+    list(a = a, b = c(1, -1) * mixture$total)
+  }
+}
+
+# One list(a, b) with a column for each of `names`, from several that may be NULL.
+join_constraints <- function(sets, names) {
+  rows <- lapply(drop_null(sets), function(set) {
+    a <- matrix(0, length(set$b), length(names), dimnames = list(NULL, names))
+    a[, colnames(set$a)] <- set$a
+    cbind(set$b, a)
+  })
+  none <- matrix(0, 0, length(names) + 1, dimnames = list(NULL, c("", names)))
+  rows <- unique(do.call(rbind, c(list(none), rows)))
+  list(a = rows[, -1, drop = FALSE], b = unname(rows[, 1]))
+}
+
+studied_region <- function(z, x, factors, plan) {
+  ends <- vapply(seq_len(ncol(z)), function(j) range(z[, j]), numeric(2))
+  numeric <- !is_categorical(factors)
+  set <- numeric & !is_covariate(factors)
+  shape <- plan$shape %||% "round"
+  if (shape == "declared") {
+    levels <- vapply(shown_factors(factors[set]), function(own) range(own$levels), numeric(2))
+    both <- rbind(ends[, set, drop = FALSE], code_settings(levels, factors[set]))
+    ends[, set] <- apply(both, 2, range)
+  }
+  region <- list(lower = ends[1, ], upper = ends[2, ], middle = factor_scales(factors)$center)
+  region$constraints <- plan[["constraints"]]
+  if (shape == "round") {
+    region$center <- numeric(sum(numeric))
+    region$axes <- diag(as.double(set[numeric]), sum(numeric))
+    region$axes <- region$axes / max(region_distance(z[, numeric, drop = FALSE], region), 1e-10)
+  } else if (shape == "hull" || !is.null(region[["constraints"]]) || any(is_component(factors))) {
+    points <- x[, set, drop = FALSE]
+    points <- points[unique(first_copies(points)), , drop = FALSE]
+    region$hull <- if (shape == "hull") points
+    region$middle[set] <- signif(colMeans(points), 14)
+  }
+  region$middle[is_covariate(factors)] <- unlist(lapply(factors, `[[`, "usual"))
   region
+}
+
+# For some or all of the factors of a fit.
+middle_settings <- function(fit, factors = surface_factors(fit)) {
+  (fit$region[["middle"]] %||% factor_scales(factors)$center)[names(factors)]
 }
 
 # `z` has the numeric factors only. The boundary is at 1.
@@ -29,8 +122,29 @@ is_outside <- function(z, region, factors) {
   slack <- 1e-6
   numeric <- !is_categorical(factors)
   beyond <- t(z) < region$lower - slack | t(z) > region$upper + slack
-  colSums(beyond[numeric, , drop = FALSE]) > 0 |
-    region_distance(z[, numeric, drop = FALSE], region) > 1 + slack
+  outside <- colSums(beyond[numeric, , drop = FALSE]) > 0
+  if (!is.null(region[["axes"]])) {
+    return(outside | region_distance(z[, numeric, drop = FALSE], region) > 1 + slack)
+  }
+  scales <- factor_scales(factors)
+  x <- shift_columns(scale_columns(z, scales$half), scales$center)
+  colnames(x) <- names(factors)
+  outside <- outside | breaks_constraints(x, region[["constraints"]], factors)
+  open <- which(!outside)
+  if (!is.null(region[["hull"]]) && length(open) > 0) {
+    points <- x[open, colnames(region$hull), drop = FALSE]
+    outside[open] <- hull_distances_cpp(region$hull, points, runtime()) > slack
+  }
+  outside
+}
+
+breaks_constraints <- function(x, constraints, factors) {
+  if (length(constraints$b) == 0) {
+    return(logical(nrow(x)))
+  }
+  names <- colnames(constraints$a)
+  slack <- 1e-6 * drop(abs(constraints$a) %*% factor_scales(shown_factors(factors[names]))$half)
+  colSums(tcrossprod(constraints$a, x[, names, drop = FALSE]) > constraints$b + slack) > 0
 }
 
 # The corners of the box, as two rows of settings.
@@ -41,6 +155,9 @@ studied_ends <- function(fit) {
 # The ellipsoid in natural units, over all of `factors`; NULL if it holds the whole box.
 natural_ellipsoid <- function(fit, factors) {
   region <- fit$region
+  if (is.null(region[["axes"]])) {
+    return(NULL)
+  }
   numeric <- !is_categorical(fit$settings$factors)
   farthest <- pmax(region$upper[numeric] - region$center, region$center - region$lower[numeric])
   if (sum((abs(region$axes) %*% farthest)^2) <= 1 + 1e-10) {

@@ -1,7 +1,8 @@
 # Least squares for a set of terms: what can be estimated, and against which error it is judged.
 
 # The result of least_squares_cpp() with that of term_columns(), and the model matrix `x`. If all
-# columns were kept, also the named `estimates`, `rss` and `error`.
+# columns were kept, also the named `estimates`, `rss` and `error`. `settings$plots` makes it a
+# split plot.
 solve_terms <- function(terms, z, y, settings) {
   factors <- settings$factors
   columns <- term_columns(terms, factors)
@@ -13,6 +14,10 @@ solve_terms <- function(terms, z, y, settings) {
   }
   solution <- without_rounding(solution, y)
   names(solution$estimates) <- term_labels(columns$powers, factors, TRUE)
+  solution$untested <- which(is_linear_blend(terms, factors))
+  if (!is.null(settings[["plots"]])) {
+    return(solve_split(solution, y, settings$plots))
+  }
   solution$error <- error_estimate(solution, terms, settings)
   solution
 }
@@ -90,6 +95,7 @@ lost_terms <- function(solution, terms, factors) {
 abort_inestimable <- function(lost, solution, settings, call) {
   lost$reason <- ifelse(lost$alias == "", "is never varied", paste("is aliased with", lost$alias))
   shown <- seq_len(min(3, nrow(lost)))
+  own <- settings$factors[names(settings$factors) != "block"]
   abort_input(c(
     "These runs cannot estimate the {listing('term', lost$term, 12)}.",
     rlang::set_names(sprintf("{lost$term[%1$d]} {lost$reason[%1$d]}.", shown), "x"),
@@ -99,10 +105,11 @@ abort_inestimable <- function(lost, solution, settings, call) {
     i = if (length(settings$failed) > 0) {
       "There is no result for {listing('run', settings$failed)}, which may be the cause."
     },
+    i = if (ncol(solution$x) > nrow(solution$x)) "{.fn select_terms} can choose among the terms.",
     i = if (any(lost$power)) "Squares need three levels of each factor on its own.",
     i = "Write a formula with fewer terms, and no {.arg model}, such as
          {.code y ~ (a + b + c)^2 + I(a^2) - b:c}.",
-    i = if (all(level_counts(settings$factors[names(settings$factors) != "block"]) == 2)) {
+    i = if (all(level_counts(own) == 2 & !is_component(own))) {
       "To a two-level design, {.fn extend_design} can add
        {if (any(lost$power)) 'axial points' else 'a fold-over'}."
     }
@@ -112,7 +119,12 @@ abort_inestimable <- function(lost, solution, settings, call) {
 # Of each model column, by how much its overlap with the others multiplies its variance.
 variance_inflation <- function(solution) {
   spread <- column_moments_cpp(solution$x, runtime())$sd^2 * (nrow(solution$x) - 1)
-  stats::setNames(spread * unit_errors(solution)^2, names(solution$estimates))[solution$term > 0]
+  # The variance between whole plots is no overlap.
+  plain <- if (solution$error$method == "REML") {
+    least_squares_cpp(solution$x, solution$residuals, runtime())
+  }
+  inflation <- spread * unit_errors(plain %||% solution)^2
+  stats::setNames(inflation, names(solution$estimates))[solution$term > 0]
 }
 
 warn_aliases <- function(fit) {
@@ -123,7 +135,8 @@ warn_aliases <- function(fit) {
     ), "aliased")
   }
   weak <- names(fit$inflation)[fit$inflation > 100]
-  if (length(weak) > 0) {
+  # The terms of a mixture overlap by its nature.
+  if (length(weak) > 0 && is.null(fit[["mixture"]])) {
     warn_fit(c(
       "These runs can hardly separate the {listing('term', weak, 12)} from the others.",
       i = "Variances are inflated up to {format_number(max(fit$inflation), 2)} times."
@@ -136,7 +149,7 @@ warn_aliases <- function(fit) {
 warn_shared_squares <- function(fit) {
   factors <- surface_factors(fit)
   squared <- colSums(fit$terms == 2 & rowSums(fit$terms) == 2) > 0
-  if (!any(squared) || all(squared | is_categorical(factors))) {
+  if (!any(squared) || all(squared | !may_curve(factors))) {
     return(invisible())
   }
   squares <- t(planned_squares(fit$data, fit$settings$factors))
@@ -189,11 +202,21 @@ lenth_error <- function(sizes, root) {
 }
 
 lenth_margins <- function(solution) {
-  error <- solution$error
+  if (is.null(solution$error[["strata"]])) {
+    return(stratum_margins(solution$error, unit_errors(solution)[solution$term > 0]))
+  }
+  margins <- drop_null(Map(function(error, between) {
+    stratum_margins(error, unit_errors(solution)[solution$term > 0 & solution$between == between])
+  }, stats::setNames(solution$error$strata, c("whole_plot", "subplot")), c(TRUE, FALSE)))
+  fields <- stats::setNames(nm = names(margins[1][[1]]))
+  if (length(margins) > 0) lapply(fields, function(field) vapply(margins, `[[`, 1, field))
+}
+
+stratum_margins <- function(error, unit_errors) {
   if (error$method != "Lenth") {
     return(NULL)
   }
-  pse <- 2 * error$sigma * stats::median(unit_errors(solution)[solution$term > 0])
+  pse <- 2 * error$sigma * stats::median(unit_errors)
   list(
     pse = pse, margin = pse * stats::qt(0.975, error$df),
     simultaneous_margin = pse * stats::qt((1 + 0.95^(1 / (3 * error$df))) / 2, error$df),
@@ -206,11 +229,13 @@ fit_statistics <- function(solution, y) {
   df <- length(y) - length(solution$term)
   variance <- if (df > 0) solution$rss / df else NA_real_
   left <- 1 - solution$leverage
-  press <- if (all(left > 1e-8)) sum((solution$residuals / left)^2) else NA_real_
+  plain <- is.null(solution[["between"]])
+  press <- if (plain && all(left > 1e-8)) sum((solution$residuals / left)^2) else NA_real_
+  unexplained <- sum(solution$residuals^2) / total
   list(
-    sigma = sqrt(variance), r.squared = 1 - solution$rss / total,
-    adj.r.squared = 1 - variance * (length(y) - 1) / total, pred.r.squared = 1 - press / total,
-    press = press, df.residual = df
+    sigma = sqrt(variance), r.squared = 1 - unexplained,
+    adj.r.squared = if (df > 0) 1 - unexplained * (length(y) - 1) / df else NA_real_,
+    pred.r.squared = 1 - press / total, press = press, df.residual = df
   )
 }
 
@@ -229,8 +254,18 @@ test_ratio <- function(signal, noise) {
   ifelse(signal == 0 & !is.na(noise), 0, signal / noise)
 }
 
+# NA for the linear terms of a mixture, which cannot be taken out.
 term_p_values <- function(solution, error = solution$error) {
   df <- tabulate(solution$term, max(solution$term))
+  if (!is.null(solution[["between"]])) {
+    solution$error <- error
+    p <- rep(NA_real_, length(df))
+    for (term in setdiff(seq_along(df), solution[["untested"]])) {
+      p[term] <- split_test(solution, which(solution$term == term))[["p"]]
+    }
+    return(p)
+  }
+  df[solution[["untested"]]] <- NA
   ss <- unname(solution$estimates / unit_errors(solution))[match(seq_along(df), solution$term)]^2
   for (term in which(df > 1)) {
     ss[term] <- adjusted_ss(solution, which(solution$term == term))

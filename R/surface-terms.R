@@ -4,8 +4,9 @@
 max_terms <- 4096
 surface_models <- c("linear", "interactions", "full", "quadratic")
 
-# The terms as written. `dot` holds the names that `.` stands for.
-formula_terms <- function(formula, dot, call) {
+# The terms as written. `dot` holds the names that `.` stands for. Where a formula may be
+# `without_intercept`, the result of such a one has the attribute `no_intercept`.
+formula_terms <- function(formula, dot, call, without_intercept = FALSE) {
   right <- with_powers_protected(formula[[3]])
   count <- length(union(setdiff(all.vars(right), "."), if ("." %in% all.vars(right)) dot))
   if (!count %in% seq_len(max_factors + 1)) {
@@ -25,7 +26,8 @@ formula_terms <- function(formula, dot, call) {
     check_term_count(count_terms(right, 0), call, max_formula_terms)
   }
   parsed <- stats::terms(stats::as.formula(call("~", right), baseenv()))
-  if (length(labels(parsed)) == 0 || attr(parsed, "intercept") == 0) {
+  no_intercept <- attr(parsed, "intercept") == 0
+  if (length(labels(parsed)) == 0 || no_intercept && !without_intercept) {
     abort_input("{.arg formula} needs at least one factor, and an intercept.", "formula", call)
   }
   for (variable in as.list(attr(parsed, "variables"))[-1]) {
@@ -39,7 +41,8 @@ formula_terms <- function(formula, dot, call) {
   products <- lapply(labels(parsed), function(label) monomial_names(str2lang(label)))
   names <- union(intersect(all.vars(parsed), unlist(products)), unlist(products))
   counts <- lapply(products, function(product) tabulate(match(product, names), length(names)))
-  unique(matrix(unlist(counts), ncol = length(names), byrow = TRUE, dimnames = list(NULL, names)))
+  terms <- matrix(unlist(counts), ncol = length(names), byrow = TRUE, dimnames = list(NULL, names))
+  structure(unique(terms), no_intercept = if (no_intercept) TRUE)
 }
 
 # To R's formulas, ph^2 is ph. Nobody who writes it for a response surface means that.
@@ -115,6 +118,12 @@ term_columns <- function(terms, factors) {
   powers[1 + blocked + seq_len(nrow(terms)), seq_len(ncol(terms))] <- terms
   powers[1 + blocked, length(factors)] <- as.integer(blocked)
   term <- c(0L, if (blocked) -1L, seq_len(nrow(terms)))
+  # The intercept stands in for the first component of a mixture.
+  first <- match(TRUE, is_linear_blend(powers, factors))
+  if (!is.na(first)) {
+    powers <- powers[-first, , drop = FALSE]
+    term <- term[-first]
+  }
   for (j in which(is_categorical(factors))) {
     copies <- ifelse(powers[, j] > 0, length(factors[[j]]$levels) - 1L, 1L)
     check_term_count(sum(copies), NULL, max_terms)
@@ -133,6 +142,11 @@ model_columns <- function(z, powers, factors) {
 is_contained <- function(terms, others) {
   across <- t(others)
   vapply(seq_len(nrow(terms)), function(i) any(colSums(across >= terms[i, ]) == ncol(terms)), NA)
+}
+
+# Whether no other term contains the term in row `i`.
+is_outermost <- function(i, terms) {
+  !is_contained(terms[i, , drop = FALSE], terms[-i, , drop = FALSE])
 }
 
 # Writes columns in coded units as sums of columns in natural units, one factor at a time by the

@@ -9,7 +9,7 @@
 \alias{sigma.cuvette_surface}
 \title{Tables and predictions of a response surface}
 \usage{
-\method{anova}{cuvette_surface}(object, by = "group", ...)
+\method{anova}{cuvette_surface}(object, by = NULL, ...)
 
 \method{coef}{cuvette_surface}(object, units = "coded", ...)
 
@@ -24,9 +24,10 @@
 \arguments{
 \item{object, x}{A model from \code{\link[=fit_surface]{fit_surface()}}.}
 
-\item{by}{String: a row for each \code{"group"} of terms, or for each \code{"term"}.}
+\item{by}{String: a row for each \code{"group"} of terms, or for each \code{"term"}. The default is
+\code{"term"} for a split plot, and else \code{"group"}. Or another model to compare with.}
 
-\item{...}{Not used.}
+\item{...}{For \code{anova()}, further models to compare. Else not used.}
 
 \item{units}{String: \code{"coded"} or \code{"natural"}. A model that lacks some parts of its interactions
 or squares gains those terms in natural units.}
@@ -41,15 +42,17 @@ or squares gains those terms in natural units.}
 as row names.
 \item \code{coef()}: a named vector, the intercept first.
 \item \code{tidy()}: a data frame of \code{term}, \code{estimate}, \code{std.error}, \code{statistic} (t), \code{p.value},
-\code{conf.low} and \code{conf.high}; in coded units also \code{effect}, and \code{aliases} if terms were left out.
+\code{conf.low} and \code{conf.high}; in coded units also \code{effect}, and any \code{aliases}. A split plot
+adds \code{df} and \code{stratum}.
 \item \code{confint()}, \code{vcov()} and \code{sigma()}: as for \code{\link[=lm]{lm()}}, from the error that tests the terms.
 \item \code{glance()}: one row of \code{nobs}, \code{sigma} (S), \code{r.squared}, \code{adj.r.squared}, \code{pred.r.squared},
 \code{press}, \code{df.residual}, and the \code{statistic} (F) and \code{p.value} of the model.
 \item \code{predict()}: a vector, or with an interval a data frame of \code{fit}, \code{lwr} and \code{upr}.
 \item \code{augment()}: a data frame of \code{sample} (the run), \code{.observed}, \code{.fitted}, \code{.resid}, \code{.se_fit},
 \code{.leverage}, \code{.std_resid} (the residual over its standard deviation), \code{.outlier} (that is
-beyond 2) and \code{.extrapolation} (outside the studied region). With a \code{transform}, \code{.se_fit} and
-\code{.std_resid} are on the scale of the fit.
+beyond 2) and \code{.extrapolation} (outside the studied region); for the runs of the fit also
+\code{.deleted_resid} and Cook's distance \code{.cooksd} (see \link{surface_lm}). With a \code{transform},
+\code{.se_fit} and \code{.std_resid} are on the scale of the fit.
 }
 }
 \description{
@@ -61,6 +64,10 @@ In the analysis of variance, \code{ss} is sequential: blocks, linear terms, squa
 \code{adj_ss} is what a source adds when it enters last, and is what is tested. Curvature and lack of
 fit are tested against pure error (see \code{\link[=fit_surface]{fit_surface()}}), and all else against the error of the
 model.
+
+A split plot has its terms by \code{stratum}, each followed by its error. \code{error_df} is the
+denominator of each F. With plots of unequal size, the sums of squares are those that correspond
+to the REML tests. \code{anova(small, large)} compares models of which one contains the other.
 
 \link[=predict.cuvette_model]{predict()} and \link[=augment.cuvette_model]{augment()} take a data frame,
 matrix, list or named vector with the factors by name, in natural units. Predictions are for the

@@ -4,11 +4,18 @@
 \alias{find_optimum}
 \title{Find the best settings}
 \usage{
-find_optimum(fits, goals, bounds = NULL, hold = NULL, region = "studied")
+find_optimum(
+  fits,
+  goals,
+  bounds = NULL,
+  hold = NULL,
+  region = "studied",
+  constraints = NULL
+)
 }
 \arguments{
-\item{fits}{A model from \code{\link[=fit_surface]{fit_surface()}}, or a named list of them. An unnamed one goes by the
-name of its response.}
+\item{fits}{A model from \code{\link[=fit_surface]{fit_surface()}}, or a named list of them, as a formula with
+\code{cbind()} gives. An unnamed one goes by the name of its response.}
 
 \item{goals}{A goal, or a list with one for each fit, matched by name if it has names.}
 
@@ -19,42 +26,64 @@ is beyond the runs, the whole box is searched.}
 \item{hold}{A named list of factors to keep at one value.}
 
 \item{region}{String: \code{"studied"}, or \code{"box"} to include all corners of the factors' ranges.}
+
+\item{constraints}{A list of linear inequalities in natural units, such as
+\code{list(~ temp + time <= 130)}. They add to those of the design.}
 }
 \value{
 A list of class \code{cuvette_optimum}:
 \itemize{
 \item \code{settings}: a named vector in natural units, or a list if a factor is categorical. A factor
-that is in no term stays at its center.
+that is in no term stays at its center, or as near to it as the region allows.
 \item \code{predicted}: the responses there, by name.
 \item \code{desirability}: the overall value, from 0 to 1.
 \item \code{responses}: a data frame of each \code{response}, its \code{goal}, its \code{predicted} value with the 95\%
 prediction interval \code{lwr} to \code{upr}, its \code{desirability}, the \code{lowest} and \code{highest} values
 within the search, and whether its ideal is \code{reachable} there.
 \item \code{inside}: whether the settings are in the studied region.
-\item \code{on_boundary}: whether the limit on the distance from the center stopped the search.
+\item \code{on_boundary}: whether the edge of that region stopped the search, within the factors' ranges.
 }
 
-Plot types: \code{"profile"}, each response along each factor through the optimum, and
-\code{"overlay"}, the contours of all limits over two \code{factors} with the acceptable zone shaded. The
-other factors stay at the optimum, or as in \code{hold}.
+Plot types:
+\itemize{
+\item \code{"profile"}: each response along each factor through the optimum. When a component of a mixture
+changes, the others keep their ratios.
+\item \code{"contour"}: one \code{response}, or by default the overall desirability of several, over two
+\code{factors} or three components, with the optimum marked. It takes \code{breaks}.
+\item \code{"overlay"}: the contours of all limits, with the acceptable zone shaded.
+}
+
+The other factors stay at the optimum, or as in \code{hold}.
 }
 \description{
 Searches fitted surfaces for the settings that best meet a \link[=goal_max]{goal} for each response.
 Several responses are weighed by the geometric mean of their desirabilities, so one that is
-unacceptable spoils the whole. Confirm the result with a run.
+unacceptable spoils the whole. Check the result with \code{\link[=confirmation_runs]{confirmation_runs()}}.
 }
 \details{
-The search stays in the \emph{studied region}: within the range of the runs in each factor, and no
-farther from the center, in coded units, than the farthest run. That is the cube of a factorial,
-and leaves out the corners that a central composite or Box-Behnken design never visits. If two
-factors are correlated beyond 0.3, as in unplanned data, the distance is Mahalanobis's, so that
-the search keeps to the combinations that were seen.
-
 Particle swarms explore the region, and local searches refine what they find. Where the
 desirability is zero they follow the distance to the limits, so a small acceptable zone is found
 too. If there is none, or if a target is out of reach, you get a warning and the nearest
 settings. The result does not depend on the seed.
 }
+\section{The studied region}{
+
+The search stays where the model has support. What that means depends on the runs:
+\itemize{
+\item A design from \code{\link[=design_optimal]{design_optimal()}} or \code{\link[=design_mixture]{design_mixture()}} has its own bounds and constraints.
+\item A symmetric design, such as a factorial, a central composite or a Box-Behnken design, covers
+the range of its runs in each factor, out to the distance of the farthest run from the center.
+That is the whole cube of a factorial, and leaves out the corners that the other two never
+visit.
+\item Any other runs, and a plain data frame, cover their convex hull: the settings that are weighted
+averages of those that were run. The exception is a symmetric fraction with fewer points than
+its cube has corners, which counts as a design.
+}
+
+Wherever the search goes, the components of a mixture add up to their total, the constraints of a
+design hold, and a discrete factor takes one of its levels. Covariates stay at their means.
+}
+
 \examples{
 fit <- fit_surface(yield ~ ph + catalyst, ph_catalyst, model = "quadratic")
 find_optimum(fit, goal_max())

@@ -4,10 +4,20 @@
 \alias{fit_surface}
 \title{Fit a response surface}
 \usage{
-fit_surface(formula, data, model = NULL, transform = NULL, groups = NULL)
+fit_surface(
+  formula,
+  data,
+  model = NULL,
+  transform = NULL,
+  groups = NULL,
+  whole_plot = NULL,
+  covariates = NULL,
+  mixture = NULL
+)
 }
 \arguments{
-\item{formula}{A formula such as \code{yield ~ ph + time}. The response may be transformed. \code{.} stands
+\item{formula}{A formula such as \code{yield ~ ph + time}. The response may be transformed, and
+\code{cbind(yield, purity)} fits \link[=cuvette_surfaces]{several}. \code{.} stands
 for the factors of a design, or for the other columns of a data frame but \code{run}, \code{std_order},
 \code{sample} and the \link[=write_runs]{planned settings}. Without \code{model} the terms are those written:
 products such as \code{ph * time} or \code{(ph + time)^2}, and powers such as \code{I(ph^2)} or \code{ph^2}. A
@@ -18,18 +28,30 @@ frame, call their column \code{block} and put it in the formula.}
 
 \item{model}{String, or \code{NULL}. \code{"linear"} has the main effects of the factors in the formula,
 \code{"interactions"} adds their two-factor interactions, \code{"full"} has all interactions, and
-\code{"quadratic"} has squares and two-factor interactions.}
+\code{"quadratic"} has squares and two-factor interactions. Mixtures also have \code{"special-cubic"} and
+\code{"cubic"}.}
 
 \item{transform}{\code{"log"}, \code{"sqrt"}, \code{"inverse"}, a power, or \code{"box-cox"} for the power from -2 to
 2 with the highest likelihood. Coefficients and tests then belong to that scale. Predictions,
 optima and plots of the response are in the original units; see \link{cuvette_model}.}
 
 \item{groups}{A vector, or the name of a column, that marks runs which \code{\link[=cross_validate]{cross_validate()}} must
-keep together. It does not change the fit.}
+keep together. It does not change the fit. The default is the whole plots, if there are any.}
+
+\item{whole_plot}{The name of a column, or a vector, that marks the whole plots of a split plot.
+The default is the column \code{whole_plot}, if there is one; \code{FALSE} ignores it.}
+
+\item{covariates}{Names of variables in the formula that were measured and not set, such as the
+humidity. They keep the terms that the formula gives them, whatever the \code{model}, and
+\code{\link[=find_optimum]{find_optimum()}} leaves them at their means. For a design, the default is every variable that
+is neither one of its factors nor a function of one; \code{FALSE} makes them all factors.}
+
+\item{mixture}{The names of the components of a mixture, or \code{FALSE} for an ordinary model. By
+default they are found.}
 }
 \value{
 A \link[=cuvette_model]{model} of class \code{cuvette_surface}, with
-\link[=anova.cuvette_surface]{its own methods} and the fields:
+\link[=anova.cuvette_surface]{its own methods}, \link[=surface_lm]{those of lm()} and the fields:
 \itemize{
 \item \code{coefficients}: in coded units, the intercept first.
 \item \code{error}: the \code{method} by which terms are tested, with its \code{sigma} and \code{df}.
@@ -39,20 +61,34 @@ the \code{simultaneous_margin} and \code{df}.
 point in natural units and \code{coded}, the response \code{predicted} there, whether it is \code{inside} the
 studied region, \code{near_ridge}, \code{eigenvalues} and \code{eigenvectors}.
 \item \code{aliases}: a data frame of each \code{term} that was left out, and its \code{alias}.
+\item \code{confounded}: the same for effects that the model was not asked to fit.
+\item \code{variances}: of a split plot, those of the \code{whole_plot} and the \code{residual}. Its \code{lenth} has a
+value for each stratum.
+\item \code{mixture}: the \code{components} and their \code{total}.
 \item \code{failed}: the runs without a result.
 }
 
 Plot types:
 \itemize{
-\item \code{"pareto"} and \code{"half_normal"}: the standardized effects, with the limit for \code{alpha = 0.05}.
-\item \code{"main_effects"} and \code{"interactions"}: the fitted response along one or two \code{factors}.
-\item \code{"contour"} and \code{"surface"}: the response over two numeric \code{factors}. A perspective is turned
-and tilted by \code{azimuth} and \code{elevation}, in degrees.
-\item \code{"predicted"}: measured against fitted. \code{"residuals"}: their four usual panels.
+\item \code{"pareto"} and \code{"half_normal"}: the standardized effects, with the limit for \code{alpha = 0.05}; by
+stratum in a split plot.
+\item \code{"main_effects"} and \code{"interactions"}: the fitted response along one or two \code{factors}, with its
+confidence limits and the runs. By default the strongest interactions come first.
+\item \code{"contour"}, \code{"contours"} and \code{"surface"}: the response over two numeric \code{factors}, over each
+pair of them, or in a perspective that is turned and tilted by \code{azimuth} and \code{elevation}, in
+degrees. They show the studied region (see \code{\link[=find_optimum]{find_optimum()}}), or with \code{region = "box"} the
+whole ranges. \code{breaks} is a number of equal bands, or the values between them; by default the
+bands are narrower near the highest and the lowest response, which are marked.
+\item \code{"ternary"}: such contours over three components of a mixture. \code{"trace"}: the response as each
+component changes, and the others keep their ratios.
+\item \code{"predicted"}: measured against fitted.
+\item \code{"residuals"}: their four usual panels. \code{"residuals_by_factor"}: against each of the \code{factors}.
+Both take \code{residuals = "raw"}, \code{"standardized"} or \code{"deleted"}.
+\item \code{"influence"}: deleted residuals and Cook's distances. \code{"box_cox"}: see \code{\link[=box_cox]{box_cox()}}.
 }
 
 Other factors stay at their centers, or averaged over their categories, unless you give values
-such as \code{hold = list(time = 30)}.
+such as \code{hold = list(time = 30)}. In an irregular region the center is the mean of the runs.
 }
 \description{
 Fits a polynomial in the factors by least squares, to find which effects are real and where the
@@ -89,6 +125,35 @@ split off as curvature; in a two-level design that is the center against the cor
 tested against pure error or, without any, against the rest of the lack of fit. Curvature is
 part of the residual and can hide real effects, so \code{print()} also names the terms that are
 significant once it is set aside.
+
+Effects that the model lacks can be aliased with those that it has. For two-level factors,
+\code{print()} and \code{tidy()} name every such main effect and two-factor interaction.
+}
+
+\section{Split plots}{
+
+When some factors are set once for a group of runs, those runs share an error, and an ordinary
+analysis finds effects of these factors that are not there and misses those of the others. Name
+the groups with \code{whole_plot}. The two variances are estimated by restricted maximum likelihood
+(REML), and each term is tested in its own stratum, with Satterthwaite's degrees of freedom. The
+plots may be of unequal size. If the variance between plots is estimated as 0, the errors are
+pooled, and \code{print()} says so. A stratum without a residual is judged by Lenth's method, apart
+from the other. Predictions are for a new whole plot, and R2 counts both errors as unexplained.
+}
+
+\section{Mixtures}{
+
+Factors that add up to the same total in every run are the components of a mixture. They are
+known from \code{\link[=design_mixture]{design_mixture()}}, or found in the data. The model is then Scheffe's, without an
+intercept or squares: a linear coefficient is the response of the pure component, and a product
+says how much a blend departs from the straight line. Components are coded as proportions of the
+total. A recipe that is off by up to 2\%, as from rounding, is scaled to the total; any other is
+an error. R2 is about the mean, and the linear terms are tested together, for being equal.
+
+\code{"quadratic"} has the products of two components, and \code{"special-cubic"} adds those of three.
+\code{"cubic"} also has a term \code{a^2:b} for each pair, which gives the surface of Scheffe's full cubic.
+Beyond the linear model, any other factor is crossed with each component. If the formula leaves
+out a component, the model is an ordinary one in the others.
 }
 
 \section{Canonical analysis}{
@@ -107,6 +172,10 @@ coef(fit, units = "natural")
 plot(fit)
 
 plot(fit_surface(activity ~ ., enzyme, model = "interactions"), type = "half_normal")
+
+anova(fit_surface(resistance ~ temperature * coating, corrosion, whole_plot = heat))
+
+fit_surface(elongation ~ ., fiber_blends, model = "quadratic")
 }
 \references{
 Lenth RV (1989). Quick and easy analysis of unreplicated factorials.

@@ -4,6 +4,7 @@
 \alias{goal_max}
 \alias{goal_min}
 \alias{goal_target}
+\alias{goal_range}
 \title{Say what a response should be}
 \usage{
 goal_max(low = NULL, high = NULL, weight = 1, importance = 1)
@@ -11,6 +12,8 @@ goal_max(low = NULL, high = NULL, weight = 1, importance = 1)
 goal_min(low = NULL, high = NULL, weight = 1, importance = 1)
 
 goal_target(low, target, high, weight = 1, importance = 1)
+
+goal_range(low, high)
 }
 \arguments{
 \item{low, target, high}{Numbers, in the units of the response as the formula writes it:
@@ -33,14 +36,18 @@ A goal turns a response into a desirability from 0 (unacceptable) to 1 (all that
 \item \code{goal_max()} rises from 0 at \code{low} to 1 at \code{high}, and stays there.
 \item \code{goal_min()} is 1 up to \code{low}, and falls to 0 at \code{high}.
 \item \code{goal_target()} is 1 at \code{target}, and 0 at \code{low} and \code{high}.
+\item \code{goal_range()} is 1 from \code{low} to \code{high}, and 0 outside. It is a condition that the optimum
+must meet, and takes no weight from the other goals. If all goals are ranges, the optimum is
+where the responses are farthest inside them.
 }
 
-With one response, \code{goal_max()} and \code{goal_min()} need no limits; the range of the fitted surface
-stands in for any that is left out.
+Alone or beside ranges, \code{goal_max()} and \code{goal_min()} need no limits; the range of the fitted
+surface stands in for any that is left out.
 }
 \examples{
 goal_max(70, 90)
 goal_target(400, 500, 600, importance = 2)
+goal_range(60, 75)
 }
 \references{
 Derringer G, Suich R (1980). Simultaneous optimization of several response

@@ -7,7 +7,7 @@
 reduce_terms(fit, alpha = 0.05, keep = NULL)
 }
 \arguments{
-\item{fit}{A model from \code{\link[=fit_surface]{fit_surface()}}.}
+\item{fit}{A model from \code{\link[=fit_surface]{fit_surface()}}, or \link[=cuvette_surfaces]{those of several responses}.}
 
 \item{alpha}{Number between 0 and 1: a term with a larger p-value may go.}
 
@@ -20,7 +20,9 @@ order, and its \code{p_value} at the time.
 \description{
 Drops the least significant term and refits, until all that could go are significant. The model
 stays hierarchical: a term remains while a square or an interaction contains it, so the surface
-does not depend on the units of the factors. Blocks always remain. If a model without squares
+does not depend on the units of the factors. Blocks and the linear terms of a mixture always
+remain, and the terms of a split plot are tested in their strata.
+If a model without squares
 shows significant curvature, that is set aside for the tests, so that it hides no real effect.
 }
 \details{

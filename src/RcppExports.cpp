@@ -1233,6 +1233,29 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// nearest_allowed_cpp
+Rcpp::NumericVector nearest_allowed_cpp(const Rcpp::List& search, const Rcpp::NumericVector& x);
+RcppExport SEXP _cuvette_nearest_allowed_cpp(SEXP searchSEXP, SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type search(searchSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(nearest_allowed_cpp(search, x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// hull_distances_cpp
+Rcpp::NumericVector hull_distances_cpp(const Rcpp::NumericMatrix& points, const Rcpp::NumericMatrix& x, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_hull_distances_cpp(SEXP pointsSEXP, SEXP xSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(hull_distances_cpp(points, x, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // desirability_cpp
 Rcpp::NumericVector desirability_cpp(const Rcpp::NumericVector& responses, const Rcpp::NumericVector& shape);
 RcppExport SEXP _cuvette_desirability_cpp(SEXP responsesSEXP, SEXP shapeSEXP) {
@@ -1461,6 +1484,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_canonical_form_cpp", (DL_FUNC) &_cuvette_canonical_form_cpp, 3},
     {"_cuvette_find_extreme_cpp", (DL_FUNC) &_cuvette_find_extreme_cpp, 4},
     {"_cuvette_find_most_desirable_cpp", (DL_FUNC) &_cuvette_find_most_desirable_cpp, 3},
+    {"_cuvette_nearest_allowed_cpp", (DL_FUNC) &_cuvette_nearest_allowed_cpp, 2},
+    {"_cuvette_hull_distances_cpp", (DL_FUNC) &_cuvette_hull_distances_cpp, 3},
     {"_cuvette_desirability_cpp", (DL_FUNC) &_cuvette_desirability_cpp, 2},
     {"_cuvette_svr_fit_cpp", (DL_FUNC) &_cuvette_svr_fit_cpp, 8},
     {"_cuvette_svr_predict_cpp", (DL_FUNC) &_cuvette_svr_predict_cpp, 6},

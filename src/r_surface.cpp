@@ -1,6 +1,8 @@
 #include <stdexcept>
 #include <vector>
 
+#include "design/fence.h"
+#include "design/hull.h"
 #include "design/optimum.h"
 #include "design/polynomial.h"
 #include "linalg/least_squares.h"
@@ -51,6 +53,17 @@ cuvette::SearchProblem as_problem(const Rcpp::List& search) {
     problem.ellipsoids.push_back(
         {field(e, "center"), view(Rcpp::as<Rcpp::NumericMatrix>(e["axes"]))});
   }
+  for (SEXP entry : Rcpp::as<Rcpp::List>(search["hulls"])) {
+    const Rcpp::List h(entry);
+    problem.covers.push_back({view(Rcpp::as<Rcpp::NumericMatrix>(h["points"])),
+                              cuvette::as_rows(h["factors"], categorical.size())});
+  }
+  for (SEXP entry : Rcpp::as<Rcpp::List>(search["levels"])) {
+    if (Rf_xlength(entry) > 0) problem.box.whole.at(problem.levels.size()) = true;
+    problem.levels.emplace_back(view(Rcpp::NumericVector(entry)));
+  }
+  problem.normals = view(Rcpp::as<Rcpp::NumericMatrix>(search["a"]));
+  problem.limits = field(search, "b");
   return problem;
 }
 
@@ -125,6 +138,28 @@ Rcpp::NumericVector find_most_desirable_cpp(const Rcpp::List& search, const Rcpp
   std::vector<cuvette::Goal> goals;
   for (SEXP shape : shapes) goals.push_back(as_goal(shape));
   return to_r(cuvette::find_most_desirable(as_problem(search), goals, runtime));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector nearest_allowed_cpp(const Rcpp::List& search, const Rcpp::NumericVector& x) {
+  const cuvette::SearchProblem problem = as_problem(search);
+  cuvette::Vector point = view(x);
+  if (point.size() != problem.box.lower.size()) throw std::invalid_argument("need each setting");
+  return to_r(cuvette::Fence(problem).project(point, true) ? point : cuvette::Vector());
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector hull_distances_cpp(const Rcpp::NumericMatrix& points,
+                                       const Rcpp::NumericMatrix& x, const Rcpp::List& settings) {
+  if (x.ncol() != points.ncol()) throw std::invalid_argument("need the factors of the hull");
+  cuvette::Runtime runtime = as_runtime(settings);
+  cuvette::Hull hull(view(points));
+  Rcpp::NumericVector out = cuvette::new_vector(x.nrow());
+  for (int i = 0; i < x.nrow(); ++i) {
+    out[i] = hull.cut(view(x).row(i).transpose()).excess;
+    runtime.checkpoint();
+  }
+  return out;
 }
 
 // [[Rcpp::export(rng = false)]]

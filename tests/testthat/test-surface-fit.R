@@ -68,7 +68,7 @@ test_that("bad input is named", {
   expect_error(fit_surface(y ~ tim, catalyst), "\"tim\"")
   expect_error(fit_surface(y ~ time, 1), "data frame")
   expect_error(fit_surface(y ~ time, catalyst, "cubic"), "quadratic")
-  expect_error(fit_surface(cbind(y, y) ~ time, catalyst), "one response")
+  expect_error(fit_surface(cbind(y, y) ~ time, catalyst), "each response once")
   expect_error(
     fit_surface(y ~ ., transform(catalyst, k = c(0.3, 0.1 + 0.2))), "\"k\" does not vary"
   )

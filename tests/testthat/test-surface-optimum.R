@@ -121,10 +121,14 @@ test_that("correlated factors keep the search among the combinations that were s
   fit <- fit_surface(stack.loss ~ ., datasets::stackloss, model = "quadratic")
   runs <- datasets::stackloss[1:3]
   distance <- function(x) stats::mahalanobis(x, colMeans(runs), stats::cov(runs))
+  withr::local_seed(1)
+  directions <- matrix(stats::rnorm(3000), 3)
+  reach <- apply(as.matrix(runs) %*% directions, 2, max)
   for (hold in list(NULL, list(Air.Flow = 78))) {
     best <- find_optimum(fit, goal_min(), hold = hold)
     expect_true(best$inside)
-    expect_equal(distance(best$settings), max(distance(runs)), tolerance = 1e-6)
+    expect_lte(distance(best$settings), max(distance(runs)))
+    expect_lt(max(best$settings %*% directions - reach), 1e-6)
   }
   expect_true(augment(fit, c(80, 18, 85))$.extrapolation)
   expect_false(any(augment(fit)$.extrapolation))

@@ -1,0 +1,140 @@
+#' Build a model from the terms that the data support
+#'
+#' Forward selection starts from the mean and adds the best term at each step. Use it when the runs
+#' are too few to fit all the candidates at once, as in a definitive screening design. If the whole
+#' model can be fitted, [reduce_terms()] is the safer way.
+#'
+#' The model stays hierarchical: a square or an interaction enters together with the terms that it
+#' contains. Its p-value is the larger of those for this group and for itself, and each step takes
+#' the candidate with the smallest. While
+#' large effects are still left out they inflate the error and hide each other, so the search goes
+#' on past a step that is not significant, as long as the model has at most two coefficients for
+#' every three runs. It then goes back to the last step that was significant at `alpha` divided by
+#' the number of candidates. At the end, terms that are not significant at `alpha` are removed, as
+#' by [reduce_terms()]. Blocks and the linear terms of a mixture always stay.
+#'
+#' After any selection the p-values are too small, and with many candidates some inactive terms will
+#' enter. [cross_validate()] repeats the selection in each fold. Confirm the result with new runs.
+#'
+#' @inheritParams fit_surface
+#' @param model String: the candidates, as the models of [fit_surface()]; or `NULL` for the terms of
+#'   the formula. The default is `"quadratic"` if the formula only adds factors, and else `NULL`.
+#' @param alpha Number between 0 and 1: the largest p-value with which a term may stay.
+#' @param keep Labels of terms that are in the model from the start, and stay.
+#' @returns A model as from [fit_surface()]. Its field `added` is a data frame with a row for each
+#'   step: the `term` or terms that entered, their `p_value` at the time, and `sigma` afterwards.
+#'   `removed` has the terms that went again.
+#' @examples
+#' fit <- select_terms(sulfur ~ ., sulfur)
+#' fit
+#' fit$added
+#' @export
+select_terms <- function(formula, data, model = "quadratic", alpha = 0.05, keep = NULL,
+                         transform = NULL, groups = NULL, whole_plot = NULL, covariates = NULL,
+                         mixture = NULL) {
+  options <- list(
+    transform = transform, groups = rlang::enquo(groups), whole_plot = rlang::enquo(whole_plot),
+    covariates = covariates, mixture = mixture, model = model, unless_written = missing(model),
+    select = list(alpha = check_number(alpha, 0, 1, open = TRUE), keep = keep)
+  )
+  rlang::check_required(data)
+  train_surfaces(formula, data, options, rlang::current_env())
+}
+
+# As solve_estimable(), with the steps that were `added`.
+forward_terms <- function(settings, data, z, y) {
+  all <- settings$terms
+  factors <- settings$factors
+  labels <- term_labels(all, factors[colnames(all)])
+  columns <- term_columns(all, factors)
+  check_memory(32 * nrow(z) * nrow(columns$powers), "These candidates", call = NULL)
+  x <- model_columns(z, columns$powers, factors)
+  planned <- if (!is.null(data$planned)) {
+    model_columns(code_settings(data$planned, factors), columns$powers, factors)
+  }
+  parts <- lapply(seq_along(labels), function(i) which(is_contained(all, all[i, , drop = FALSE])))
+  fixed <- which(labels %in% settings$select$keep | is_linear_blend(all, factors))
+  inside <- seq_along(labels) %in% unlist(parts[fixed])
+  solve <- function(inside) {
+    solve_estimable(list(terms = all[inside, , drop = FALSE]), z, y, settings, NULL)
+  }
+  steps <- list()
+  best <- found <- solve(inside)
+  repeat {
+    groups <- lapply(parts[!inside], function(own) own[!inside[own]])
+    step <- best_addition(groups, found$solution, x, planned, columns$term, inside, settings, y)
+    limit <- settings$select$alpha / if (length(steps) > NROW(best$added)) length(groups) else 1
+    crowded <- ncol(found$solution$x) + step$df > 2 / 3 * length(y)
+    if (is.null(step) || crowded && step$p > limit) {
+      return(best)
+    }
+    inside[step$terms] <- TRUE
+    found <- solve(inside)
+    steps <- c(steps, list(new_table(list(
+      term = toString(labels[step$terms]), p_value = step$p, sigma = found$solution$error$sigma
+    ))))
+    if (step$p <= limit) {
+      best <- c(found, list(added = do.call(rbind, steps)))
+    }
+  }
+}
+
+# list(terms, df, p) of the best of the `groups` of terms that can enter, or NULL. The last of a
+# group is the candidate, and the others are its parts.
+best_addition <- function(groups, solution, x, planned, term, inside, settings, y) {
+  if (solution$rss == 0 || length(groups) == 0) {
+    return(NULL)
+  }
+  used <- c(TRUE, TRUE, inside)[term + 2]
+  left <- left_over(cbind(solution$residuals, x), used = c(FALSE, used))
+  meant <- if (!is.null(planned)) left_over(planned, used)
+  tests <- vapply(groups, function(group) {
+    own <- which(term %in% group)
+    df <- length(y) - sum(used) - length(own)
+    added <- if (df > 0 && is_planned_apart(meant, own, planned)) {
+      new_directions(left, own + 1, x, own)
+    }
+    if (is.null(added)) {
+      return(c(length(own), NA))
+    }
+    if (!is.null(settings[["plots"]])) {
+      return(c(length(own), split_addition(group, inside, settings, y)))
+    }
+    ss <- qr.qty(added, left[, 1])[seq_along(own)]^2
+    noise <- max(solution$rss - sum(ss), 1e-14 * solution$rss) / df
+    sets <- list(ss, ss[term[own] == max(group)])
+    f <- vapply(sets, mean, 1) / noise
+    c(length(own), max(stats::pf(f, lengths(sets), df, lower.tail = FALSE, log.p = TRUE)))
+  }, numeric(2))
+  # Of aliased candidates the first wins, whatever the rounding.
+  best <- which.min(signif(tests[2, ], 9))
+  if (length(best) > 0) list(terms = groups[[best]], df = tests[1, best], p = exp(tests[2, best]))
+}
+
+# A missed set-point must not seem to separate what the design leaves aliased.
+is_planned_apart <- function(left, columns, planned) {
+  is.null(planned) || !is.null(new_directions(left, columns, planned))
+}
+
+# What the columns that are `used` leave of all columns.
+left_over <- function(x, used) {
+  basis <- qr.Q(qr(x[, used, drop = FALSE]))
+  x - multiply(basis, multiply(basis, x, "a'b"))
+}
+
+# The QR decomposition of some columns of `left`; NULL if they are aliased with the model or each
+# other. `whole` has the columns as they were, at the positions `at`.
+new_directions <- function(left, columns, whole, at = columns) {
+  found <- qr(left[, columns, drop = FALSE], tol = 1e-10)
+  sizes <- sqrt(colSums(whole[, at, drop = FALSE]^2))
+  if (found$rank == length(columns) && all(abs(diag(found$qr)) > 1e-5 * sizes)) found
+}
+
+# The logarithm of the p-value of a `group` of terms, in a split plot that is refitted with them.
+split_addition <- function(group, inside, settings, y) {
+  rows <- sort(c(which(inside), group))
+  solution <- solve_terms(settings$terms[rows, , drop = FALSE], settings$coded, y, settings)
+  max(vapply(unique(list(group, max(group))), function(tested) {
+    log(split_test(solution, which(solution$term %in% match(tested, rows)))[["p"]])
+  }, 1))
+}
