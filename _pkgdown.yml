@@ -37,6 +37,9 @@ reference:
   contents:
   - fit_pca
   - variable_contributions
+  - reconstruction
+  - fit_mcr
+  - fit_asca
   - fit_factors
   - fit_cca
   - partial_correlations
@@ -108,7 +111,7 @@ articles:
   contents: [screening, optimization]
 - title: Tables
   navbar: Tables
-  contents: [lines, exploring, latent-variables, water]
+  contents: [lines, exploring, latent-variables, resolving, water]
 - title: Spectra and prediction
   navbar: Spectra and prediction
   contents: [calibration, blending, flash-points, forecasts]

@@ -9,6 +9,14 @@ distances_cpp <- function(pairs, model, settings) {
     .Call(`_cuvette_distances_cpp`, pairs, model, settings)
 }
 
+gap_distances_cpp <- function(x, metric, model, settings) {
+    .Call(`_cuvette_gap_distances_cpp`, x, metric, model, settings)
+}
+
+nearest_with_gaps_cpp <- function(points, queries, metric, settings) {
+    .Call(`_cuvette_nearest_with_gaps_cpp`, points, queries, metric, settings)
+}
+
 link_cpp <- function(pairs, linkage, stored, settings) {
     .Call(`_cuvette_link_cpp`, pairs, linkage, stored, settings)
 }
@@ -323,6 +331,34 @@ fold_scores_cpp <- function(z, cross, split, ncomp, settings) {
 
 cholesky_cpp <- function(a, settings) {
     .Call(`_cuvette_cholesky_cpp`, a, settings)
+}
+
+solve_rows_cpp <- function(cross, right, nonnegative, total, settings) {
+    .Call(`_cuvette_solve_rows_cpp`, cross, right, nonnegative, total, settings)
+}
+
+mcr_fit_cpp <- function(x, squares, start, options, settings) {
+    .Call(`_cuvette_mcr_fit_cpp`, x, squares, start, options, settings)
+}
+
+negative_cells_cpp <- function(x) {
+    .Call(`_cuvette_negative_cells_cpp`, x)
+}
+
+trimmed_location_cpp <- function(values, h, reach) {
+    .Call(`_cuvette_trimmed_location_cpp`, values, h, reach)
+}
+
+outlyingness_cpp <- function(x, order, h, reach, directions, settings) {
+    .Call(`_cuvette_outlyingness_cpp`, x, order, h, reach, directions, settings)
+}
+
+tightest_rows_cpp <- function(x, order, h, start, settings) {
+    .Call(`_cuvette_tightest_rows_cpp`, x, order, h, start, settings)
+}
+
+permuted_squares_cpp <- function(residuals, basis, df, blocks, times, seed, settings) {
+    .Call(`_cuvette_permuted_squares_cpp`, residuals, basis, df, blocks, times, seed, settings)
 }
 
 savgol_cpp <- function(x, axis, window, degree, derivative, settings) {

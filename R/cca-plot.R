@@ -18,7 +18,10 @@ plot_cca_scores <- function(object, pair = NULL, color = NULL, labels = NULL, co
     ggplot2::labs(subtitle = sprintf("Canonical correlation %.3f", object$correlations[pair]))
 }
 
-plot_cca_loadings <- function(object) {
+plot_cca_loadings <- function(object, components = NULL, color = NULL, labels = NULL) {
+  if (!is.null(components) || !is.null(color) || !is.null(labels)) {
+    return(plot_loadings(object, components, color, labels))
+  }
   pairs <- seq_len(min(4, length(object$correlations)))
   sets <- Map(function(loadings, set) {
     loadings <- loadings[, pairs, drop = FALSE]

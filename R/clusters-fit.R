@@ -26,6 +26,11 @@
 #' median linkage on Euclidean or Mahalanobis distances. Their memory grows with the size of the
 #' table. The others take 4 n^2 bytes for n objects, and are refused if that is more than there is.
 #'
+#' @section Missing cells:
+#' A table may have gaps. Two objects are then compared on the variables that both have, as by
+#' [distances()], and all distances are stored. Cluster means come from the observed cells. Such a
+#' model also assigns new samples with gaps.
+#'
 #' @section How many clusters:
 #' Without `k`, the tree is cut where a merge is highest relative to the one before, into at most 50
 #' clusters and at most a third of the objects. That costs nothing, and finds well separated
@@ -70,9 +75,16 @@
 #' [T2 and Q][augment.cuvette_model] apply as well, and replicates count once. `coef()` gives the
 #' mean of each variable in each cluster.
 #'
-#' Plot types: `"dendrogram"`, `"silhouettes"`, `"cuts"` and `"profiles"`. The dendrogram takes `k`,
-#' `similarity = TRUE` for that axis, and `leaves` (default 50): a larger tree is drawn down to this
-#' many branches, each with its size in brackets.
+#' Plot types: `"dendrogram"`, `"silhouettes"`, `"cuts"`, `"profiles"`, `"heatmap"` and `"scores"`.
+#' * The dendrogram takes `k`, `similarity = TRUE` for that axis, and `leaves` (default 50): a
+#'   larger tree is drawn down to this many branches, each with its size in brackets.
+#' * The heat map shows the table after `prep`, with its samples and its variables in the order of a
+#'   tree each, and gaps in gray. The side that was not clustered gets average linkage. Spectra stay
+#'   in the order of their axis, less their mean; other variables are autoscaled. Above 400 rows or
+#'   columns, neighbors are averaged. Clusters from a `dist` show the distances. It takes `k`.
+#' * The score plot draws the clusters on the principal components of the objects as they were
+#'   clustered, or on the principal coordinates of a `dist`. It takes `k`, `components`, `color`,
+#'   `labels` and `newdata`.
 #' @references Lance GN, Williams WT (1967). A general theory of classificatory sorting strategies.
 #'   1. Hierarchical systems. *The Computer Journal* 9, 373-380.
 #'
@@ -87,6 +99,7 @@
 #' table(fit$cluster, olive_oils$area)
 #' summary(fit)
 #' plot(fit)
+#' plot(fit, type = "heatmap")
 #' predict(fit, olive_oils[c(2, 12), ])
 #'
 #' fit_clusters(wines[-1], "average", of = "variables")$cluster
@@ -97,7 +110,7 @@ fit_clusters <- function(x, linkage = "ward", distance = NULL, k = NULL, ..., da
   if (!is.null(again)) {
     return(eval(again))
   }
-  input <- object_input(x, data, ..., .groups = rlang::enquo(groups))
+  input <- object_input(x, data, ..., .groups = rlang::enquo(groups), .gaps = TRUE)
   settings <- c(
     list(linkage = check_linkage(linkage), k = check_count(k, null = TRUE)),
     space_settings(input, distance, of, prep, scale)
@@ -178,9 +191,13 @@ cut_at_jump <- function(height) {
   k[which.max(jump)]
 }
 
+clustered_data <- function(model, call) {
+  apply_prep(c(model$prep, model$space), training_data(model, call))
+}
+
 clustered_pairs <- function(model, call = rlang::caller_env()) {
-  data <- training_data(model, call)
-  quietly(new_pairs(apply_prep(c(model$prep, model$space), data), model$settings))
+  force(call)
+  quietly(new_pairs(clustered_data(model, call), model$settings))
 }
 
 cluster_tree <- function(model, call = rlang::caller_env()) {

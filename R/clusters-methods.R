@@ -104,6 +104,7 @@ headline.cuvette_clusters <- function(x) {
     ),
     paste0("Sizes: ", toString(tabulate(x$cluster), width = 200), "."),
     if (has_points(x)) describe_training(x),
+    if (isTRUE(x$settings[["gaps"]])) "Cells are missing: pairs are compared on what both have.",
     if (is.null(x$settings[["k"]])) {
       "Cut at the largest jump in height; summary() compares the cuts by their silhouettes."
     }

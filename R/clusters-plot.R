@@ -4,7 +4,8 @@ plot_types.cuvette_clusters <- function(object) {
     list(dendrogram = plot_dendrogram),
     if (object$k > 1) list(silhouettes = plot_silhouettes),
     if (length(object$cluster) > 2) list(cuts = plot_cuts),
-    if (can_predict(object)) list(profiles = plot_profiles)
+    if (can_predict(object)) list(profiles = plot_profiles),
+    list(heatmap = plot_cluster_heat_map, scores = plot_cluster_scores)
   )
 }
 
@@ -62,13 +63,16 @@ dendrogram_subtitle <- function(object, leaves) {
 }
 
 # The branches that are drawn as leaves, from left to right, each known by its lowest `object`.
+tree_tips <- function(tree, leaves) {
+  branch <- cut_tree_cpp(tree, leaves)
+  shown <- unique(branch[tree$order])
+  list(object = match(shown, branch), size = tabulate(branch)[shown], at = seq_along(shown))
+}
+
 dendrogram_tips <- function(object, leaves) {
-  branch <- cut_tree_cpp(object$tree, leaves)
-  shown <- unique(branch[object$tree$order])
-  lowest <- match(shown, branch)
-  size <- tabulate(branch)[shown]
-  label <- ifelse(size > 1, paste0("(", size, ")"), shorten(object_names(object)[lowest], 22))
-  list(object = lowest, label = label)
+  tips <- tree_tips(object$tree, leaves)
+  names <- shorten(object_names(object)[tips$object], 22)
+  c(tips, list(label = ifelse(tips$size > 1, paste0("(", tips$size, ")"), names)))
 }
 
 # Three points for each branch of the merges above the tips: its foot, its corner and its parent.
@@ -76,7 +80,7 @@ dendrogram_lines <- function(tree, tips, k) {
   n <- length(tree$order)
   steps <- seq(n - length(tips$object) + 1, n - 1)
   x <- y <- numeric(n)
-  x[tips$object] <- seq_along(tips$object)
+  x[tips$object] <- tips$at
   cluster <- cut_tree_cpp(tree, k)
   xs <- ys <- matrix(0, 6, length(steps))
   colors <- matrix(NA_integer_, 2, length(steps))
@@ -161,10 +165,11 @@ plot_profiles <- function(object) {
     scale_x_axis(axis, object$data$units)
   } else {
     guide <- ggplot2::guide_axis(angle = if (ncol(x) > 15 || max(nchar(names)) > 15) 90 else 40)
-    list(ggplot2::geom_point(), ggplot2::scale_x_discrete(NULL, labels = shorten, guide = guide))
+    scale <- ggplot2::scale_x_discrete(NULL, labels = shorten, guide = guide)
+    list(ggplot2::geom_point(na.rm = TRUE), scale)
   }
   ggplot2::ggplot(table, ggplot2::aes(.data$at, .data$mean, color = .data$cluster)) +
-    (if (ncol(x) > 1) ggplot2::geom_line(ggplot2::aes(group = .data$cluster))) +
+    (if (ncol(x) > 1) ggplot2::geom_line(ggplot2::aes(group = .data$cluster), na.rm = TRUE)) +
     layers +
     scale_clusters(object$k) +
     ggplot2::labs(y = if (spectra) "Cluster mean" else "Cluster mean (autoscaled)")

@@ -31,11 +31,15 @@ check_predicts <- function(model, call = rlang::caller_env()) {
 
 # The objects as they were clustered, a row each.
 cluster_points <- function(model) {
-  model[["points"]] %||% clustered_pairs(model, NULL)$values
+  model[["points"]] %||% quietly(object_points(clustered_data(model, NULL), model$settings, NULL))
 }
 
 nearest_cluster <- function(model, points, x) {
   metric <- metric_codes[[model$settings$distance]]
+  if (isTRUE(model$settings[["gaps"]])) {
+    nearest <- nearest_with_gaps_cpp(points, x, metric, runtime("Assigning"))
+    return(unname(model$cluster)[replace(nearest, nearest == 0, NA)])
+  }
   usable <- is.finite(rowSums(x))
   nearest <- nearest_rows_cpp(points, x[usable, , drop = FALSE], metric, runtime("Assigning"))
   replace(rep(NA_integer_, nrow(x)), usable, model$cluster[nearest])
@@ -50,12 +54,19 @@ in_cluster_space <- function(model, x) {
   apply_prep(model$space, list(x = x))$x
 }
 
+# NA where no member has a value.
 cluster_means <- function(x, cluster) {
-  rowsum(x, cluster) / tabulate(cluster)
+  if (!anyNA(x)) {
+    return(rowsum(x, cluster) / tabulate(cluster))
+  }
+  counts <- rowsum(1 * !is.na(x), cluster)
+  rowsum(x, cluster, na.rm = TRUE) / replace(counts, counts == 0, NA)
 }
 
+# Scaled up to all variables, where some are missing.
 squares_to_centroid <- function(x, centroids, cluster) {
-  unname(rowSums((x - centroids[cluster, , drop = FALSE])^2))
+  squares <- ncol(x) * rowMeans((x - centroids[cluster, , drop = FALSE])^2, na.rm = TRUE)
+  unname(replace(squares, is.nan(squares), NA))
 }
 
 # A column for each cluster and then one for all, of `limits_of()` the members. A cluster too small
@@ -92,7 +103,8 @@ own_limits.cuvette_clusters <- function(model) {
 
 # `limits` has one for each cluster, and then one for all.
 centroid_flags <- function(squares, cluster, limits, centroids) {
-  beyond <- function(limit) squares > (1 + 1e-8) * limit + 1e-24 * max(rowSums(centroids^2))
+  rounding <- 1e-24 * max(rowSums(centroids^2, na.rm = TRUE))
+  beyond <- function(limit) squares > (1 + 1e-8) * limit + rounding
   list(
     .distance = sqrt(squares), .outlier = beyond(limits[cluster]),
     .extrapolation = beyond(limits[length(limits)])

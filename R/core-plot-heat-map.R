@@ -11,17 +11,24 @@ plot_heat_map <- function(values, label, limit = max(1, abs(values), na.rm = TRU
     )
   }
   ggplot2::ggplot(table, ggplot2::aes(.data$x, .data$y)) +
-    (if (length(values) > 2500) ggplot2::geom_raster else ggplot2::geom_tile)(
-      ggplot2::aes(fill = .data$value)
-    ) +
+    geom_cells(values) +
     numbers +
-    ggplot2::scale_fill_gradient2(
-      label,
-      low = "#3D9BD6", high = "#EE7733", limits = c(-limit, limit), na.value = "gray90"
-    ) +
+    scale_fill_about_zero(label, limit) +
     scale_cells(ggplot2::scale_x_continuous, colnames(values)) +
     scale_cells(ggplot2::scale_y_reverse, rownames(values)) +
     ggplot2::guides(x = ggplot2::guide_axis(angle = if (ncol(values) > 3) 45 else 0))
+}
+
+geom_cells <- function(values) {
+  draw <- if (length(values) > 2500) ggplot2::geom_raster else ggplot2::geom_tile
+  draw(ggplot2::aes(fill = .data$value))
+}
+
+scale_fill_about_zero <- function(label, limit, missing = "gray90") {
+  ggplot2::scale_fill_gradient2(
+    label,
+    low = "#3D9BD6", high = "#EE7733", limits = c(-limit, limit), na.value = missing
+  )
 }
 
 # At most 25 names along an axis.

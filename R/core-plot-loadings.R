@@ -11,7 +11,10 @@ labeled_loadings <- function(object, components) {
 }
 
 plot_loadings <- function(object, components = NULL, color = NULL, labels = NULL) {
-  loadings <- labeled_loadings(object, components)
+  plot_marked_loadings(labeled_loadings(object, components), object, color, labels)
+}
+
+plot_marked_loadings <- function(loadings, object, color, labels) {
   label <- if (ncol(loadings) == 1) paste("Loading on", colnames(loadings)) else "Loading"
   plot <- plot_by_variable(loadings, label, along = object)
   plot + layer_marked_variables(plot$data, loadings, variable_colors(color, loadings), labels)

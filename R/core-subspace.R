@@ -29,7 +29,8 @@ input_subspace <- function(model, data, ncomp = NULL) {
   if (is.null(ncomp) && !is.na(enough)) {
     fit <- take_components(fit, seq_len(enough))
   }
-  lapply(fit[c("center", "factor", "loadings", "variance")], unname)
+  for_gaps <- if (isTRUE(model$settings[["gaps"]])) "column_variance"
+  lapply(fit[c("center", "factor", "loadings", "variance", for_gaps)], unname)
 }
 
 # That of a model which has just been fitted to the preprocessed `data`.

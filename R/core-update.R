@@ -81,8 +81,8 @@ fit_arguments.cuvette_model <- function(model, known) {
 
 # The arguments that bring the data.
 update_source <- function(model, formula, data, env, call) {
-  # A surface and a forecast have a door of their own, and keep their whole table for it.
-  whole <- inherits(model, c("cuvette_surface", "cuvette_forecast"))
+  # These have a door of their own, and keep their whole table for it.
+  whole <- inherits(model, c("cuvette_surface", "cuvette_forecast", "cuvette_asca"))
   if (is.null(formula) && is.null(data) && !whole) {
     stored <- training_data(model, call)
     return(list(x = as_input(stored, model$blueprint, !all_finite_cpp(stored$x))))

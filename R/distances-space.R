@@ -5,10 +5,11 @@ largest_value <- 1e100
 
 # As read_input(), but `x` may be distances. They become `data$distances`, beside an `x`
 # without columns.
-object_input <- function(x, data, ..., .groups = NULL, call = rlang::caller_env()) {
+object_input <- function(x, data, ..., .groups = NULL, .gaps = FALSE, call = rlang::caller_env()) {
   if (missing(x) || !inherits(x, "dist")) {
-    input <- read_input(x, NULL, ..., data = data, .groups = .groups, .call = call)
+    input <- read_input(x, NULL, ..., data = data, .groups = .groups, .gaps = .gaps, .call = call)
     if (!is_distance_matrix(input$data$x)) {
+      check_not_gappy_distances(input$data$x, call)
       warn_if_correlations(input$data$x)
       return(input)
     }
@@ -33,12 +34,23 @@ drop_seed <- function(..., seed = NULL) {
 }
 
 is_distance_matrix <- function(x) {
-  if (nrow(x) != ncol(x)) {
+  if (nrow(x) != ncol(x) || anyNA(x)) {
     return(FALSE)
   }
   rounding <- 1e-12 * max(x)
   rounding > 0 && max(abs(diag(x))) <= rounding && min(x) >= -rounding &&
     max(abs(x - t(x))) <= 1e4 * rounding
+}
+
+# Distances with a gap must not pass for a table with a gap.
+check_not_gappy_distances <- function(x, call) {
+  if (nrow(x) == ncol(x) && anyNA(x)) {
+    if (!anyNA(diag(x)) && is_distance_matrix(replace(x, is.na(x) | is.na(t(x)), 0))) {
+      abort_input(
+        "{.arg x} holds distances, but lacks those in {describe_cells(is.na(x))}.", "missing", call
+      )
+    }
+  }
 }
 
 is_whole_dist <- function(x) {
@@ -95,6 +107,7 @@ space_settings <- function(input, distance, of, prep, scale, arg = "distance",
     prep = untuned_steps(prep, call),
     scale = check_flag(scale, call = call)
   )
+  settings$gaps <- if (isTRUE(input$gaps)) TRUE
   if (!is.null(input$data$distances)) {
     unused <- c(arg, "prep", "scale")[c(!is.null(distance), length(prep) > 0, scale)]
     if (length(unused) > 0) {
@@ -123,26 +136,56 @@ distance_space <- function(data, settings) {
 
 # What the bindings take. `values` is a `dist`, or a matrix with a row for each object.
 new_pairs <- function(data, settings, call = NULL) {
-  x <- data$x
   if (!is.null(data$distances)) {
     labels <- if (!is.null(data$samples)) as.character(data$samples)
-    return(list(values = data$distances, size = nrow(x), labels = labels))
+    return(list(values = data$distances, size = nrow(data$x), labels = labels))
   }
-  labels <- data$samples
+  x <- object_points(data, settings, call)
+  labels <- if (settings$of == "variables") rownames(x) else data$samples
+  if (isTRUE(settings[["gaps"]]) && anyNA(x)) {
+    return(list(values = gap_distances(x, labels, settings, call), size = nrow(x), labels = labels))
+  }
+  list(values = x, metric = metric_codes[[settings$distance]], size = nrow(x), labels = labels)
+}
+
+# A row for each object.
+object_points <- function(data, settings, call) {
+  x <- data$x
   if (settings$of == "variables") {
     rows <- list(x = variables_as_rows(x, settings, call))
     x <- learn_prep(distance_steps(settings$distance), rows)$data$x
-    labels <- rownames(x)
   }
-  if (!all_between_cpp(x, -largest_value, largest_value)) {
-    check_cells(x, arg = "prep", call = call)
+  if (all_between_cpp(x, -largest_value, largest_value)) {
+    check_not_tiny(x, call)
+    return(x)
+  }
+  check_cells(x, isTRUE(settings[["gaps"]]), "prep", call)
+  if (observed_cells_cpp(x)$largest > largest_value) {
     abort_input(
-      "{.arg x} is too large for distances in {describe_cells(abs(x) > largest_value)}.",
+      "{.arg x} is too large for distances in
+       {describe_cells(!is.na(x) & abs(x) > largest_value)}.",
       "range", call
     )
   }
-  check_not_tiny(x, call)
-  list(values = x, metric = metric_codes[[settings$distance]], size = nrow(x), labels = labels)
+  check_not_tiny(observed_cells_cpp(x)$largest, call)
+  x
+}
+
+# Over the variables that both objects have.
+gap_distances <- function(x, labels, settings, call) {
+  check_memory(pair_bytes(nrow(x)), "Storing the distances of a table with gaps", call = call)
+  form <- new_dist(numeric(), nrow(x), labels, settings$distance)
+  metric <- metric_codes[[settings$distance]]
+  values <- gap_distances_cpp(x, metric, form, runtime("Computing distances"))
+  if (anyNA(values)) {
+    noun <- sub("s$", "", settings$of)
+    abort_input(c(
+      "The distance between {listing(noun, pair_at(values, which(is.na(values))[1]))} is unknown:
+       they have too few values in common.",
+      i = "Leave out the {settings$of} with the most gaps, or fill them in."
+    ), "missing", call)
+  }
+  values
 }
 
 variables_as_rows <- function(x, settings, call) {
@@ -175,6 +218,16 @@ format.cuvette_prep_correlation <- function(x, ...) {
 #' @export
 apply_step.cuvette_prep_correlation <- function(step, data) {
   result <- scatter_cpp(data$x, numeric(), 0, runtime())
+  gaps <- incomplete_rows(data$x)
+  if (length(gaps) > 0) {
+    columns <- t(data$x[gaps, , drop = FALSE])
+    scaling <- column_scaling(columns)
+    result$x[gaps, ] <- t(standardized(scaling, columns))
+    flat <- gaps[scaling$factor == 0]
+    result$x[flat, ] <- NA
+    empty <- gaps[colSums(!is.na(columns)) == 0]
+    result$failed <- sort(c(setdiff(result$failed, gaps), setdiff(flat, empty)))
+  }
   reject_rows(step, result$failed, "the values do not vary")
   with_values(data, result$x)
 }
@@ -182,6 +235,13 @@ apply_step.cuvette_prep_correlation <- function(step, data) {
 #' @export
 learn_step.cuvette_prep_mahalanobis <- function(step, data) {
   x <- data$x
+  if (anyNA(x)) {
+    abort_input(c(
+      "Mahalanobis distances need every cell, but values are missing in
+       {describe_cells(is.na(x))}.",
+      i = "Use another distance, or {.code prep = prep_pca(ncomp)}, which estimates them."
+    ), "missing")
+  }
   step$scaling <- learn_step(prep_scale(), data)
   varying <- sum(step$scaling$factor > 0)
   remedy <- "Leave variables out, or reduce them with {.code prep = prep_pca(ncomp)}."

@@ -11,6 +11,11 @@
 #'   samples than variables; for spectra, put [prep_pca()] in `prep`.
 #' * `"correlation"`: 1 minus Pearson's r, from 0 for the same shape to 2 for opposite shapes.
 #'
+#' @section Missing cells:
+#' Two rows are compared on the variables that both have. Sums are scaled up to all variables, as by
+#' [dist()], and correlations are pairwise. Two rows with nothing in common are an error, and so is
+#' any gap under the Mahalanobis distance.
+#'
 #' @inheritParams cuvette_model
 #' @param method String: one of the four distances below. The default is `"euclidean"` for samples
 #'   and `"correlation"` for variables.
@@ -29,12 +34,15 @@ distances <- function(x, method = NULL, ..., data = NULL, of = "samples", prep =
   if (!is.null(again)) {
     return(eval(again))
   }
-  input <- object_input(x, data, ...)
+  input <- object_input(x, data, ..., .gaps = TRUE)
   if (!is.null(input$data$distances)) {
     abort_input("{.arg x} already holds distances, and not data.", "type")
   }
   settings <- space_settings(input, method, of, prep, scale, "method")
   pairs <- prepared_pairs(input$data, settings)
+  if (inherits(pairs$values, "dist")) {
+    return(pairs$values)
+  }
   check_memory(
     pair_bytes(pairs$size), paste("Storing the distances of", counted(pairs$size, "object")),
     streaming_hint

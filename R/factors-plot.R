@@ -4,10 +4,10 @@ plot_types.cuvette_factors <- function(object) {
   list(loadings = plot_factor_loadings, scree = plot_factor_scree, communality = communality)
 }
 
-plot_factor_loadings <- function(object, components = NULL) {
+plot_factor_loadings <- function(object, components = NULL, color = NULL, labels = NULL) {
   loadings <- labeled_loadings(object, components %||% seq_len(object$nfactors))
-  if (nrow(loadings) > 40) {
-    return(plot_by_variable(loadings, "Loading", along = object))
+  if (nrow(loadings) > 40 || !is.null(color) || !is.null(labels)) {
+    return(plot_marked_loadings(loadings, object, color, labels))
   }
   # Variables of one factor stand together.
   main <- max.col(abs(loadings), "first")

@@ -16,6 +16,28 @@
 #' `"nipals"` finds one component at a time by alternating regressions, which skip missing cells.
 #' It keeps the loadings orthogonal, and stops when a step moves them by less than 1e-9.
 #'
+#' # Robust PCA
+#' A few outliers can pull the components toward themselves, and then look ordinary. With
+#' `method = "robust"`, the components describe the majority, and the outliers stand out. This is
+#' the ROBPCA of Hubert and others (2005):
+#' 1. The samples are ranked by their largest robust z-score over directions through two samples:
+#'    all of them for up to 45 samples, and else 250 to 1,000. The seed plays no part.
+#' 2. The least outlying, about the share `trusted`, give a first PCA. It is fitted again to all
+#'    samples that lie near it, and to those that seem far only because they were left out.
+#' 3. The center, axes and variances come from the minimum covariance determinant of the scores,
+#'    reweighted and corrected for the samples left out, as in rrcov 1.7 with robustbase 0.95. With
+#'    many outliers, that correction makes the variances larger than those of the other samples.
+#'
+#' Shares of the variance are those among the samples of step 2. `scale` divides by the median
+#' absolute deviation. No cell may be missing, except in new samples.
+#'
+#' The *outlier map* draws each sample's orthogonal distance, the root of Q, against its score
+#' distance, the root of T2. The cutoff of T2 is a chi-squared quantile; that of Q comes from the
+#' median and the median absolute deviation of its cube root. A *good leverage* sample is extreme,
+#' but follows the model. An *orthogonal outlier* has something that the others lack, and a *bad
+#' leverage* sample is both. Two 97.5% cutoffs flag about 5% of ordinary samples, and more in a set
+#' of under 50: look at how far beyond them a sample is.
+#'
 #' # Missing cells
 #' Means and standard deviations come from the observed cells, and a component's variance from the
 #' share of those cells that it explains. A missing cell is estimated by its expected value, given
@@ -32,9 +54,12 @@
 #'
 #' @inheritParams cuvette_model
 #' @param ncomp Whole number of components. The default is 10, or as many as the data hold, unless
-#'   `variance` or `criterion` is given.
-#' @param method String: `"svd"`, `"nipals"`, or `"auto"`, which takes NIPALS if cells are missing
-#'   or a trace is wanted.
+#'   `variance` or `criterion` is given. A robust PCA keeps by default those that explain 95% of the
+#'   variance, from 2 to 10 and at most one for every five samples.
+#' @param method String: `"svd"`, `"nipals"`, `"robust"`, or `"auto"`, which takes NIPALS if cells
+#'   are missing or a trace is wanted, and else the SVD.
+#' @param trusted Number from 0.5 to 1, for a robust PCA: the share of the samples that are surely
+#'   ordinary. Lower it if more than a quarter may be outliers.
 #' @param variance Number above 0 and at most 1: keep the fewest components that explain this
 #'   share of the variance.
 #' @param criterion `"wold"` to choose the number of components by cross-validation, or `NULL`.
@@ -55,20 +80,28 @@
 #' * `imputed`, if cells were missing: their `row`, `variable` and `estimate`, in the units of the
 #'   data after `prep`.
 #' * `validation`, for Wold's criterion: `ncomp`, `press`, `rss` and `ratio`.
+#' * For a robust PCA, the 97.5% `cutoffs`, and `distances`: each `sample` with its
+#'   `score_distance`, `orthogonal_distance` and `type`.
 #' * `trace`, on request: a row for each `component` and `step`, with its `loadings`, its `scores`
 #'   and their `change`, `sum((t - t_before)^2) / sum(t^2)`.
 #'
 #' `predict()` gives scores, which are the centered data times `coef()`. `tidy()` gives the loadings
 #' and communalities, and [augment()][augment.cuvette_model] the scores, T2 and Q.
+#' [residuals()][reconstruction] gives the matrix E, and `predict(type = "reconstruction")` the
+#' rest.
 #'
 #' Plot types: those of all [models with scores][latent_models], of which `"scores"` is the default;
 #' `"scree"`; `"validation"` for Wold's criterion; and `"biplot"`, which takes `components`, `color`
-#' and `labels`.
+#' and `labels`. `"outliers"` is the outlier map, and the default of a robust PCA; it takes
+#' `newdata`, `level`, `color` and `labels`.
 #' @references Wold S, Esbensen K, Geladi P (1987). Principal component analysis. *Chemometrics
 #'   and Intelligent Laboratory Systems* 2, 37-52.
 #'
 #'   Wold S (1978). Cross-validatory estimation of the number of components in factor and principal
 #'   components models. *Technometrics* 20, 397-405.
+#'
+#'   Hubert M, Rousseeuw PJ, Vanden Branden K (2005). ROBPCA: a new approach to robust principal
+#'   component analysis. *Technometrics* 47, 64-79.
 #' @family exploratory methods
 #' @examples
 #' fit <- fit_pca(iris[1:4], ncomp = 2, scale = TRUE)
@@ -78,10 +111,12 @@
 #'
 #' spectra <- fit_pca(meat, variance = 0.99, prep = prep_snv())
 #' plot(spectra, type = "loadings")
+#'
+#' fit_pca(octane, method = "robust")
 #' @export
 fit_pca <- function(x, ncomp = NULL, method = "auto", variance = NULL, criterion = NULL, ...,
                     data = NULL, prep = NULL, center = TRUE, scale = FALSE, trace = FALSE,
-                    max_iterations = 5000, groups = NULL) {
+                    max_iterations = 5000, groups = NULL, trusted = 0.75) {
   again <- formula_call(x, "fit_pca")
   if (!is.null(again)) {
     return(eval(again))
@@ -93,9 +128,19 @@ fit_pca <- function(x, ncomp = NULL, method = "auto", variance = NULL, criterion
   settings <- list(
     ncomp = check_count(ncomp, null = TRUE), variance = check_share(variance),
     criterion = if (!is.null(criterion)) check_choice(criterion, "wold"),
-    method = check_choice(method, c("auto", "svd", "nipals")), center = check_flag(center),
-    trace = check_flag(trace), max_iterations = check_count(max_iterations), gaps = TRUE
+    method = check_choice(method, c("auto", "svd", "nipals", "robust")),
+    center = check_flag(center), trace = check_flag(trace),
+    max_iterations = check_count(max_iterations), gaps = TRUE
   )
+  if (method == "robust") {
+    settings$trusted <- check_number(trusted, 0.5, 1)
+    check_unused(c(
+      criterion = !is.null(criterion), center = !center, trace = trace,
+      max_iterations = max_iterations != 5000
+    ), "the method is robust")
+  } else {
+    check_unused(c(trusted = !missing(trusted)), "the method is not robust")
+  }
   if (length(c(ncomp, variance, criterion)) > 1) {
     abort_input("Give only one of {.arg ncomp}, {.arg variance} and {.arg criterion}.", "argument")
   }
@@ -113,13 +158,18 @@ model_traits.cuvette_pca <- function(model) {
 
 #' @export
 engine_fit.cuvette_pca <- function(model, data) {
-  if (model$settings$method == "svd" && !all_finite_cpp(data$x)) {
+  whole <- c(svd = "The SVD", robust = "Robust PCA")[model$settings$method]
+  if (!is.na(whole) && !all_finite_cpp(data$x)) {
     abort_input(c(
-      "The SVD needs every cell, but values are missing in {describe_cells(is.na(data$x))}.",
-      i = "Use {.code method = \"nipals\"}."
+      "{whole} needs every cell, but values are missing in {describe_cells(is.na(data$x))}.",
+      i = "Use {.code method = \"nipals\"}, or fill them in."
     ), "missing")
   }
-  fit <- choose_components(data$x, data$samples, model$settings)
+  fit <- if (is_robust(model)) {
+    robust_components(data, model$settings)
+  } else {
+    choose_components(data$x, data$samples, model$settings)
+  }
   c(fit[pca_state], list(work = fit))
 }
 
@@ -135,19 +185,21 @@ engine_describe.cuvette_pca <- function(model, data, tuning) {
   total <- sum(fit$column_variance)
   explained <- row_squares(fit$loadings, fit$variance)
   communality <- replace(pmin(1, explained / fit$column_variance), fit$column_variance == 0, NA)
-  list(
-    method = if (length(fit$runs) > 0) "nipals" else "svd", validation = fit[["validation"]],
+  outliers <- if (is_robust(model)) describe_outliers(fit, data)
+  c(outliers["cutoffs"], list(
+    method = if (is_robust(model)) "robust" else if (length(fit$runs) > 0) "nipals" else "svd",
+    validation = fit[["validation"]],
     ncomp = ncomp, total_variance = total, communality = stats::setNames(communality, variables),
     eigenvalues = new_table(list(
       component = component_names(ncomp), eigenvalue = fit$variance, share = fit$variance / total,
       cumulative = pmin(1, cumsum(fit$variance) / total)
     )),
     iterations = unlist(lapply(fit$runs, `[[`, "iterations")),
-    by_sample = list(
+    by_sample = c(outliers["distances"], list(
       scores = fit$scores, imputed = if (anyNA(fit$row_squares)) imputed_cells(fit, data$x),
       trace = trace_table(fit$runs, variables, data$samples)
-    )
-  )
+    ))
+  ))
 }
 
 imputed_cells <- function(fit, x) {

@@ -4,6 +4,15 @@ engine_predict.cuvette_pca <- function(model, x) {
 }
 
 #' @export
+row_types.cuvette_pca <- function(model) {
+  c(NextMethod(), list(reconstruction = function(model, x) {
+    spread <- ifelse(model$factor > 0, 1 / model$factor, 0)
+    rebuilt <- multiply(component_scores(model, x), spread * model$loadings, "ab'")
+    with_dimnames(shift_columns(rebuilt, model$center), NULL, rownames(model$loadings))
+  }))
+}
+
+#' @export
 chosen_settings.cuvette_pca <- function(model) {
   list(ncomp = model$ncomp)
 }
@@ -28,7 +37,7 @@ headline.cuvette_pca <- function(x) {
   shares <- utils::head(x$eigenvalues, 5)
   c(
     paste0(
-      "PCA with ", counted(x$ncomp, "component"),
+      if (is_robust(x)) "Robust ", "PCA with ", counted(x$ncomp, "component"),
       if (!is.null(x$settings$criterion)) ", chosen by Wold's criterion",
       ": ", format_percent(x$eigenvalues$cumulative[x$ncomp]), " of the variance"
     ),
@@ -39,7 +48,8 @@ headline.cuvette_pca <- function(x) {
     ),
     if (!is.null(x[["imputed"]])) {
       paste0("NIPALS estimated ", counted(nrow(x$imputed), "missing cell"), ".")
-    }
+    },
+    describe_outlying(x)
   )
 }
 
@@ -56,7 +66,12 @@ summary_tables.cuvette_pca <- function(model) {
     eigenvalues = captioned("Eigenvalues and shares of the total variance", model$eigenvalues),
     validation = captioned("Wold's criterion: PRESS(a) / RSS(a - 1)", model[["validation"]]),
     variables = captioned(caption, variables),
-    flagged = captioned("Samples furthest beyond a 99% limit", flagged_samples(model))
+    outliers = captioned(
+      "Samples furthest beyond a 97.5% cutoff", utils::head(outlying_samples(model), 20)
+    ),
+    flagged = captioned(
+      "Samples furthest beyond a 99% limit", if (!is_robust(model)) flagged_samples(model)
+    )
   )
 }
 

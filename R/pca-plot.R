@@ -1,11 +1,12 @@
 #' @export
 plot_types.cuvette_pca <- function(object) {
-  list(
+  types <- list(
     scores = plot_latent_scores,
     scree = plot_scree,
     validation = if (!is.null(object[["validation"]])) plot_wold,
     biplot = if (object$ncomp > 1) plot_biplot
   )
+  append(types, list(outliers = plot_outliers), if (is_robust(object)) 0 else length(types))
 }
 
 plot_scree <- function(object) {

@@ -52,6 +52,13 @@ samples than variables; for spectra, put \code{\link[=prep_pca]{prep_pca()}} in 
 \item \code{"correlation"}: 1 minus Pearson's r, from 0 for the same shape to 2 for opposite shapes.
 }
 }
+\section{Missing cells}{
+
+Two rows are compared on the variables that both have. Sums are scaled up to all variables, as by
+\code{\link[=dist]{dist()}}, and correlations are pairwise. Two rows with nothing in common are an error, and so is
+any gap under the Mahalanobis distance.
+}
+
 \examples{
 distances(blood)
 distances(blood, "mahalanobis")
@@ -59,9 +66,11 @@ round(distances(olive_oils[-1], of = "variables"), 2)
 }
 \seealso{
 Other exploratory methods: 
+\code{\link{fit_asca}()},
 \code{\link{fit_cca}()},
 \code{\link{fit_clusters}()},
 \code{\link{fit_factors}()},
+\code{\link{fit_mcr}()},
 \code{\link{fit_pca}()},
 \code{\link{fit_ppf}()},
 \code{\link{partial_correlations}()},

@@ -70,9 +70,18 @@ its cluster, or beyond a limit fitted to the cluster's distances. An
 \link[=augment.cuvette_model]{T2 and Q} apply as well, and replicates count once. \code{coef()} gives the
 mean of each variable in each cluster.
 
-Plot types: \code{"dendrogram"}, \code{"silhouettes"}, \code{"cuts"} and \code{"profiles"}. The dendrogram takes \code{k},
-\code{similarity = TRUE} for that axis, and \code{leaves} (default 50): a larger tree is drawn down to this
-many branches, each with its size in brackets.
+Plot types: \code{"dendrogram"}, \code{"silhouettes"}, \code{"cuts"}, \code{"profiles"}, \code{"heatmap"} and \code{"scores"}.
+\itemize{
+\item The dendrogram takes \code{k}, \code{similarity = TRUE} for that axis, and \code{leaves} (default 50): a
+larger tree is drawn down to this many branches, each with its size in brackets.
+\item The heat map shows the table after \code{prep}, with its samples and its variables in the order of a
+tree each, and gaps in gray. The side that was not clustered gets average linkage. Spectra stay
+in the order of their axis, less their mean; other variables are autoscaled. Above 400 rows or
+columns, neighbors are averaged. Clusters from a \code{dist} show the distances. It takes \code{k}.
+\item The score plot draws the clusters on the principal components of the objects as they were
+clustered, or on the principal coordinates of a \code{dist}. It takes \code{k}, \code{components}, \code{color},
+\code{labels} and \code{newdata}.
+}
 }
 \description{
 Use it to see which samples are alike, or which variables tell the same story. The two nearest
@@ -106,6 +115,13 @@ median linkage on Euclidean or Mahalanobis distances. Their memory grows with th
 table. The others take 4 n^2 bytes for n objects, and are refused if that is more than there is.
 }
 
+\section{Missing cells}{
+
+A table may have gaps. Two objects are then compared on the variables that both have, as by
+\code{\link[=distances]{distances()}}, and all distances are stored. Cluster means come from the observed cells. Such a
+model also assigns new samples with gaps.
+}
+
 \section{How many clusters}{
 
 Without \code{k}, the tree is cut where a merge is highest relative to the one before, into at most 50
@@ -128,6 +144,7 @@ fit <- fit_clusters(olive_oils[-1], k = 3, scale = TRUE)
 table(fit$cluster, olive_oils$area)
 summary(fit)
 plot(fit)
+plot(fit, type = "heatmap")
 predict(fit, olive_oils[c(2, 12), ])
 
 fit_clusters(wines[-1], "average", of = "variables")$cluster
@@ -147,8 +164,10 @@ cluster analysis. \emph{Journal of Computational and Applied Mathematics} 20, 53
 \seealso{
 Other exploratory methods: 
 \code{\link{distances}()},
+\code{\link{fit_asca}()},
 \code{\link{fit_cca}()},
 \code{\link{fit_factors}()},
+\code{\link{fit_mcr}()},
 \code{\link{fit_pca}()},
 \code{\link{fit_ppf}()},
 \code{\link{partial_correlations}()},

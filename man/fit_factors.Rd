@@ -111,8 +111,10 @@ Braeken J, van Assen MALM (2017). An empirical Kaiser criterion. \emph{Psycholog
 \seealso{
 Other exploratory methods: 
 \code{\link{distances}()},
+\code{\link{fit_asca}()},
 \code{\link{fit_cca}()},
 \code{\link{fit_clusters}()},
+\code{\link{fit_mcr}()},
 \code{\link{fit_pca}()},
 \code{\link{fit_ppf}()},
 \code{\link{partial_correlations}()},

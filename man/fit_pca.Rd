@@ -17,7 +17,8 @@ fit_pca(
   scale = FALSE,
   trace = FALSE,
   max_iterations = 5000,
-  groups = NULL
+  groups = NULL,
+  trusted = 0.75
 )
 }
 \arguments{
@@ -25,10 +26,11 @@ fit_pca(
 matrix column \code{spectra}, that column is used.}
 
 \item{ncomp}{Whole number of components. The default is 10, or as many as the data hold, unless
-\code{variance} or \code{criterion} is given.}
+\code{variance} or \code{criterion} is given. A robust PCA keeps by default those that explain 95\% of the
+variance, from 2 to 10 and at most one for every five samples.}
 
-\item{method}{String: \code{"svd"}, \code{"nipals"}, or \code{"auto"}, which takes NIPALS if cells are missing
-or a trace is wanted.}
+\item{method}{String: \code{"svd"}, \code{"nipals"}, \code{"robust"}, or \code{"auto"}, which takes NIPALS if cells
+are missing or a trace is wanted, and else the SVD.}
 
 \item{variance}{Number above 0 and at most 1: keep the fewest components that explain this
 share of the variance.}
@@ -57,6 +59,9 @@ gives a warning.}
 
 \item{groups}{A vector that marks replicates, or the name of a column that does, quoted or not.
 By default they are found as \link{cuvette_model} describes; \code{FALSE} says that there are none.}
+
+\item{trusted}{Number from 0.5 to 1, for a robust PCA: the share of the samples that are surely
+ordinary. Lower it if more than a quarter may be outliers.}
 }
 \value{
 A \link[=cuvette_model]{model} of class \code{cuvette_pca}, with A = \code{ncomp}:
@@ -69,16 +74,21 @@ A \link[=cuvette_model]{model} of class \code{cuvette_pca}, with A = \code{ncomp
 \item \code{imputed}, if cells were missing: their \code{row}, \code{variable} and \code{estimate}, in the units of the
 data after \code{prep}.
 \item \code{validation}, for Wold's criterion: \code{ncomp}, \code{press}, \code{rss} and \code{ratio}.
+\item For a robust PCA, the 97.5\% \code{cutoffs}, and \code{distances}: each \code{sample} with its
+\code{score_distance}, \code{orthogonal_distance} and \code{type}.
 \item \code{trace}, on request: a row for each \code{component} and \code{step}, with its \code{loadings}, its \code{scores}
 and their \code{change}, \code{sum((t - t_before)^2) / sum(t^2)}.
 }
 
 \code{predict()} gives scores, which are the centered data times \code{coef()}. \code{tidy()} gives the loadings
 and communalities, and \link[=augment.cuvette_model]{augment()} the scores, T2 and Q.
+\link[=reconstruction]{residuals()} gives the matrix E, and \code{predict(type = "reconstruction")} the
+rest.
 
 Plot types: those of all \link[=latent_models]{models with scores}, of which \code{"scores"} is the default;
 \code{"scree"}; \code{"validation"} for Wold's criterion; and \code{"biplot"}, which takes \code{components}, \code{color}
-and \code{labels}.
+and \code{labels}. \code{"outliers"} is the outlier map, and the default of a robust PCA; it takes
+\code{newdata}, \code{level}, \code{color} and \code{labels}.
 }
 \description{
 Principal component analysis (PCA) sums up many correlated variables in a few scores. Use it to
@@ -97,6 +107,31 @@ taken out before much smaller ones are computed, so these keep their digits.
 
 \code{"nipals"} finds one component at a time by alternating regressions, which skip missing cells.
 It keeps the loadings orthogonal, and stops when a step moves them by less than 1e-9.
+}
+
+\section{Robust PCA}{
+A few outliers can pull the components toward themselves, and then look ordinary. With
+\code{method = "robust"}, the components describe the majority, and the outliers stand out. This is
+the ROBPCA of Hubert and others (2005):
+\enumerate{
+\item The samples are ranked by their largest robust z-score over directions through two samples:
+all of them for up to 45 samples, and else 250 to 1,000. The seed plays no part.
+\item The least outlying, about the share \code{trusted}, give a first PCA. It is fitted again to all
+samples that lie near it, and to those that seem far only because they were left out.
+\item The center, axes and variances come from the minimum covariance determinant of the scores,
+reweighted and corrected for the samples left out, as in rrcov 1.7 with robustbase 0.95. With
+many outliers, that correction makes the variances larger than those of the other samples.
+}
+
+Shares of the variance are those among the samples of step 2. \code{scale} divides by the median
+absolute deviation. No cell may be missing, except in new samples.
+
+The \emph{outlier map} draws each sample's orthogonal distance, the root of Q, against its score
+distance, the root of T2. The cutoff of T2 is a chi-squared quantile; that of Q comes from the
+median and the median absolute deviation of its cube root. A \emph{good leverage} sample is extreme,
+but follows the model. An \emph{orthogonal outlier} has something that the others lack, and a \emph{bad
+leverage} sample is both. Two 97.5\% cutoffs flag about 5\% of ordinary samples, and more in a set
+of under 50: look at how far beyond them a sample is.
 }
 
 \section{Missing cells}{
@@ -123,6 +158,8 @@ predict(fit, iris[c(1, 51), ])
 
 spectra <- fit_pca(meat, variance = 0.99, prep = prep_snv())
 plot(spectra, type = "loadings")
+
+fit_pca(octane, method = "robust")
 }
 \references{
 Wold S, Esbensen K, Geladi P (1987). Principal component analysis. \emph{Chemometrics
@@ -130,13 +167,18 @@ and Intelligent Laboratory Systems} 2, 37-52.
 
 Wold S (1978). Cross-validatory estimation of the number of components in factor and principal
 components models. \emph{Technometrics} 20, 397-405.
+
+Hubert M, Rousseeuw PJ, Vanden Branden K (2005). ROBPCA: a new approach to robust principal
+component analysis. \emph{Technometrics} 47, 64-79.
 }
 \seealso{
 Other exploratory methods: 
 \code{\link{distances}()},
+\code{\link{fit_asca}()},
 \code{\link{fit_cca}()},
 \code{\link{fit_clusters}()},
 \code{\link{fit_factors}()},
+\code{\link{fit_mcr}()},
 \code{\link{fit_ppf}()},
 \code{\link{partial_correlations}()},
 \code{\link{select_samples}()},

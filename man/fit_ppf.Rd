@@ -137,9 +137,11 @@ Eugenics} 7, 179-188.
 
 Other exploratory methods: 
 \code{\link{distances}()},
+\code{\link{fit_asca}()},
 \code{\link{fit_cca}()},
 \code{\link{fit_clusters}()},
 \code{\link{fit_factors}()},
+\code{\link{fit_mcr}()},
 \code{\link{fit_pca}()},
 \code{\link{partial_correlations}()},
 \code{\link{select_samples}()},

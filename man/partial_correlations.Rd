@@ -49,9 +49,11 @@ plot(links, type = "comparison")
 \seealso{
 Other exploratory methods: 
 \code{\link{distances}()},
+\code{\link{fit_asca}()},
 \code{\link{fit_cca}()},
 \code{\link{fit_clusters}()},
 \code{\link{fit_factors}()},
+\code{\link{fit_mcr}()},
 \code{\link{fit_pca}()},
 \code{\link{fit_ppf}()},
 \code{\link{select_samples}()},

@@ -85,9 +85,11 @@ Kennard RW, Stone LA (1969). Computer aided design of experiments. \emph{Technom
 \seealso{
 Other exploratory methods: 
 \code{\link{distances}()},
+\code{\link{fit_asca}()},
 \code{\link{fit_cca}()},
 \code{\link{fit_clusters}()},
 \code{\link{fit_factors}()},
+\code{\link{fit_mcr}()},
 \code{\link{fit_pca}()},
 \code{\link{fit_ppf}()},
 \code{\link{partial_correlations}()},

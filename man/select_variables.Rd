@@ -65,9 +65,11 @@ McCabe GP (1984). Principal variables. \emph{Technometrics} 26, 137-144.
 \seealso{
 Other exploratory methods: 
 \code{\link{distances}()},
+\code{\link{fit_asca}()},
 \code{\link{fit_cca}()},
 \code{\link{fit_clusters}()},
 \code{\link{fit_factors}()},
+\code{\link{fit_mcr}()},
 \code{\link{fit_pca}()},
 \code{\link{fit_ppf}()},
 \code{\link{partial_correlations}()},

@@ -38,9 +38,11 @@ plot(fit, type = "contributions", sample = "Alaska")
 \seealso{
 Other exploratory methods: 
 \code{\link{distances}()},
+\code{\link{fit_asca}()},
 \code{\link{fit_cca}()},
 \code{\link{fit_clusters}()},
 \code{\link{fit_factors}()},
+\code{\link{fit_mcr}()},
 \code{\link{fit_pca}()},
 \code{\link{fit_ppf}()},
 \code{\link{partial_correlations}()},

@@ -35,6 +35,32 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// gap_distances_cpp
+Rcpp::NumericVector gap_distances_cpp(const Rcpp::NumericMatrix& x, int metric, SEXP model, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_gap_distances_cpp(SEXP xSEXP, SEXP metricSEXP, SEXP modelSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< int >::type metric(metricSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type model(modelSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(gap_distances_cpp(x, metric, model, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// nearest_with_gaps_cpp
+Rcpp::IntegerVector nearest_with_gaps_cpp(const Rcpp::NumericMatrix& points, const Rcpp::NumericMatrix& queries, int metric, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_nearest_with_gaps_cpp(SEXP pointsSEXP, SEXP queriesSEXP, SEXP metricSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type points(pointsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type queries(queriesSEXP);
+    Rcpp::traits::input_parameter< int >::type metric(metricSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(nearest_with_gaps_cpp(points, queries, metric, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // link_cpp
 Rcpp::List link_cpp(const Rcpp::List& pairs, int linkage, bool stored, const Rcpp::List& settings);
 RcppExport SEXP _cuvette_link_cpp(SEXP pairsSEXP, SEXP linkageSEXP, SEXP storedSEXP, SEXP settingsSEXP) {
@@ -1044,6 +1070,101 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// solve_rows_cpp
+Rcpp::NumericMatrix solve_rows_cpp(const Rcpp::NumericMatrix& cross, const Rcpp::NumericMatrix& right, bool nonnegative, double total, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_solve_rows_cpp(SEXP crossSEXP, SEXP rightSEXP, SEXP nonnegativeSEXP, SEXP totalSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type cross(crossSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type right(rightSEXP);
+    Rcpp::traits::input_parameter< bool >::type nonnegative(nonnegativeSEXP);
+    Rcpp::traits::input_parameter< double >::type total(totalSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(solve_rows_cpp(cross, right, nonnegative, total, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// mcr_fit_cpp
+Rcpp::List mcr_fit_cpp(const Rcpp::NumericMatrix& x, double squares, const Rcpp::NumericMatrix& start, const Rcpp::List& options, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_mcr_fit_cpp(SEXP xSEXP, SEXP squaresSEXP, SEXP startSEXP, SEXP optionsSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< double >::type squares(squaresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type start(startSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(mcr_fit_cpp(x, squares, start, options, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// negative_cells_cpp
+Rcpp::NumericVector negative_cells_cpp(const Rcpp::NumericVector& x);
+RcppExport SEXP _cuvette_negative_cells_cpp(SEXP xSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type x(xSEXP);
+    rcpp_result_gen = Rcpp::wrap(negative_cells_cpp(x));
+    return rcpp_result_gen;
+END_RCPP
+}
+// trimmed_location_cpp
+Rcpp::NumericVector trimmed_location_cpp(const Rcpp::NumericVector& values, int h, double reach);
+RcppExport SEXP _cuvette_trimmed_location_cpp(SEXP valuesSEXP, SEXP hSEXP, SEXP reachSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< int >::type h(hSEXP);
+    Rcpp::traits::input_parameter< double >::type reach(reachSEXP);
+    rcpp_result_gen = Rcpp::wrap(trimmed_location_cpp(values, h, reach));
+    return rcpp_result_gen;
+END_RCPP
+}
+// outlyingness_cpp
+Rcpp::NumericVector outlyingness_cpp(const Rcpp::NumericMatrix& x, SEXP order, int h, double reach, int directions, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_outlyingness_cpp(SEXP xSEXP, SEXP orderSEXP, SEXP hSEXP, SEXP reachSEXP, SEXP directionsSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type order(orderSEXP);
+    Rcpp::traits::input_parameter< int >::type h(hSEXP);
+    Rcpp::traits::input_parameter< double >::type reach(reachSEXP);
+    Rcpp::traits::input_parameter< int >::type directions(directionsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(outlyingness_cpp(x, order, h, reach, directions, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// tightest_rows_cpp
+Rcpp::IntegerVector tightest_rows_cpp(const Rcpp::NumericMatrix& x, SEXP order, int h, SEXP start, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_tightest_rows_cpp(SEXP xSEXP, SEXP orderSEXP, SEXP hSEXP, SEXP startSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type order(orderSEXP);
+    Rcpp::traits::input_parameter< int >::type h(hSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type start(startSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(tightest_rows_cpp(x, order, h, start, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
+// permuted_squares_cpp
+Rcpp::NumericMatrix permuted_squares_cpp(const Rcpp::NumericMatrix& residuals, const Rcpp::NumericMatrix& basis, int df, const Rcpp::List& blocks, int times, int seed, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_permuted_squares_cpp(SEXP residualsSEXP, SEXP basisSEXP, SEXP dfSEXP, SEXP blocksSEXP, SEXP timesSEXP, SEXP seedSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type residuals(residualsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type basis(basisSEXP);
+    Rcpp::traits::input_parameter< int >::type df(dfSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type blocks(blocksSEXP);
+    Rcpp::traits::input_parameter< int >::type times(timesSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(permuted_squares_cpp(residuals, basis, df, blocks, times, seed, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // savgol_cpp
 Rcpp::NumericMatrix savgol_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& axis, int window, int degree, int derivative, const Rcpp::List& settings);
 RcppExport SEXP _cuvette_savgol_cpp(SEXP xSEXP, SEXP axisSEXP, SEXP windowSEXP, SEXP degreeSEXP, SEXP derivativeSEXP, SEXP settingsSEXP) {
@@ -1390,6 +1511,8 @@ END_RCPP
 static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_whitening_cpp", (DL_FUNC) &_cuvette_whitening_cpp, 2},
     {"_cuvette_distances_cpp", (DL_FUNC) &_cuvette_distances_cpp, 3},
+    {"_cuvette_gap_distances_cpp", (DL_FUNC) &_cuvette_gap_distances_cpp, 4},
+    {"_cuvette_nearest_with_gaps_cpp", (DL_FUNC) &_cuvette_nearest_with_gaps_cpp, 4},
     {"_cuvette_link_cpp", (DL_FUNC) &_cuvette_link_cpp, 4},
     {"_cuvette_cut_tree_cpp", (DL_FUNC) &_cuvette_cut_tree_cpp, 2},
     {"_cuvette_distances_at_cut_cpp", (DL_FUNC) &_cuvette_distances_at_cut_cpp, 5},
@@ -1469,6 +1592,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_fold_products_cpp", (DL_FUNC) &_cuvette_fold_products_cpp, 2},
     {"_cuvette_fold_scores_cpp", (DL_FUNC) &_cuvette_fold_scores_cpp, 5},
     {"_cuvette_cholesky_cpp", (DL_FUNC) &_cuvette_cholesky_cpp, 2},
+    {"_cuvette_solve_rows_cpp", (DL_FUNC) &_cuvette_solve_rows_cpp, 5},
+    {"_cuvette_mcr_fit_cpp", (DL_FUNC) &_cuvette_mcr_fit_cpp, 5},
+    {"_cuvette_negative_cells_cpp", (DL_FUNC) &_cuvette_negative_cells_cpp, 1},
+    {"_cuvette_trimmed_location_cpp", (DL_FUNC) &_cuvette_trimmed_location_cpp, 3},
+    {"_cuvette_outlyingness_cpp", (DL_FUNC) &_cuvette_outlyingness_cpp, 6},
+    {"_cuvette_tightest_rows_cpp", (DL_FUNC) &_cuvette_tightest_rows_cpp, 5},
+    {"_cuvette_permuted_squares_cpp", (DL_FUNC) &_cuvette_permuted_squares_cpp, 7},
     {"_cuvette_savgol_cpp", (DL_FUNC) &_cuvette_savgol_cpp, 6},
     {"_cuvette_scatter_cpp", (DL_FUNC) &_cuvette_scatter_cpp, 4},
     {"_cuvette_baseline_cpp", (DL_FUNC) &_cuvette_baseline_cpp, 4},

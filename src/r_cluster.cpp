@@ -1,6 +1,7 @@
 #include <stdexcept>
 
 #include "cluster/assess.h"
+#include "cluster/gaps.h"
 #include "cluster/linkage.h"
 #include "cluster/select.h"
 #include "linalg/neighbors.h"
@@ -71,6 +72,28 @@ Rcpp::NumericVector distances_cpp(const Rcpp::List& pairs, SEXP model, const Rcp
   source.write(REAL(result), false, runtime);
   DUPLICATE_ATTRIB(result, model);
   return result;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector gap_distances_cpp(const Rcpp::NumericMatrix& x, int metric, SEXP model,
+                                      const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  const cuvette::Index n = x.nrow();
+  Rcpp::NumericVector result = cuvette::new_vector(n * (n - 1) / 2);
+  cuvette::write_gap_distances(view(x), static_cast<cuvette::Metric>(metric), REAL(result),
+                               runtime);
+  DUPLICATE_ATTRIB(result, model);
+  return result;
+}
+
+// 0 for a row that has no variable in common with any point.
+// [[Rcpp::export(rng = false)]]
+Rcpp::IntegerVector nearest_with_gaps_cpp(const Rcpp::NumericMatrix& points,
+                                          const Rcpp::NumericMatrix& queries, int metric,
+                                          const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  return cuvette::to_r_rows(cuvette::nearest_with_gaps(
+      view(points), view(queries), static_cast<cuvette::Metric>(metric), runtime));
 }
 
 // [[Rcpp::export(rng = false)]]

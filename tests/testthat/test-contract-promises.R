@@ -3,7 +3,7 @@
 
 test_that("every kind but the surface, forecast and line is held to the promises that need data", {
   own_door <- names(Filter(function(spec) !is.null(spec[["fit"]]), contracts()))
-  expect_setequal(own_door, c("surface", "forecast", "line"))
+  expect_setequal(own_door, c("asca", "surface", "forecast", "line"))
 })
 
 # The model of a table with `y` and `spectra`. CCA brings its second set in `args`.

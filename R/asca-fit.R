@@ -1,0 +1,135 @@
+#' Split the variation of spectra by the terms of a design
+#'
+#' ANOVA simultaneous component analysis (ASCA) is analysis of variance for a whole spectrum, or
+#' for any table of responses. For each term of a designed experiment it tells how much of the
+#' variation the term explains, whether that is more than chance, and what the effect looks like. It
+#' finds an effect that PCA would lose beside a larger one.
+#'
+#' Each variable is fitted by least squares, with effects that sum to zero over the levels of a
+#' factor. The fitted part of each term is its *effect matrix*, and gets a PCA of its own. The
+#' scores of the samples are those of the effect plus the residuals, which shows the effect against
+#' the noise.
+#'
+#' # Terms
+#' The right side of the formula has factors, their interactions (`a * b`) and nested factors
+#' (`a / b`). Text and logical columns are factors too. A numeric column is a straight line about
+#' its middle, as in [lm()]: write `factor(dose)` for an effect of each level, or add `I(dose^2)`.
+#' In a design from this package, a factor that was planned at three or more levels has an effect of
+#' each, `.` stands for the factors, and blocks and whole plots are allowed for.
+#'
+#' # Unbalanced designs
+#' With `type = "III"`, the sum of squares of a term is what it adds to all other terms. With
+#' `"II"`, the interactions that contain it are left out first. They agree in a balanced design. In
+#' an unbalanced one, the shares do not add up to 100%.
+#'
+#' # The test
+#' The statistic is F, from the sums of squares of all variables together. It is compared with its
+#' values after shuffling the residuals of the model without the term (Freedman and Lane 1983), so
+#' that a large effect cannot hide a small one. The smallest p-value is `1 / (times + 1)`.
+#'
+#' Rows that belong together are `groups`: scans of one sample, visits of one subject, or runs of
+#' one whole plot. Groups are a random effect, and no term of the formula. A term that is constant
+#' within groups is tested on their means, by shuffling whole groups. Any other is tested within
+#' groups. Rows with one sample name are found without being told, also within larger groups.
+#'
+#' @inheritParams cuvette_model
+#' @param formula The responses and the terms, such as `spectra ~ variety * soil`. The left side is
+#'   a matrix, or `cbind()` of columns.
+#' @param data A data frame or a design.
+#' @param times Whole number of permutations for each term; 0 leaves the tests out.
+#' @param type String: `"III"` or `"II"`. The default is the first, unless some combination of
+#'   levels was not run, which leaves only the second defined.
+#' @param scale Logical: autoscale the variables after `prep`? Use it when they have different
+#'   units.
+#' @returns A [model][cuvette_model] of class `cuvette_asca`:
+#' * `anova`, which `tidy()` gives: each `term` with its `df`, `sumsq`, `share` of the total,
+#'   `statistic`, the `df.residual` that it was tested against, and `p.value`. The last row is that
+#'   of the residuals.
+#' * `effects`: for each term, the `loadings` of its components and their `shares` of the effect.
+#' * `scores`: for each term, those of the samples; `effect_scores` are the same without residuals.
+#' * `permuted`: the statistics after shuffling, a column for each term.
+#'
+#' `tidy(fit, "components")` lists the shares of the components, and `tidy(fit, "loadings")` their
+#' loadings. `predict()` gives the expected spectra, after `prep`, for the factors in `newdata`;
+#' with `term`, it gives that term's effect matrix. `residuals()` gives the residual matrix, and
+#' `coef()` the coefficients. `augment()` gives each sample's sum of squared residuals, `.q`, and
+#' flags an `.outlier`.
+#'
+#' Plot types: `"scores"`, `"loadings"`, `"shares"` and `"permutations"`. The first two take `term`,
+#' by default the first, `components`, `color` and `labels`; `term = "Residuals"` shows what the
+#' design leaves. Scores of one component are drawn against the levels.
+#' @references Smilde AK, Jansen JJ, Hoefsloot HCJ, Lamers RJAN, van der Greef J, Timmerman ME
+#'   (2005). ANOVA-simultaneous component analysis (ASCA): a new tool for analyzing designed
+#'   metabolomics data. *Bioinformatics* 21, 3043-3048.
+#'
+#'   Freedman D, Lane D (1983). A nonstochastic interpretation of reported significance levels.
+#'   *Journal of Business and Economic Statistics* 1, 292-298.
+#' @family exploratory methods
+#' @examples
+#' fit <- fit_asca(cbind(mpg, disp, hp, wt, qsec) ~ factor(cyl) * factor(am), mtcars, scale = TRUE)
+#' fit
+#' plot(fit)
+#' plot(fit, type = "loadings", term = "factor(am)")
+#' @export
+fit_asca <- function(formula, data = NULL, times = 999, ..., type = NULL, prep = NULL,
+                     scale = FALSE, groups = NULL, seed = NULL) {
+  call <- rlang::current_env()
+  check_no_dots(...)
+  given <- formula_source(list(formula, data), list(), call)
+  input <- asca_input(given$formula, given$table, rlang::enquo(groups), call)
+  input$seed <- check_count(seed, min = 0, null = TRUE)
+  train_model("asca", input, list(
+    times = check_count(times, min = 0, max = 1e7),
+    type = if (!is.null(type)) check_choice(type, c("III", "II")),
+    prep = untuned_steps(prep, call), scale = check_flag(scale), gaps = FALSE
+  ))
+}
+
+# The responses pass the door as `x`. The data gain the operands of the terms as `settings`, and the
+# blueprint says in `design` how they were coded.
+asca_input <- function(formula, table, groups, call) {
+  if (length(formula) != 3) {
+    abort_input(
+      "{.arg formula} needs the responses on its left, as in {.code spectra ~ a * b}.",
+      "formula", call
+    )
+  }
+  env <- environment(formula) %||% globalenv()
+  resolved <- resolve_dollars(formula, table, env)
+  table <- resolved$data
+  response <- single_term(resolved$formula[[2]])
+  spectra <- response_table(response, table, env, "data", call)
+  plain <- Filter(function(column) is.null(dim(column)), unclass(table))
+  if (rlang::quo_is_null(groups) && is_design(table) && !is.null(table[["whole_plot"]])) {
+    groups <- rlang::quo("whole_plot")
+  }
+  found <- evaluate_column(groups, plain, "groups", call)
+  input <- read_input(spectra, .groups = rlang::quo(found$values), .call = call)
+  input$blueprint$by_column <- drop_null(list(groups = found$column))
+  if (identical(input$data$grouping, "given")) {
+    input$data$scans <- with_groups(input$data[c("x", "samples")], NULL, call)[["groups"]]
+  }
+  skip <- c(names(spectra), found$column, setdiff(names(table), names(plain)))
+  design <- asca_design(resolved$formula, table, skip, env, call)
+  check_same_rows(c(nrow(spectra), nrow(design$settings)), c(response$labels, "the terms"), call)
+  input$data$settings <- design$settings
+  input$blueprint$design <- c(design$coding, list(response = response))
+  used <- union(term_variables(response), term_variables(design$coding$terms))
+  columns <- c(
+    unclass(table)[names(table) %in% c(names(plain), used)],
+    mget(setdiff(used, names(table)), env, inherits = TRUE)
+  )
+  columns <- Filter(function(column) NROW(column) == nrow(spectra), columns)
+  input$data$table <- with_plan(new_table(columns, input$data$samples), attr(table, "plan"))
+  input
+}
+
+# The left side of the formula as a table of spectra, with the names and units that `table` gives.
+response_table <- function(response, table, env, arg, call) {
+  values <- evaluate_terms(response, table, env, arg, call)[[1]]
+  x <- as_numeric_matrix(values, response$labels, call)
+  own <- unclass(table)[intersect(names(table), c(name_column(table), "x_unit", "y_unit"))]
+  check_same_rows(c(nrow(x), lengths(own)), c(response$labels, names(own)), call)
+  names <- if (is.data.frame(table) && nrow(table) == nrow(x)) sample_names(table, NULL)
+  new_table(c(list(spectra = x), own), names %||% rownames(x))
+}

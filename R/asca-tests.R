@@ -1,0 +1,105 @@
+# The permutation tests of ASCA. A stratum is a set of rows that may change places within `blocks`:
+# its responses `y`, the `columns` of the terms, and the degrees of freedom `used` before those.
+
+asca_tests <- function(work, data, times) {
+  rows <- mean_of_scans(list(y = compact_rows(work$z), columns = work$columns), data)
+  strata <- asca_strata(rows, work$layout$others)
+  seeds <- new_seed(length(work$columns))
+  tests <- lapply(seq_along(work$columns), function(j) {
+    stratum <- strata[[if (strata$between[j]) "groups" else "rows"]]
+    test_term(stratum, j, work$layout$others[[j]], times, seeds[j])
+  })
+  part <- function(name) vapply(tests, `[[`, 1, name)
+  list(
+    statistic = part("statistic"), df = part("df"), p_value = part("p_value"),
+    between = strata$between,
+    permuted = matrix(
+      unlist(lapply(tests, `[[`, "permuted")), times, length(tests),
+      dimnames = list(NULL, names(work$columns))
+    )
+  )
+}
+
+# Rows with the same products among them, in no more columns than there are rows.
+compact_rows <- function(z) {
+  if (ncol(z) < 1.5 * nrow(z)) {
+    return(z)
+  }
+  # Centered rows are dependent, of which chol() would warn.
+  root <- suppressWarnings(chol(multiply(z, z, "ab'"), pivot = TRUE))
+  t(root[seq_len(attr(root, "rank")), order(attr(root, "pivot")), drop = FALSE])
+}
+
+# Scans of one sample, within a larger group, count as one row.
+mean_of_scans <- function(rows, data) {
+  rows$groups <- data[["groups"]]
+  if (is.null(data[["scans"]])) {
+    return(rows)
+  }
+  scans <- numbered(first_copies(cbind(data$scans, data$groups, data$settings)))
+  list(
+    y = cluster_means(rows$y, scans), columns = lapply(rows$columns, cluster_means, scans),
+    groups = data$groups[!duplicated(scans)]
+  )
+}
+
+# The strata of the `rows` and of the means of their `groups`, and which terms lie `between` those.
+asca_strata <- function(rows, others) {
+  groups <- rows$groups
+  n <- nrow(rows$y)
+  terms <- seq_along(rows$columns)
+  if (is.null(groups) || max(groups) %in% c(1, n)) {
+    return(list(rows = c(rows, list(blocks = list(seq_len(n)), used = 0)), between = terms == 0))
+  }
+  deviations <- function(x) x - cluster_means(x, groups)[groups, , drop = FALSE]
+  inner <- lapply(rows$columns, function(x) {
+    left <- deviations(x)
+    scale_columns(left, colSums(left^2) > 1e-20 * colSums(x^2))
+  })
+  added <- function(columns, j) ncol(term_bases(columns, j, others[[j]], n)$term)
+  between <- vapply(terms, function(j) added(inner, j) < added(rows$columns, j), NA)
+  within <- deviations(rows$y)
+  # Groups that lack some rows would otherwise differ by the effects within groups.
+  adjusted <- rows$y
+  if (!all(between)) {
+    slopes <- least_coefficients(do.call(cbind, inner[!between]), within)
+    adjusted <- adjusted - multiply(do.call(cbind, rows$columns[!between]), slopes)
+  }
+  list(
+    rows = list(
+      y = within, columns = inner, blocks = split(seq_len(n), groups), used = max(groups) - 1
+    ),
+    groups = list(
+      y = cluster_means(adjusted, groups), blocks = list(seq_len(max(groups))), used = 0,
+      columns = Map(function(x, kept) kept * cluster_means(x, groups), rows$columns, between)
+    ),
+    between = between
+  )
+}
+
+test_term <- function(stratum, j, others, times, seed) {
+  n <- nrow(stratum$y)
+  bases <- term_bases(stratum$columns, j, others, n)
+  # The residuals of a model with an intercept have none of it, in any order.
+  basis <- cbind(bases$term, bases$others[, -1, drop = FALSE], bases$rest)
+  df <- c(ncol(bases$term), n - stratum$used - 1 - ncol(basis))
+  if (min(df) < 1) {
+    abort_input(c(
+      "Term {.var {names(stratum$columns)[j]}} has no replicates: the groups of rows leave no
+       residuals to test it against.",
+      i = "Leave a term out, or give {.code groups = FALSE} if every row is a sample of its own."
+    ), "replicates")
+  }
+  # Taking out the interactions too keeps a large one from swelling the shuffled residuals.
+  left <- without_basis(stratum$y, cbind(bases$others, bases$rest))
+  squares <- permuted_squares_cpp(
+    left, basis, df[1], stratum$blocks, times, seed, runtime("Permuting")
+  )
+  rounding <- 1e-13 * sum(left^2) + 1e-26 * sum(stratum$y^2) + 1e-300
+  f <- (squares[, 1] > rounding) * (squares[, 1] / df[1]) /
+    (pmax(sum(left^2) - squares[, 2], rounding) / df[2])
+  list(
+    statistic = f[1], df = df[2], permuted = f[-1],
+    p_value = if (times > 0) mean(f >= f[1] * (1 - 1e-9)) else NA_real_
+  )
+}

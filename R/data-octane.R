@@ -1,0 +1,15 @@
+#' Near-infrared spectra of gasoline, some with alcohol
+#'
+#' Absorbance spectra of 39 production gasolines. Six of them hold added alcohol. They pull the
+#' components of an ordinary PCA toward themselves, which makes the set the usual test of a robust
+#' one.
+#'
+#' @format A data frame with 39 rows:
+#' * `octane`: the octane number.
+#' * `alcohol`: `TRUE` for samples 25, 26 and 36 to 39.
+#' * `spectra`: a matrix of 226 absorbances; its column names are the wavelengths in nm.
+#' @source Esbensen KH, Schoenkopf S, Midtgaard T (1994). *Multivariate Analysis in Practice*. Camo,
+#'   Trondheim; by way of the rrcov package, version 1.7-2 (GPL >= 3).
+#' @examples
+#' plot_spectra(octane, color = alcohol)
+"octane"
