@@ -29,6 +29,12 @@ extend_design <- function(design, add = "foldover", factors = NULL, alpha = "rot
   call <- rlang::current_env()
   all <- design_factors(design)
   add <- check_choice(add, c("foldover", "axial"))
+  if (length(drop_null(design_region(design))) > 0 || "whole_plot" %in% names(design)) {
+    abort_input(c(
+      "A fold-over or axial points would break this design's constraints, total or whole plots.",
+      i = "Add runs with {.code design_optimal(existing = design)}."
+    ), "design")
+  }
   if (add == "foldover" && !missing(alpha)) {
     abort_input("{.arg alpha} goes with {.code add = \"axial\"}.", "argument")
   }
@@ -51,7 +57,8 @@ extend_design <- function(design, add = "foldover", factors = NULL, alpha = "rot
   runs <- order_runs(
     rbind(new$z, centers$z), c(new$block, centers$block), all, check_flag(randomize), hint, call
   )
-  append_runs(design, runs, new$kind)
+  runs$block <- runs$block + max(block_numbers(design))
+  new_design(append_runs(design, runs, all), all, new$kind)
 }
 
 # The runs of the cube as signs, in standard order; their blocks; and the number of center points.
@@ -117,26 +124,28 @@ separates_interactions <- function(z) {
   length(least_squares_cpp(x, numeric(nrow(x)), runtime())$kept) == ncol(x)
 }
 
-append_runs <- function(design, runs, kind) {
-  factors <- design_factors(design)
+# The columns of `design` with the new `runs` below. Their blocks and whole plots are numbered on
+# from those of the design.
+append_runs <- function(design, runs, factors) {
   n <- nrow(design)
-  old <- utils::modifyList(
-    list(run = seq_len(n), std_order = seq_len(n), block = rep(1, n)), as.data.frame(design)
-  )
+  groups <- intersect(c("block", "whole_plot"), names(runs))
+  old <- list(run = seq_len(n), std_order = seq_len(n), block = rep(1, n), whole_plot = seq_len(n))
+  old <- utils::modifyList(old[c("run", "std_order", groups)], as.data.frame(design))
   runs$run <- runs$run + max(old$run)
   runs$std_order <- runs$std_order + max(old$std_order)
-  labels <- levels(factor(old$block))
-  labels <- make.unique(c(labels, length(labels) + seq_len(max(runs$block))))
-  runs$block <- factor(utils::tail(labels, max(runs$block))[runs$block], labels)
-  old$block <- factor(old$block, labels)
+  for (name in groups) {
+    labels <- levels(factor(old[[name]]))
+    labels <- make.unique(c(labels, seq_len(max(runs[[name]]))[-seq_along(labels)]))
+    runs[[name]] <- factor(labels[runs[[name]]], labels)
+    old[[name]] <- factor(old[[name]], labels)
+  }
   runs[planned_names(factors)] <- runs[names(factors)]
   added <- n + seq_along(runs$run)
-  columns <- Map(function(column, name) {
+  Map(function(column, name) {
     column <- take_rows(column, c(seq_len(n), rep(NA, length(added))))
     if (name %in% names(runs)) {
       column[added] <- if (is.factor(runs[[name]])) as.character(runs[[name]]) else runs[[name]]
     }
     column
   }, old, names(old))
-  new_design(columns, factors, kind)
 }

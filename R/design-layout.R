@@ -87,7 +87,10 @@ lay_out <- function(z, part, factors, kind, layout, hint = NULL, call = rlang::c
 
 # The columns of a design, block after block. `hint` goes with a run outside the limits.
 order_runs <- function(z, block, factors, randomize, hint, call) {
-  x <- decode_settings(z, factors)
+  order_settings(decode_settings(z, factors), block, factors, randomize, hint, call)
+}
+
+order_settings <- function(x, block, factors, randomize, hint, call) {
   check_limits(x, factors, hint, call)
   rows <- order(block, if (randomize) sample.int(nrow(x)) else seq_len(nrow(x)))
   c(

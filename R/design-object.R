@@ -5,7 +5,7 @@
 #' them with [fit_surface()]. `as_design()` makes a design of runs that were planned elsewhere, and
 #' `coded()` gives the settings in coded units.
 #'
-#' A design remembers its factors when you add or rename columns, take or sort rows, or use
+#' A design remembers its factors and region when you add or rename columns, take or sort rows, or use
 #' [cbind()], [merge()] or [transform()]. A choice of columns that lacks one of its factors is an
 #' ordinary data frame.
 #'
@@ -13,20 +13,26 @@
 #' A numeric factor is coded as `(value - center) / half_range`, so that its low and high levels are
 #' -1 and 1. Two categories are coded -1 and 1, in the order given, and more are numbered from 1.
 #'
-#' @param data A data frame with a column for each factor. A column `block` marks the blocks.
+#' @param data A data frame with a column for each factor. A column `block` marks the blocks, and
+#'   a column `whole_plot` the whole plots of a split-plot design.
 #' @param factors A named list with `c(low, high)` for each numeric factor and the names of the
 #'   levels for each categorical one; or column names, to take the levels from the data.
 #' @param limits A named list with `c(lowest, highest)` for factors that have hard limits, such as
 #'   `list(ph = c(0, 14))`. A run outside them is an error, and [find_optimum()] respects them.
+#' @inheritParams design_optimal
 #' @param design A design.
 #' @returns A design has the columns `run` (the order of running), `std_order` (the standard order),
-#'   `block` if it has blocks, and the factors. `summary()` gives a table of the factors.
+#'   `block` and `whole_plot` if it has those, and the factors.
+#'   `summary()` gives a table of the factors.
 #'
-#'   Plot types: the `"points"` in each pair of up to six `factors`, and the `"runs"` in order.
+#'   Plot types: the `"points"` in each pair of up to six `factors`, with the outline of a
+#'   constrained region; the `"runs"` in order; and for a mixture the `"ternary"` plot of three
+#'   `components`.
 #'
 #'   `coded()` gives a numeric matrix with a row for each run and a column for each factor.
 #' @seealso [design_factorial()], [design_fractional()], [design_plackett_burman()],
-#'   [design_central_composite()], [design_box_behnken()] and [extend_design()].
+#'   [design_central_composite()], [design_box_behnken()], [design_definitive()],
+#'   [design_mixture()], [design_optimal()], [extend_design()] and [evaluate_design()].
 #' @examples
 #' design <- as_design(sulfur, list(
 #'   temperature = c(341, 361), flow = c(120, 180), pressure = c(48, 52)
@@ -34,7 +40,8 @@
 #' head(coded(design))
 #' plot(design)
 #' @export
-as_design <- function(data, factors, limits = NULL) {
+as_design <- function(data, factors, limits = NULL, constraints = NULL, mixture = NULL,
+                      total = NULL) {
   call <- rlang::current_env()
   if (!is.data.frame(data) || nrow(data) == 0) {
     abort_argument(data, "a data frame with at least one run", "data", call)
@@ -49,10 +56,27 @@ as_design <- function(data, factors, limits = NULL) {
   check_limits(x, factors, NULL, call)
   columns <- utils::modifyList(list(run = seq_len(nrow(x)), std_order = seq_len(nrow(x))), data)
   columns[names(factors)] <- settings_columns(x, factors)
-  if (!is.null(columns[["block"]])) {
-    columns$block <- as.factor(columns$block)
+  groups <- intersect(c("block", "whole_plot"), names(columns))
+  columns[groups] <- lapply(columns[groups], as.factor)
+  region <- as_region(factors, constraints, mixture, total, call)
+  check_recipes(x, region$mixture, call)
+  plot <- whole_plot_numbers(columns)
+  new_design(columns, factors, "Design",
+    constraints = region$constraints, mixture = region$mixture,
+    hard_to_change = if (!is.null(plot)) constant_within(x, plot)
+  )
+}
+
+# Typed amounts are rounded, so they may miss the total by a little.
+check_recipes <- function(x, mixture, call) {
+  off <- which(abs(mixture_excess(x, mixture)) > 0.02)
+  if (length(off) > 0) {
+    abort_input(c(
+      "The components do not add up to {mixture$total} in {listing('row', off)}.",
+      i = "In row {off[1]} they add up to {sum(x[off[1], mixture$components])}. Give the
+           {.arg total} in the units of the components."
+    ), "mixture", call)
   }
-  new_design(columns, factors, "Design")
 }
 
 #' @rdname as_design
@@ -212,12 +236,15 @@ setting_digits <- function(design) {
 headline.cuvette_design <- function(x) {
   dummy <- is_dummy(design_factors(x))
   blocks <- length(unique(x[["block"]]))
-  paste0(
+  plots <- length(unique(x[["whole_plot"]]))
+  title <- paste0(
     attr(x, "plan")$kind, ": ", counted(nrow(x), "run"),
+    if (plots > 0) paste(" in", counted(plots, "whole plot")),
     if (blocks > 1) paste(" in", blocks, "blocks"), ", ", counted(sum(!dummy), "factor"),
     if (any(dummy)) paste(" and", counted(sum(dummy), "dummy factor")),
     if (attr(x, "plan")$kind == fraction_kind) describe_resolution(x), "."
   )
+  c(title, describe_plan(attr(x, "plan")))
 }
 
 # From the runs, which may be only some of those that were planned.

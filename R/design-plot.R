@@ -1,9 +1,63 @@
 #' @export
 plot_types.cuvette_design <- function(object) {
-  list(
+  components <- length(design_region(object)$mixture$components)
+  types <- list(
     points = if (sum(!is_dummy(design_factors(object))) > 1) plot_design_points,
+    ternary = if (components > 2) plot_design_ternary,
     runs = plot_design_runs
   )
+  if (components == 3) types[c(2, 1, 3)] else types
+}
+
+# Dots that say how many runs they stand for.
+geom_run_counts <- function(small = FALSE) {
+  list(
+    ggplot2::geom_point(color = main_color, size = if (small) 3.2 else 5),
+    ggplot2::geom_text(ggplot2::aes(label = .data$runs), color = "white", size = 3 - small),
+    ggplot2::labs(subtitle = "Runs at each point")
+  )
+}
+
+geom_region <- function(outline) {
+  if (!is.null(outline)) {
+    ggplot2::geom_polygon(data = outline, fill = main_color, alpha = 0.12, color = guide_color,
+      linewidth = 0.3
+    )
+  }
+}
+
+# The vertices of a region with constraints or a mixture, in natural units; NULL if there are too
+# many.
+outline_vertices <- function(design) {
+  factors <- design_factors(design)
+  space <- region_space(factors, design_region(design), NULL)
+  vertices <- if (any(space$tied)) space_vertices(space)
+  if (!is.null(vertices)) {
+    z <- matrix(0, nrow(vertices), length(factors))
+    z[, space$tied] <- vertices
+    from_space(z, space)[, space$tied, drop = FALSE]
+  }
+}
+
+# Of more than three components, three are shown in their proportions to each other.
+plot_design_ternary <- function(object, components = NULL) {
+  mixture <- design_region(object)$mixture
+  shown <- choose_factors(components, mixture$components, 3, 3)
+  share <- function(x) {
+    x <- x[rowSums(x[, shown, drop = FALSE]) > 0, shown, drop = FALSE]
+    round(mixture$total * x / rowSums(x), 10)
+  }
+  x <- share(as_settings(object, design_factors(object)[shown], "object"))
+  vertices <- share(rbind(outline_vertices(object)[, shown, drop = FALSE], x[0, ]))
+  triangle <- ternary_triangle(rbind(x, vertices))
+  table <- data.frame(ternary_positions(x, triangle), runs = tabulate(first_copies(x), nrow(x)))
+  ggplot2::ggplot(table[table$runs > 0, ], ggplot2::aes(.data$x, .data$y)) +
+    geom_region(if (nrow(vertices) > 0) ternary_outline(vertices, triangle)) +
+    ternary_frame(triangle) +
+    geom_run_counts(nrow(x) > 40) +
+    ggplot2::labs(caption = if (length(mixture$components) > 3) {
+      "Three components, scaled to the total; choose others with `components`."
+    })
 }
 
 plot_design_points <- function(object, factors = NULL) {
@@ -11,23 +65,35 @@ plot_design_points <- function(object, factors = NULL) {
   real <- names(all)[!is_dummy(all)]
   all <- all[choose_factors(factors, real, 2, 6)]
   z <- code_settings(as_settings(object, all, "object"), all)
-  table <- do.call(rbind, utils::combn(names(all), 2, simplify = FALSE, function(pair) {
+  panels <- function(z, rows_of) {
+    do.call(rbind, utils::combn(names(all), 2, simplify = FALSE, function(pair) {
+      rows <- rows_of(z, pair)
+      if (nrow(rows) > 0) {
+        data.frame(rows,
+          across = factor(pair[1], names(all)), down = factor(pair[2], names(all)),
+          x = axis_position(z[rows$row, pair[1]], pair[1], all),
+          y = axis_position(z[rows$row, pair[2]], pair[2], all)
+        )
+      }
+    }))
+  }
+  table <- panels(z, function(z, pair) {
     copies <- tabulate(first_copies(z[, pair, drop = FALSE]), nrow(z))
-    data.frame(
-      across = factor(pair[1], names(all)), down = factor(pair[2], names(all)),
-      x = axis_position(z[, pair[1]], pair[1], all), y = axis_position(z[, pair[2]], pair[2], all),
-      runs = copies
-    )[copies > 0, ]
-  }))
-  small <- length(all) > 4
+    data.frame(row = which(copies > 0), runs = copies[copies > 0])
+  })
+  vertices <- outline_vertices(object)
+  outline <- if (!is.null(vertices)) {
+    panels(code_settings(vertices, design_factors(object)[colnames(vertices)]), function(z, pair) {
+      data.frame(row = if (all(pair %in% colnames(z))) grDevices::chull(z[, pair]) else integer())
+    })
+  }
   ggplot2::ggplot(table, ggplot2::aes(.data$x, .data$y)) +
-    ggplot2::geom_point(color = main_color, size = if (small) 3.2 else 5) +
-    ggplot2::geom_text(ggplot2::aes(label = .data$runs), color = "white", size = 3 - small) +
+    geom_region(outline) +
+    geom_run_counts(length(all) > 4) +
     facet_factors() +
     scale_factors("x", all) +
     scale_factors("y", all) +
-    note_shown(length(all), length(real)) +
-    ggplot2::labs(subtitle = "Runs at each point")
+    note_shown(length(all), length(real))
 }
 
 plot_design_runs <- function(object) {
@@ -55,15 +121,20 @@ plot_types.cuvette_aliases <- function(object) {
 plot_alias_correlations <- function(object, factors = NULL) {
   z <- object$runs[, choose_factors(factors, colnames(object$runs), 1, 15), drop = FALSE]
   columns <- short_effects(z)
-  labels <- in_given_order(make.unique(colnames(columns)))
+  overlaps <- multiply(columns, columns, "a'b") / nrow(z)
+  plot_overlaps(with_dimnames(overlaps, NULL, colnames(columns))) +
+    note_shown(ncol(z), ncol(object$runs))
+}
+
+plot_overlaps <- function(correlations) {
+  labels <- in_given_order(make.unique(colnames(correlations)))
   table <- new_table(list(
     x = rep(labels, length(labels)), y = rep(labels, each = length(labels)),
-    overlap = abs(as.vector(multiply(columns, columns, "a'b"))) / nrow(z)
+    overlap = pmin(abs(as.vector(correlations)), 1)
   ))
   guide <- function(angle) ggplot2::guide_axis(angle = angle, check.overlap = TRUE)
   ggplot2::ggplot(table, ggplot2::aes(.data$x, .data$y, fill = .data$overlap)) +
     ggplot2::geom_raster() +
-    note_shown(ncol(z), ncol(object$runs)) +
     ggplot2::scale_fill_gradient(low = "white", high = main_color, limits = 0:1) +
     ggplot2::labs(fill = "Absolute\ncorrelation") +
     ggplot2::scale_x_discrete(NULL, labels = shorten, guide = guide(90)) +

@@ -5,13 +5,67 @@
 #   a named column for each numeric factor;
 # * `mixture`: list(components, total), the names of the factors that add up to a fixed total. Their
 #   bounds are their low and high levels;
-# * `hard_to_change`: the names of the factors that stay fixed within each `whole_plot`.
+# * `hard_to_change`: the names of the factors that stay fixed within each `whole_plot`;
+# * `terms`: those of the model that an optimal design was made for.
 # A numeric factor that is `discrete` takes only the values of its levels.
 
 design_region <- function(design, call = rlang::caller_env()) {
   design_factors(design, call)
   plan <- attr(design, "plan")
   list(constraints = plan[["constraints"]], mixture = plan[["mixture"]])
+}
+
+# The region that a user describes. A constraint that fixes the sum of some factors makes them a
+# mixture.
+as_region <- function(factors, constraints, mixture, total, call) {
+  numeric <- names(factors)[!is_categorical(factors)]
+  rules <- linear_constraints(constraints, numeric, call)
+  if (length(rules$b) > max_constraints) {
+    abort_input("There are {length(rules$b)} constraints; the limit is {max_constraints}.",
+      "size", call
+    )
+  }
+  if (is.null(mixture) || isFALSE(mixture)) {
+    check_unused(c(total = !is.null(total)), "there is no mixture", call)
+    return(with_fixed_sum(rules, factors, call))
+  }
+  components <- if (isTRUE(mixture)) numeric else mixture
+  if (!is.character(components) || length(unique(components)) < 2) {
+    abort_argument(mixture, "TRUE, or the names of two or more components", "mixture", call)
+  }
+  check_known_factors(components, numeric, "mixture", call)
+  total <- check_number(total %||% 1, 0, open = TRUE, arg = "total", call = call)
+  list(constraints = rules, mixture = as_mixture(factors[intersect(numeric, components)], total, call))
+}
+
+as_mixture <- function(components, total, call) {
+  unfit <- is_discrete(components) | factor_ends(components)[1, ] < 0
+  if (any(unfit)) {
+    abort_input(
+      "A component needs a lower and an upper bound, of 0 or more; see
+       {.val {names(components)[unfit]}}.", "levels", call
+    )
+  }
+  list(components = names(components), total = total)
+}
+
+with_fixed_sum <- function(rules, factors, call) {
+  rows <- cbind(rules$a, rules$b)
+  for (i in seq_along(rules$b)) {
+    used <- rules$a[i, ] != 0
+    opposite <- which(colSums(t(rows) != -rows[i, ]) == 0)
+    weight <- unique(rules$a[i, used])
+    if (length(opposite) > 0 && length(weight) == 1 && sum(used) > 1 && rules$b[i] / weight > 0) {
+      rest <- -c(i, opposite)
+      return(list(
+        constraints = if (length(rules$b[rest]) > 0) {
+          list(a = rules$a[rest, , drop = FALSE], b = rules$b[rest])
+        },
+        mixture = as_mixture(factors[colnames(rules$a)[used]], rules$b[i] / weight, call)
+      ))
+    }
+  }
+  list(constraints = rules, mixture = NULL)
 }
 
 # list(a, b) from formulas such as ~ temp + time <= 130, or NULL if there are none. `names` are the
@@ -115,6 +169,22 @@ describe_constraints <- function(constraints) {
   }, "")
 }
 
+# Sentences on the region and the whole plots.
+describe_plan <- function(plan) {
+  mixture <- plan[["mixture"]]
+  c(
+    if (!is.null(mixture)) {
+      sprintf("Mixture: %s = %.7g.", paste(mixture$components, collapse = " + "), mixture$total)
+    },
+    if (!is.null(plan[["constraints"]])) {
+      paste0("Constraints: ", paste(describe_constraints(plan$constraints), collapse = "; "), ".")
+    },
+    if (!is.null(plan[["hard_to_change"]])) {
+      paste0("Hard to change: ", toString(plan$hard_to_change), ".")
+    }
+  )
+}
+
 # The plan with new names for its factors.
 rename_plan <- function(plan, new) {
   rename <- function(names) new[match(names, names(plan$factors))]
@@ -126,6 +196,9 @@ rename_plan <- function(plan, new) {
   }
   if (!is.null(plan[["hard_to_change"]])) {
     plan$hard_to_change <- rename(plan$hard_to_change)
+  }
+  if (!is.null(plan[["terms"]])) {
+    colnames(plan$terms) <- rename(colnames(plan$terms))
   }
   names(plan$factors) <- new
   plan

@@ -162,11 +162,11 @@ space_axes <- function(space, inside, basis) {
 }
 
 abort_no_region <- function(space, flat, call) {
-  rules <- describe_constraints(space$region$constraints)
   abort_input(c(
     if (flat) "The constraints leave no room to vary every factor." else
       "The constraints leave no region: no settings meet them all.",
-    i = "Within the factors' low and high levels, they ask for {.code {rules}}.",
+    i = "Within the factors' low and high levels, they ask for
+         {.code {describe_constraints(space$region$constraints)}}.",
     i = if (flat) "A factor that follows from the others can be left out."
   ), "region", call)
 }

@@ -5,12 +5,20 @@
 \alias{coded}
 \title{Designs}
 \usage{
-as_design(data, factors, limits = NULL)
+as_design(
+  data,
+  factors,
+  limits = NULL,
+  constraints = NULL,
+  mixture = NULL,
+  total = NULL
+)
 
 coded(design)
 }
 \arguments{
-\item{data}{A data frame with a column for each factor. A column \code{block} marks the blocks.}
+\item{data}{A data frame with a column for each factor. A column \code{block} marks the blocks, and
+a column \code{whole_plot} the whole plots of a split-plot design.}
 
 \item{factors}{A named list with \code{c(low, high)} for each numeric factor and the names of the
 levels for each categorical one; or column names, to take the levels from the data.}
@@ -18,13 +26,24 @@ levels for each categorical one; or column names, to take the levels from the da
 \item{limits}{A named list with \code{c(lowest, highest)} for factors that have hard limits, such as
 \code{list(ph = c(0, 14))}. A run outside them is an error, and \code{\link[=find_optimum]{find_optimum()}} respects them.}
 
+\item{constraints}{A list of formulas, each a linear inequality in natural units, such as
+\code{list(~ temp + time <= 130)}.}
+
+\item{mixture}{Names of the factors that add up to \code{total}, or \code{TRUE} for all numeric ones. A
+constraint such as \code{~ a + b + c == 1} says the same.}
+
+\item{total}{Number: what the components of a mixture add up to. The default is 1.}
+
 \item{design}{A design.}
 }
 \value{
 A design has the columns \code{run} (the order of running), \code{std_order} (the standard order),
-\code{block} if it has blocks, and the factors. \code{summary()} gives a table of the factors.
+\code{block} and \code{whole_plot} if it has those, and the factors.
+\code{summary()} gives a table of the factors.
 
-Plot types: the \code{"points"} in each pair of up to six \code{factors}, and the \code{"runs"} in order.
+Plot types: the \code{"points"} in each pair of up to six \code{factors}, with the outline of a
+constrained region; the \code{"runs"} in order; and for a mixture the \code{"ternary"} plot of three
+\code{components}.
 
 \code{coded()} gives a numeric matrix with a row for each run and a column for each factor.
 }
@@ -35,7 +54,7 @@ them with \code{\link[=fit_surface]{fit_surface()}}. \code{as_design()} makes a 
 \code{coded()} gives the settings in coded units.
 }
 \details{
-A design remembers its factors when you add or rename columns, take or sort rows, or use
+A design remembers its factors and region when you add or rename columns, take or sort rows, or use
 \code{\link[=cbind]{cbind()}}, \code{\link[=merge]{merge()}} or \code{\link[=transform]{transform()}}. A choice of columns that lacks one of its factors is an
 ordinary data frame.
 }
@@ -54,5 +73,6 @@ plot(design)
 }
 \seealso{
 \code{\link[=design_factorial]{design_factorial()}}, \code{\link[=design_fractional]{design_fractional()}}, \code{\link[=design_plackett_burman]{design_plackett_burman()}},
-\code{\link[=design_central_composite]{design_central_composite()}}, \code{\link[=design_box_behnken]{design_box_behnken()}} and \code{\link[=extend_design]{extend_design()}}.
+\code{\link[=design_central_composite]{design_central_composite()}}, \code{\link[=design_box_behnken]{design_box_behnken()}}, \code{\link[=design_definitive]{design_definitive()}},
+\code{\link[=design_mixture]{design_mixture()}}, \code{\link[=design_optimal]{design_optimal()}}, \code{\link[=extend_design]{extend_design()}} and \code{\link[=evaluate_design]{evaluate_design()}}.
 }

@@ -1,6 +1,7 @@
 #include <vector>
 
 #include "design/aliases.h"
+#include "design/exchange.h"
 #include "design/fractions.h"
 #include "design/layouts.h"
 #include "r_convert.h"
@@ -52,6 +53,42 @@ Rcpp::List box_behnken_cpp(int factors) {
   const cuvette::BoxBehnken design = cuvette::box_behnken(factors);
   return Rcpp::List::create(Named("runs") = to_r(design.runs),
                             Named("block") = cuvette::to_r_rows(design.block));
+}
+
+// `search` is from the R function exchange_problem().
+// [[Rcpp::export(rng = false)]]
+Rcpp::List exchange_coordinates_cpp(const Rcpp::List& search, int starts, int sweeps, int seed,
+                                    const Rcpp::List& settings) {
+  const auto matrix = [&search](const char* name) -> cuvette::Matrix {
+    return view(Rcpp::as<Rcpp::NumericMatrix>(search[name]));
+  };
+  const auto flags = [&search](const char* name) {
+    const Rcpp::LogicalVector values = search[name];
+    return std::vector<bool>(values.begin(), values.end());
+  };
+  cuvette::ExchangeProblem problem;
+  problem.given = matrix("given");
+  const auto runs = problem.given.cols();
+  problem.criterion = {as_monomials(search["powers"], search["categorical"], problem.given.rows()),
+                       matrix("moments"), matrix("ridge"), cuvette::as_rows(search["plot"], runs),
+                       field(search, "plot_weights")};
+  problem.region = {matrix("a"), field(search, "b")};
+  problem.directions = matrix("directions");
+  for (SEXP levels : Rcpp::as<Rcpp::List>(search["levels"])) {
+    problem.levels.emplace_back(view(Rcpp::NumericVector(levels)));
+  }
+  problem.smooth = flags("smooth");
+  problem.hard = flags("hard");
+  problem.group = cuvette::as_rows(search["group"], runs);
+  problem.pool = matrix("pool");
+  problem.fixed = search["fixed"];
+  problem.degree = search["degree"];
+  cuvette::Runtime runtime = as_runtime(settings);
+  const cuvette::Exchanged found =
+      cuvette::exchange_coordinates(problem, {starts, sweeps, static_cast<unsigned>(seed)}, runtime);
+  return Rcpp::List::create(Named("settings") = to_r(found.settings), Named("score") = found.score,
+                            Named("plain_settings") = to_r(found.plain_settings),
+                            Named("plain_score") = found.plain_score);
 }
 
 // [[Rcpp::export(rng = false)]]

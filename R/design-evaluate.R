@@ -1,0 +1,235 @@
+#' Judge a design before it is run
+#'
+#' Tells what a design can find and how well it will predict, from its settings alone: the power of
+#' the test of each term, the runs that would give enough of it, and the precision of predictions
+#' over the region. Blocks, constraints, mixtures and whole plots are taken into account.
+#'
+#' @section The size of an effect:
+#' `effect` is in standard deviations of repeated runs; in a split-plot design, of runs within one
+#' whole plot.
+#'
+#' | Term | What is `effect` |
+#' |---|---|
+#' | A numeric factor | The change from its low to its high level |
+#' | An interaction or a square | Twice its coefficient in coded units |
+#' | Categories | The difference between two of them, in the case that is hardest to detect |
+#' | A component | The change over its range, with the others in proportion |
+#' | A blending term | Its largest contribution within the region |
+#'
+#' A mixture's tests have little power, since its terms are correlated by nature. Judge it by the
+#' variance of its predictions. Tests in a split-plot design have Satterthwaite's degrees of
+#' freedom.
+#'
+#' @param design A [design][as_design]. If most runs have results, those without are left out.
+#' @param model A string or a formula, as in [design_optimal()]. The default is the model that an
+#'   optimal design was made for; otherwise the largest of `"quadratic"`, `"interactions"` and
+#'   `"linear"` that the runs can estimate with error to spare.
+#' @param effect Number: the smallest effect that matters, in standard deviations.
+#' @param alpha Number: the significance level of the tests.
+#' @param power Number: the power for which to estimate the number of runs.
+#' @param variance_ratio Number: for a split-plot design, the variance between whole plots over that
+#'   between runs within them.
+#' @returns A list:
+#'   * `power`: a row for each `term`, with its `df`, the `error_df` of its test, its `power`, the
+#'     variance inflation `vif`, and `runs_needed`, about how many runs a design of this kind needs
+#'     to reach `power`. Power is `NA` where no degrees of freedom are left for the error.
+#'   * `efficiency`: the D-, A- and G-efficiency (`d`, `a`, `g`) as shares of that of an orthogonal
+#'     two-level design, and the `average_variance` and `max_variance` of a prediction over the
+#'     region, in units of the error variance. `d` is `det(X'X / N)^(1/p)` in coded units, or in
+#'     pseudocomponents; with squares or blends it stays far below 1, and serves to compare designs.
+#'   * `correlations`: between the columns of the model and of the two-factor interactions.
+#'
+#'   Plot types: `"power"` against the size of the effect; the `"variance"` of prediction over
+#'   shares of the region; a `"map"` of its square root for two `factors` or three components, with
+#'   the others at the center of the region; and the `"correlations"`.
+#' @examples
+#' factors <- list(temp = c(60, 100), time = c(10, 50), solvent = c("water", "ethanol", "acetone"))
+#' check <- evaluate_design(design_optimal(factors, 12, "linear"), effect = 2)
+#' check
+#' plot(check)
+#' plot(evaluate_design(design_central_composite(2)), "map")
+#' @export
+evaluate_design <- function(design, model = NULL, effect = 2, alpha = 0.05, power = 0.8,
+                            variance_ratio = 1) {
+  call <- rlang::current_env()
+  factors <- design_factors(design)
+  test <- list(
+    effect = check_number(effect, 0, open = TRUE), alpha = check_number(alpha, 0, 1, open = TRUE),
+    power = check_number(power, alpha, 1, open = TRUE)
+  )
+  split <- "whole_plot" %in% names(design)
+  check_unused(c(variance_ratio = !missing(variance_ratio) && !split), "there are no whole plots")
+  space <- region_space(factors[!is_dummy(factors)], design_region(design), call)
+  runs <- evaluated_runs(design, space, call)
+  runs$ratio <- check_number(variance_ratio, 0, 1e4) * split
+  model <- evaluated_model(model %||% attr(design, "plan")[["terms"]], space, runs, call)
+  x <- planned_columns(model, runs$z, runs$block)
+  covariance <- inverse_information(whiten_plots(x, runs$plot, runs$ratio))
+  points <- region_points(space, call)
+  variances <- prediction_variances(model, covariance, points$z)
+  tests <- term_tests(model, space, x, covariance, runs, points$z, test)
+  structure(
+    list(
+      power = tests[names(tests) != "noncentrality"],
+      efficiency = efficiencies(model, space, covariance, nrow(x), variances, call),
+      correlations = term_correlations(model, space, runs$z), test = test,
+      noncentrality = tests$noncentrality, runs = runs, model = model, space = space,
+      covariance = covariance, title = headline(design)[1],
+      variances = stats::quantile(variances[points$even], 0:200 / 200, names = FALSE)
+    ),
+    class = c("cuvette_evaluation", "cuvette_result")
+  )
+}
+
+# list(z, block, plot), where `plot` is NULL without whole plots.
+evaluated_runs <- function(design, space, call) {
+  failed <- failed_runs(as.data.frame(design), design_factors(design))
+  if (any(failed)) {
+    inform_fit("Leaving out {listing('row', which(failed))}, with no results.", "failed_run")
+  }
+  design <- design[!failed, ]
+  x <- as_settings(design, space$factors, "design", call)
+  check_cells(x, arg = "design", call = call)
+  x[, space$mixture] <- x[, space$mixture] / (1 + mixture_excess(x, space$region$mixture))
+  list(z = to_space(x, space), block = block_numbers(design), plot = whole_plot_numbers(design))
+}
+
+evaluated_model <- function(model, space, runs, call) {
+  build <- function(model) {
+    planned_model(planned_terms(model, space, call), space, max(runs$block), call)
+  }
+  lost <- function(model) dependent_terms(planned_columns(model, runs$z, runs$block), model)
+  for (name in if (is.null(model)) c("quadratic", "interactions")) {
+    larger <- tryCatch(build(name), cuvette_error_size = function(error) NULL)
+    if (!is.null(larger) && nrow(larger$powers) < nrow(runs$z) && length(lost(larger)) == 0) {
+      return(larger)
+    }
+  }
+  model <- build(model %||% "linear")
+  if (length(lost(model)) > 0) {
+    abort_input(c(
+      "The design cannot estimate {listing('term', lost(model))} apart from the others.",
+      i = "The model has {nrow(model$powers)} coefficients, and needs at least {nrow(model$powers)}
+           runs that differ. The design has {nrow(unique(runs$z))}.",
+      i = "Choose a smaller {.arg model}, or add runs with {.code design_optimal(existing = )}."
+    ), "model", call)
+  }
+  model
+}
+
+# V^(-1/2) x, for V = I + ratio Z Z', where Z marks the whole plots.
+whiten_plots <- function(x, plot, ratio) {
+  if (is.null(plot)) {
+    return(x)
+  }
+  sizes <- tabulate(plot)
+  x - ((1 - 1 / sqrt(1 + ratio * sizes)) * rowsum(x, plot) / sizes)[plot, , drop = FALSE]
+}
+
+inverse_information <- function(x) {
+  chol2inv(qr.R(qr(x, tol = 0)))
+}
+
+# list(z, even): points spread evenly over the region, and then points on its outline, where the
+# variance is highest.
+region_points <- function(space, call) {
+  even <- space_sample(space, 10000, call = call)
+  outline <- with_seed(1, exchange_pool(space, 1250, call))
+  free <- !space$tied & lengths(space_levels(space)) == 0
+  ends <- function(f) `[<-`(outline, , free, f(outline[, free]))
+  z <- rbind(even, ends(sign), ends(function(z) sign(z) * (abs(z) > 1 / 3)))
+  list(z = z, even = seq_len(nrow(even)))
+}
+
+prediction_variances <- function(model, covariance, z) {
+  x <- planned_columns(model, z)
+  rowSums(multiply(x, covariance) * x)
+}
+
+# Blocks are a nuisance, so their coefficients do not count. Categories are judged by contrasts
+# that are orthonormal, so that a balanced design has efficiency 1.
+efficiencies <- function(model, space, covariance, runs, variances, call) {
+  kept <- model$term != -1
+  contrasts <- model
+  contrasts$powers[, !is_categorical(model$factors)] <- 0L
+  free <- replace(space, "tied", list(space$tied & FALSE))
+  root <- chol((region_moments(contrasts, free, call) * outer(model$term, model$term, "=="))[kept, kept])
+  scaled <- runs * root %*% covariance[kept, kept] %*% t(root)
+  c(
+    d = exp(-determinant(scaled)$modulus[[1]] / sum(kept)), a = 1 / mean(diag(scaled)),
+    g = sum(kept) / runs / max(variances),
+    average_variance = sum(covariance * region_moments(model, space, call)),
+    max_variance = max(variances)
+  )
+}
+
+# Two-factor interactions outside the model are there too, as far as they stay legible.
+term_correlations <- function(model, space, z) {
+  terms <- model$terms
+  if (ncol(terms) <= 15) {
+    terms <- unique(rbind(terms, planned_terms("interactions", space, NULL)))
+  }
+  columns <- term_columns(terms, space$factors)
+  powers <- columns$powers[-1, , drop = FALSE]
+  x <- model_columns(z, powers, space$factors)
+  colnames(x) <- term_labels(powers, space$factors, levels = TRUE)
+  stats::cor(x[, apply(x, 2, stats::sd) > 1e-12, drop = FALSE])
+}
+
+#' @export
+headline.cuvette_evaluation <- function(x) {
+  table <- x$power
+  weakest <- which.min(table$power)
+  untested <- table$term[is.na(table$power)]
+  c(
+    x$title,
+    if (length(weakest) > 0) {
+      sprintf(
+        "An effect of %s standard deviations is found with a power of %.2f or more (alpha = %s).",
+        format_number(x$test$effect), floor(100 * table$power[weakest] + 1e-9) / 100,
+        format_number(x$test$alpha)
+      )
+    },
+    if (length(untested) > 0) {
+      paste0("No degrees of freedom are left to test the ", listing("term", untested), ".")
+    },
+    if (!isTRUE(all(table$power >= x$test$power)) && !anyNA(table$runs_needed)) {
+      sprintf("A power of %s for every term takes about %s.", format_number(x$test$power),
+        counted(max(table$runs_needed), "run")
+      )
+    },
+    sprintf(
+      "Predictions have a standard error of %s standard deviations on average, and at most %s.",
+      format_number(sqrt(x$efficiency[["average_variance"]]), 2),
+      format_number(sqrt(x$efficiency[["max_variance"]]), 2)
+    )
+  )
+}
+
+#' @export
+headline_table.cuvette_evaluation <- function(x) {
+  table <- x$power
+  table[c("error_df", "power", "vif")] <- Map(round, table[c("error_df", "power", "vif")], c(1, 3, 2))
+  table
+}
+
+#' @export
+summary.cuvette_evaluation <- function(object, ...) {
+  check_no_dots(...)
+  new_summary(object,
+    power = captioned("Power by term", headline_table(object)),
+    efficiency = captioned("Efficiency", new_table(as.list(object$efficiency)))
+  )
+}
+
+#' @export
+tidy.cuvette_evaluation <- function(x, ...) {
+  check_no_dots(...)
+  x$power
+}
+
+#' @export
+glance.cuvette_evaluation <- function(x, ...) {
+  check_no_dots(...)
+  new_table(as.list(x$efficiency))
+}

@@ -1,0 +1,128 @@
+# The runs, blocks and whole plots of an optimal design, and whether there are enough of them.
+
+max_optimal_runs <- 5000
+
+# list(table, x, block, plot, usable, hard) for the runs that an optimal design adds to.
+existing_runs <- function(existing, factors, call) {
+  if (is.null(existing)) {
+    none <- matrix(0, 0, length(factors))
+    return(list(x = none, block = integer(), plot = integer(), usable = logical()))
+  }
+  dummies <- if (is_design(existing)) names(which(is_dummy(design_factors(existing))))
+  table <- as.data.frame(existing)[setdiff(names(existing), dummies)]
+  x <- as_settings(table, factors, "existing", call)
+  check_cells(x, arg = "existing", call = call)
+  table[names(factors)] <- settings_columns(x, factors)
+  failed <- failed_runs(table, factors)
+  if (any(failed)) {
+    inform_fit("The new runs make up for {listing('row', which(failed))} of {.arg existing}, with no
+                results.", "failed_run")
+  }
+  plot <- whole_plot_numbers(table)
+  list(
+    table = table, x = x, block = block_numbers(table), plot = plot %||% seq_len(nrow(x)),
+    usable = !failed, hard = if (!is.null(plot)) constant_within(x, plot)
+  )
+}
+
+# The runs that lack every result, if most runs have one. Fewer are a study that has just begun.
+failed_runs <- function(table, factors) {
+  results <- table[setdiff(names(table), c(order_columns, names(factors), planned_names(factors)))]
+  empty <- rowSums(!is.na(Filter(is.numeric, results))) == 0
+  empty & mean(empty) < 0.5
+}
+
+whole_plot_numbers <- function(design) {
+  if (!is.null(design[["whole_plot"]])) as.integer(factor(design$whole_plot))
+}
+
+# The names of the columns that do not vary within any group.
+constant_within <- function(x, group) {
+  colnames(x)[colSums(x != x[match(group, group), , drop = FALSE]) == 0]
+}
+
+# list(fixed, block, plot, hard): the settings of the usable existing runs; and the block and whole
+# plot of those and then of the new runs. Without hard factors, each run is a plot.
+optimal_layout <- function(terms, space, old, runs, blocks, hard, whole_plots, call) {
+  runs <- check_count(runs, max = max_optimal_runs, null = TRUE, call = call)
+  blocks <- check_count(blocks, max = max_planned_columns, null = TRUE, call = call)
+  have <- nrow(old$x)
+  before <- max(0L, old$block)
+  blocks <- blocks %||% as.integer(before == 0 || before > 1 && !isTRUE(runs == have + 1))
+  model <- planned_model(terms, space, before + blocks, call)
+  x <- planned_columns(model, to_space(old$x, space), old$block)[old$usable, , drop = FALSE]
+  lacking <- function(columns) sum(columns) - qr(x[, columns, drop = FALSE], tol = 1e-9)$rank
+  needed <- have + max(1, lacking(rep(TRUE, ncol(x))))
+  runs <- runs %||% max(needed, ncol(x) + 5 + sum(!old$usable))
+  check_enough_runs(runs, needed, have, ncol(x), call)
+  plots <- runs - have
+  if (length(hard) > 0) {
+    between <- is_between_plots(model, hard) | is_hard_mixture(model, space, hard)
+    plots <- new_plot_count(whole_plots, runs - have, old, lacking(between), sum(between),
+      lacking(rep(TRUE, ncol(x))) - lacking(between), call
+    )
+  }
+  if (blocks > plots) {
+    abort_input("There are more {.arg blocks} than whole plots.", "blocks", call)
+  }
+  plot <- even_groups(runs - have, plots)
+  block <- if (blocks > 0) {
+    before + even_groups(plots, blocks)[plot]
+  } else {
+    rep(which.min(tabulate(old$block[old$usable], before)), length(plot))
+  }
+  list(
+    fixed = old$x[old$usable, , drop = FALSE], block = c(old$block[old$usable], block),
+    plot = c(old$plot[old$usable], max(0L, old$plot) + plot), hard = hard
+  )
+}
+
+# With all components but one fixed, that one is fixed too.
+is_hard_mixture <- function(model, space, hard) {
+  components <- space$region$mixture$components
+  length(setdiff(components, hard)) == 1 & is_between_plots(model, c(hard, components))
+}
+
+# The larger groups come first.
+even_groups <- function(count, groups) {
+  sort(rep_len(seq_len(groups), count))
+}
+
+check_enough_runs <- function(runs, needed, have, columns, call) {
+  if (runs < needed) {
+    abort_input(c(
+      "This design needs at least {needed} runs, but {.arg runs} is {runs}.",
+      i = if (have > 0) "{.arg runs} counts the {counted(have, 'existing run')} too.",
+      i = if (needed > have + 1 || have == 0) {
+        "The model has {columns} coefficients. A few runs more than that estimate the error; a
+         smaller {.arg model} needs fewer."
+      }
+    ), "runs", call)
+  }
+}
+
+# The new runs must add `lacking` to the rank of the `between` columns that are the same throughout
+# a plot.
+new_plot_count <- function(whole_plots, runs, old, lacking, between, within, call) {
+  whole_plots <- check_count(whole_plots, null = TRUE, call = call)
+  have <- max(0L, old$plot)
+  least <- have + max(1, lacking)
+  size <- if (have > 0) length(old$plot) / have else 4
+  whole_plots <- whole_plots %||%
+    max(least, min(max(between + 2, have + round(runs / size)), have + runs - within))
+  if (whole_plots < least || whole_plots > have + runs) {
+    abort_input(c(
+      "This design needs {least} to {have + runs} whole plots, but {.arg whole_plots} is
+       {whole_plots}.",
+      i = if (have > 0) "{.arg whole_plots} counts the {have} existing ones too.",
+      i = "{between} coefficient{?s} can be estimated only from the means of whole plots."
+    ), "whole_plots", call)
+  }
+  if (whole_plots <= between) {
+    warn_fit(c(
+      "With {whole_plots} whole plots, the hard-to-change factors cannot be tested.",
+      i = "That takes at least {between + 1}."
+    ), "whole_plots")
+  }
+  as.integer(whole_plots - have)
+}
