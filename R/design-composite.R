@@ -20,6 +20,8 @@
 #'
 #' @inheritParams design_factorial
 #' @param alpha A positive number, or a string from the table below or its start, such as `"face"`.
+#'   The default is `"rotatable"`; or `"face-centered"`, with a message, if that would take a factor
+#'   with levels of 0 or more below 0, and `limits` gives it no lowest value.
 #' @param center_points Whole number: the runs at the center, in each block; or two numbers, for
 #'   each block of the cube and for the axial block. The default makes predictions about as precise
 #'   at the center as at distance 1: five runs in all for two factors, and six for three.
@@ -37,14 +39,14 @@
 #' plot(design)
 #' nrow(design_central_composite(5, alpha = "face-centered", resolution = 5))
 #' @export
-design_central_composite <- function(factors, alpha = "rotatable", center_points = NULL,
+design_central_composite <- function(factors, alpha = NULL, center_points = NULL,
                                      replicates = 1, blocks = 1, randomize = TRUE, limits = NULL,
                                      cube_runs = NULL, resolution = NULL, generators = NULL) {
   call <- rlang::current_env()
   factors <- as_factors(factors, limits)
   check_two_levels(factors, paired = FALSE)
   names <- names(factors)[!is_categorical(factors)]
-  alpha <- check_alpha(alpha, axial_rules)
+  alpha <- if (!is.null(alpha)) check_alpha(alpha, axial_rules)
   layout <- as_layout(NULL, replicates, blocks, randomize)
   cube <- composite_cube(names, cube_runs, resolution, generators, call)
   part <- composite_parts(cube, names, layout, call)
@@ -55,14 +57,13 @@ design_central_composite <- function(factors, alpha = "rotatable", center_points
   if (identical(alpha, "orthogonal-blocks") && layout$parts == 1) {
     abort_input("Orthogonal blocks need the axial points in a block of their own.", "blocks")
   }
-  distance <- axial_distance(
-    alpha, length(names), 2^cube$base, sum(centers) - axial_centers, axial_centers
+  axial <- choose_axial(alpha, factors[names], 2^cube$base, sum(centers) - axial_centers,
+    axial_centers
   )
-  z <- rbind(cube_runs(cube), axial_points(length(names), distance))
-  z <- cross_categories(if (identical(alpha, "inscribed")) z / distance else z, factors, call)
-  kind <- paste0("Central composite design (", describe_alpha(alpha, distance), ")")
+  z <- rbind(cube_runs(cube), axial_points(length(names), axial$distance))
+  z <- cross_categories(if (identical(alpha, "inscribed")) z / axial$distance else z, factors, call)
   hint <- "With {.code alpha = \"inscribed\"}, every run stays within the low and high levels."
-  lay_out(z, rep_len(part, nrow(z)), factors, kind, layout, hint)
+  lay_out(z, rep_len(part, nrow(z)), factors, axial$kind, layout, hint)
 }
 
 axial_rules <- c(
@@ -92,8 +93,32 @@ axial_distance <- function(alpha, count, cube, cube_centers, axial_centers) {
   )
 }
 
-describe_alpha <- function(alpha, distance) {
-  toString(c(if (is.character(alpha)) alpha, paste("alpha =", format_number(distance))))
+# list(distance, kind). Most factors whose levels are 0 or more are amounts or times, so the default
+# takes none of them below 0, unless its limits say that it may go there.
+choose_axial <- function(alpha, factors, cube, cube_centers, axial_centers) {
+  rule <- alpha %||% "rotatable"
+  distance <- axial_distance(rule, length(factors), cube, cube_centers, axial_centers)
+  scales <- factor_scales(factors)
+  lowest <- scales$center - scales$half * if (identical(rule, "inscribed")) 1 else distance
+  unlimited <- vapply(factors, function(factor) factor$limits[1] == -Inf, NA)
+  negative <- lowest[unlimited & factor_ends(factors)[1, ] >= 0 & lowest < -1e-12 * scales$half]
+  if (length(negative) > 0 && is.null(alpha)) {
+    inform_fit(c(
+      "The axial points are face-centered, since rotatable ones would set {.val {names(negative)[1]}}
+       to {format_number(negative[1], 3)}.",
+      i = "If it can be negative, give {.code alpha = \"rotatable\"}."
+    ), "axial")
+    return(choose_axial("face-centered", factors, cube, cube_centers, axial_centers))
+  }
+  if (length(negative) > 0) {
+    warn_fit(c(
+      "An axial point sets {.val {names(negative)[1]}} to {format_number(negative[1], 3)}.",
+      i = "If it cannot be negative, give {.code alpha = \"face-centered\"}; if it can, give it a
+           lowest value in {.arg limits}."
+    ), "axial")
+  }
+  described <- c(if (is.character(rule)) rule, paste("alpha =", format_number(distance)))
+  list(distance = distance, kind = paste0("Central composite design (", toString(described), ")"))
 }
 
 axial_points <- function(count, distance) {

@@ -13,9 +13,23 @@ search_runs <- function(space, model, layout, criterion, effort, call) {
   plain <- !any(space$tied) && (found$score - found$plain_score) / nrow(model$powers) < 0.002
   new <- seq_along(layout$plot) > nrow(layout$fixed)
   z <- t(found[[if (isTRUE(plain)) "plain_settings" else "settings"]])
-  round_settings(from_space(z[new, seq_along(space$factors), drop = FALSE], space), space,
-    layout$plot[new], layout$hard
-  )
+  z <- as_replicates(z[new, seq_along(space$factors), drop = FALSE], space, layout$hard)
+  round_settings(from_space(z, space), space, layout$plot[new], layout$hard)
+}
+
+# Runs that nearly coincide take their mean, so that they measure pure error. The region is convex,
+# so it holds the mean.
+as_replicates <- function(z, space, hard) {
+  free <- lengths(space_levels(space)) == 0 & !names(space$factors) %in% hard
+  within <- ifelse(free, 0.03 * factor_scales(space$factors)$half / space$half, 0)
+  points <- t(z)
+  left <- seq_len(nrow(z))
+  while (length(left) > 0) {
+    near <- colSums(abs(points[, left, drop = FALSE] - points[, left[1]]) > within) == 0
+    z[left[near], free] <- rep(rowMeans(points[free, left[near], drop = FALSE]), each = sum(near))
+    left <- left[!near]
+  }
+  z
 }
 
 exchange_problem <- function(space, model, layout, criterion, call) {

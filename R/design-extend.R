@@ -24,7 +24,7 @@
 #' cube <- design_factorial(list(time = c(80, 90), temperature = c(170, 180)), center_points = 3)
 #' extend_design(cube, "axial")
 #' @export
-extend_design <- function(design, add = "foldover", factors = NULL, alpha = "rotatable",
+extend_design <- function(design, add = "foldover", factors = NULL, alpha = NULL,
                           center_points = NULL, randomize = TRUE) {
   call <- rlang::current_env()
   all <- design_factors(design)
@@ -35,7 +35,7 @@ extend_design <- function(design, add = "foldover", factors = NULL, alpha = "rot
       i = "Add runs with {.code design_optimal(existing = design)}."
     ), "design")
   }
-  if (add == "foldover" && !missing(alpha)) {
+  if (add == "foldover" && !is.null(alpha)) {
     abort_input("{.arg alpha} goes with {.code add = \"axial\"}.", "argument")
   }
   eligible <- names(all)[add == "foldover" | !(is_categorical(all) | is_dummy(all))]
@@ -49,7 +49,8 @@ extend_design <- function(design, add = "foldover", factors = NULL, alpha = "rot
   new <- if (add == "foldover") {
     fold_over(old, chosen, all)
   } else {
-    axial_block(old, chosen, all, check_alpha(alpha, axial_rules[-6]), center_points, call)
+    alpha <- if (!is.null(alpha)) check_alpha(alpha, axial_rules[-6])
+    axial_block(old, chosen, all, alpha, center_points, call)
   }
   centers <- center_runs(rep(center_points, max(new$block)), all, call)
   hint <- "With {.code alpha = \"face-centered\"} the runs stay within the cube. A new design with
@@ -108,12 +109,11 @@ axial_block <- function(old, chosen, factors, alpha, center_points, call) {
   }
   numeric <- !is_categorical(factors)
   cube <- nrow(old$z) / 2^sum(!numeric)
-  distance <- axial_distance(alpha, sum(chosen), cube, old$centers, center_points)
+  axial <- choose_axial(alpha, factors[chosen], cube, old$centers, center_points)
   z <- matrix(0, 2 * sum(chosen), sum(numeric))
-  z[, chosen[numeric]] <- axial_points(sum(chosen), distance)
+  z[, chosen[numeric]] <- axial_points(sum(chosen), axial$distance)
   z <- cross_categories(z, factors, call)
-  kind <- paste0("Central composite design (", describe_alpha(alpha, distance), ")")
-  list(z = z, block = rep(1, nrow(z)), kind = kind)
+  list(z = z, block = rep(1, nrow(z)), kind = axial$kind)
 }
 
 separates_interactions <- function(z) {

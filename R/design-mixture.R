@@ -12,9 +12,10 @@
 #' | `"vertices"` | The corners of the region | 2 adds the middles of edges, 3 those of faces |
 #'
 #' Lower bounds leave a smaller simplex, which a lattice or a centroid design fills. Upper bounds
-#' and constraints may cut corners off, and then only the extreme vertices apply. Their default
-#' `degree` is the lowest that supports a quadratic model. The faces are those of the bounds and
-#' constraints. A mixture can have 2 to 30 components, and up to 20,000 vertices.
+#' and constraints may cut corners off, and then only the extreme vertices apply. By default
+#' they come with the middles of the edges; for five or more components, only with those that a
+#' quadratic model needs. The faces are those of the bounds and constraints.
+#' A mixture can have 2 to 30 components, and up to 20,000 vertices.
 #'
 #' @param components A named list with `c(low, high)` for each component, in the units of `total`.
 #'   A count, or a vector of names, gives components from 0 to `total`.
@@ -125,23 +126,29 @@ in_blend_order <- function(z) {
 
 extreme_points <- function(vertices, space, degree, call) {
   z <- in_blend_order(vertices)
-  if (is.null(degree)) {
-    pairs <- expand_monomials_cpp(rbind(z, colMeans(z)), interaction_powers(ncol(z), 2),
-      logical(ncol(z))
-    )
-    degree <- if (qr(pairs)$rank == ncol(pairs)) 1 else 2
-  }
-  if (degree >= 2) {
+  if (!identical(degree, 1L)) {
     check_run_count(nrow(z) * (ncol(z) + 1) / 2, "Lower the {.arg degree}.", call)
     edges <- edge_centers_cpp(space$a, space$b, vertices, space_dimension(space), runtime())
-    z <- rbind(z, in_blend_order(edges))
+    z <- rbind(z, in_blend_order(if (is.null(degree)) needed_edges(edges, z) else edges))
   }
-  if (degree >= 3) {
+  if (identical(degree, 3L)) {
     on_face <- abs(space$a %*% t(vertices) - space$b) < 1e-10
     on_face <- on_face[rowSums(on_face) >= space_dimension(space), , drop = FALSE]
     z <- rbind(z, on_face %*% vertices / rowSums(on_face))
   }
   z
+}
+
+# All of them for up to four components. Beyond that they are many, so only those are kept that
+# the quadratic model cannot do without.
+needed_edges <- function(edges, vertices) {
+  if (ncol(edges) <= 4) {
+    return(edges)
+  }
+  quadratic <- function(z) expand_monomials_cpp(z, interaction_powers(ncol(z), 2), logical(ncol(z)))
+  known <- qr(t(quadratic(vertices)))
+  unknown <- qr.qty(known, t(quadratic(edges)))[-seq_len(known$rank), , drop = FALSE]
+  edges[if (nrow(unknown) > 0) qr(unknown, LAPACK = TRUE)$pivot[seq_len(nrow(unknown))], , drop = FALSE]
 }
 
 # The columns of the design. Each block has whole replicates, and its center points last.

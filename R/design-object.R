@@ -59,7 +59,7 @@ as_design <- function(data, factors, limits = NULL, constraints = NULL, mixture 
   groups <- intersect(c("block", "whole_plot"), names(columns))
   columns[groups] <- lapply(columns[groups], as.factor)
   region <- as_region(factors, constraints, mixture, total, call)
-  check_recipes(x, region$mixture, call)
+  check_totals(x, region$mixture, call)
   plot <- whole_plot_numbers(columns)
   new_design(columns, factors, "Design",
     constraints = region$constraints, mixture = region$mixture,
@@ -68,7 +68,7 @@ as_design <- function(data, factors, limits = NULL, constraints = NULL, mixture 
 }
 
 # Typed amounts are rounded, so they may miss the total by a little.
-check_recipes <- function(x, mixture, call) {
+check_totals <- function(x, mixture, call) {
   off <- which(abs(mixture_excess(x, mixture)) > 0.02)
   if (length(off) > 0) {
     abort_input(c(

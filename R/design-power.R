@@ -14,14 +14,15 @@ term_tests <- function(model, space, x, covariance, runs, points, test) {
   noncentrality <- 1 / colSums(contrasts * (covariance %*% contrasts))
   df <- tabulate(model$term[model$term > 0], nrow(model$terms))
   error_df <- error_degrees(x, covariance, contrasts, runs)
-  units <- error_units(model, runs)
+  needed <- unlist(Map(runs_for_power, noncentrality, df, error_df, error_units(model, runs),
+    MoreArgs = list(runs = nrow(x), test = test)
+  ))
+  size <- round(nrow(x) / max(runs$plot %||% nrow(x)))
   new_table(list(
     term = term_labels(model$terms, space$factors), df = df, error_df = error_df,
     power = test_power(noncentrality * test$effect^2, df, error_df, test$alpha),
-    vif = variance_inflation(x, model),
-    runs_needed = unlist(Map(runs_for_power, noncentrality, df, error_df, units,
-      MoreArgs = list(runs = nrow(x), test = test)
-    )),
+    vif = planned_inflation(x, model),
+    runs_needed = as.integer(ceiling(needed / size) * size),
     noncentrality = noncentrality
   ))
 }
@@ -123,7 +124,7 @@ runs_for_power <- function(noncentrality, df, error_df, units, runs, test) {
 
 # For a term of several columns, the generalized factor of Fox and Monette (1992) for each degree
 # of freedom. Without an intercept the columns are not centered.
-variance_inflation <- function(x, model) {
+planned_inflation <- function(x, model) {
   term <- model$term[model$term != 0]
   x <- x[, model$term != 0, drop = FALSE]
   if (0 %in% model$term) {

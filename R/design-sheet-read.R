@@ -1,29 +1,40 @@
 #' @rdname write_runs
 #' @export
-read_runs <- function(file, sep = NULL, decimal = NULL, encoding = "UTF-8") {
+read_runs <- function(file, sep = NULL, decimal = NULL, encoding = "UTF-8", censored = "limit") {
   call <- rlang::current_env()
   check_string(file)
   check_text_options(sep, decimal, encoding, call)
+  censored <- check_choice(censored, c("limit", "half", "missing"))
   with_file_call(call = call, {
-    source <- open_file(file)
-    sheet <- if (is_workbook(source)) {
-      run_worksheet(source, decimal)
-    } else {
-      read_delimited(file, sep, decimal, encoding)
-    }
-    sheet_as_design(sheet, call)
+    sheet_as_design(run_sheet(file, sep, decimal, encoding), call, censored)
   })
 }
 
-# The worksheet that has the plan and results, or else the first with the plan, or else the first.
+run_sheet <- function(file, sep = NULL, decimal = NULL, encoding = "UTF-8") {
+  source <- open_file(file)
+  if (is_workbook(source)) {
+    run_worksheet(source, decimal)
+  } else {
+    read_delimited(file, sep, decimal, encoding)
+  }
+}
+
+# Of the worksheets that look most like the runs, the one with results, or else the first. It has the
+# names of all `tabs`, and the `plan` if the workbook keeps that apart.
 run_worksheet <- function(source, decimal) {
   book <- open_workbook(source)
-  sheets <- lapply(book$tabs, function(tab) {
+  plan <- workbook_plan(book)
+  tabs <- setdiff(book$tabs, plan$tab)
+  sheets <- drop_null(lapply(tabs, function(tab) {
     tryCatch(worksheet(book, tab, decimal), cuvette_error_no_spectra = function(error) NULL)
-  })
-  planned <- vapply(sheets, function(sheet) plan_column %in% tolower(sheet$cells), NA)
-  sheets <- if (any(planned)) sheets[planned] else list(worksheet(book, book$tabs[1], decimal))
-  sheets <- lapply(sheets, with_text_cells)
+  }))
+  if (length(sheets) == 0) {
+    abort_file(book$file, "it has no worksheet with runs.")
+  }
+  sheets <- lapply(sheets, function(sheet) c(sheet, list(plan = plan, tabs = book$tabs)))
+  likeness <- vapply(sheets, function(sheet) max(header_likeness(sheet)), 1)
+  sheets <- sheets[if (max(likeness) > 0) likeness == max(likeness) else 1]
+  sheets <- lapply(with_percentages(sheets, book), with_text_cells)
   filled <- if (length(sheets) > 1) Filter(has_results, sheets)
   if (length(filled) > 1) {
     abort_file(book$file, "the {listing('sheet', vapply(filled, `[[`, '', 'tab'))} all hold runs
@@ -32,6 +43,15 @@ run_worksheet <- function(source, decimal) {
     )
   }
   c(filled, sheets)[[1]]
+}
+
+# For each row, how many it has of the names that mark a header.
+header_likeness <- function(sheet) {
+  plan <- sheet[["plan"]]
+  names <- if (is.null(plan)) plan_column else c(order_columns, names(plan$factors))
+  found <- match(tolower(sheet$cells), tolower(trimws(names)))
+  dim(found) <- dim(sheet$cells)
+  rowSums(!is.na(found) & !duplicated(found + length(names) * row(found), MARGIN = 0))
 }
 
 # A sheet that cannot be read may hold results too, and must not give way to an empty plan.
@@ -48,36 +68,74 @@ with_text_cells <- function(sheet) {
   sheet
 }
 
-sheet_as_design <- function(sheet, call) {
+sheet_as_design <- function(sheet, call, censored = "limit") {
   sheet <- below_header(sheet, call)
-  plans <- sheet_column(sheet, plan_column, call)
-  own <- plans != ""
-  plan <- decode_plans(plans[own], sheet$lines[own], sheet$file, call)
+  plan <- if (is.null(sheet[["plan"]])) plan_in_rows(sheet, call) else plan_by_number(sheet, call)
+  if (!is.null(sheet[["plan"]])) {
+    sheet <- with_guarded_text(sheet)
+  }
   factors <- plan$factors
-  planned <- plan$planned[match(seq_along(own), which(own)), , drop = FALSE]
-  rows <- which(is_run(sheet, own, factors, call))
+  rows <- which(is_run(sheet, !is.na(plan$at), factors, call))
+  if (length(rows) == 0) {
+    abort_file(sheet$file, "it has no runs.", call = call)
+  }
   sheet$cells <- sheet$cells[rows, , drop = FALSE]
   sheet$lines <- sheet$lines[rows]
   sheet$cells[] <- returned_text(sheet, sheet$cells, seq_along(rows))
   columns <- c(
     read_order_columns(sheet, call),
-    read_factor_columns(sheet, factors, planned[rows, , drop = FALSE], call)
+    read_factor_columns(sheet, factors, plan$planned[plan$at[rows], , drop = FALSE], call)
   )
-  columns <- c(columns, read_result_columns(sheet, c(names(columns), plan_column)))
-  new_design(lapply(columns, `[`, order(columns$run)), factors, plan$kind)
+  columns <- c(columns, read_result_columns(sheet, c(names(columns), plan_column), censored))
+  check_runs_returned(columns, plan, sum(!is.na(plan$at)), sheet, call)
+  new_design(lapply(columns, `[`, order(columns$run)), factors, plan$kind,
+    constraints = plan[["constraints"]], mixture = plan[["mixture"]],
+    hard_to_change = plan[["hard_to_change"]], terms = plan[["terms"]]
+  )
+}
+
+# The plan, with the row of the `planned` settings that each row of the sheet is `at`.
+plan_in_rows <- function(sheet, call) {
+  cells <- sheet_column(sheet, plan_column, call)
+  own <- cells != ""
+  plan <- decode_plans(cells[own], sheet$lines[own], sheet$file, call)
+  c(plan, list(at = match(seq_along(own), which(own))))
+}
+
+# `count` rows belong to the plan. The first sheets did not list their runs, so there only gaps show.
+check_runs_returned <- function(columns, plan, count, sheet, call) {
+  if (!is.null(plan[["hard_to_change"]]) && is.null(columns[["whole_plot"]])) {
+    sheet_column(sheet, "whole_plot", call)
+  }
+  planned <- plan[["runs"]] %||% seq_len(min(max(columns$run, 0), max_runs))
+  lost <- setdiff(planned, columns$run)
+  if (length(lost) > 0 && count < length(planned)) {
+    warn_fit(c(
+      "The sheet has no row for {listing('run', lost)}.",
+      i = "If a run failed, keep its row and leave its results empty."
+    ), "missing_run")
+  }
 }
 
 # The sheet without its titles, and with its `header`. A header that is repeated is left out too.
 below_header <- function(sheet, call) {
-  headers <- which(rowSums(tolower(sheet$cells) == plan_column) > 0)
+  likeness <- header_likeness(sheet)
+  headers <- which(likeness == max(1, likeness))
   rows <- setdiff(which(seq_along(sheet$lines) > headers[1]), headers)
-  if (!any(startsWith(sheet$cells[rows, ], "cuvette-runs-"))) {
-    abort_file(sheet$file, "it has no column {.field {plan_column}} with the plan of each run.",
-      hint = "Read a table that {.fn write_runs} did not write with {.fn read.csv}, and describe it
-              with {.fn as_design}.", call = call
+  if (!is.null(sheet[["plan"]]) && length(headers) == 0) {
+    abort_file(sheet$file, "no worksheet has a header with the names of the factors.", call = call)
+  }
+  if (is.null(sheet[["plan"]]) && !any(startsWith(sheet$cells[rows, ], "cuvette-runs-"))) {
+    abort_file(sheet$file, "it has no column {.field {plan_column}} with the plan of each run, and no
+                            worksheet {.val Plan}.",
+      hint = "Keep a run sheet in the form in which {.fn write_runs} wrote it. Read any other table
+              with {.fn read.csv}, and describe it with {.fn as_design}.", call = call
     )
   }
-  sheet$header <- unguard_text(returned_text(sheet, sheet$cells[headers[1], ], headers[1]))
+  sheet$header <- returned_text(sheet, sheet$cells[headers[1], ], headers[1])
+  if (is.null(sheet[["plan"]])) {
+    sheet$header <- unguard_text(sheet$header)
+  }
   sheet$cells <- sheet$cells[rows, , drop = FALSE]
   sheet$lines <- sheet$lines[rows]
   sheet
@@ -135,12 +193,13 @@ read_order_columns <- function(sheet, call) {
     numbers[!whole] <- max(numbers[whole], 0) + seq_len(sum(!whole))
     as.integer(numbers)
   })
-  block <- sheet_column(sheet, "block", call, required = FALSE)
-  if (!is.null(block)) {
-    check_sheet_cells(block == "", block, "block", "a block", sheet, call)
-    numbers <- cells_to_numbers(block, sheet)
-    block <- if (anyNA(numbers)) unguard_text(block) else numbers
-    columns$block <- factor(block, unique(block[order(columns$run)]))
+  for (name in c("block", "whole_plot")) {
+    group <- sheet_column(sheet, name, call, required = FALSE)
+    if (is.null(group)) next
+    check_sheet_cells(group == "", group, name, paste("a", chartr("_", " ", name)), sheet, call)
+    numbers <- cells_to_numbers(group, sheet)
+    group <- if (anyNA(numbers)) unguard_text(group) else numbers
+    columns[[name]] <- factor(group, unique(group[order(columns$run)]))
   }
   columns
 }
@@ -157,7 +216,7 @@ check_sheet_cells <- function(bad, cells, name, expected, sheet, call) {
 
 read_settings <- function(cells, factor, sheet) {
   if (is.numeric(factor$levels)) {
-    return(cells_to_numbers(cells, sheet))
+    return(cells_to_numbers(sub("(?<=[0-9])\\h*%$", "", cells, perl = TRUE), sheet))
   }
   levels <- trimws(factor$levels)
   numbers <- match(cells, trimws(guard_text(factor$levels)))
@@ -194,50 +253,4 @@ read_factor_columns <- function(sheet, factors, planned, call) {
   }
   kept <- stats::setNames(settings_columns(planned, factors), planned_names(factors))[missed]
   c(settings_columns(actual, factors), kept)
-}
-
-read_result_columns <- function(sheet, known) {
-  at <- setdiff(seq_along(sheet$header), match_header(known, sheet$header))
-  at <- at[sheet$header[at] != "" | colSums(sheet$cells[, at, drop = FALSE] != "") > 0]
-  names <- repair_names(sheet$header)[at]
-  Map(function(name, j) read_results(sheet$cells[, j], name, sheet), names, at)
-}
-
-read_results <- function(cells, name, sheet) {
-  blank <- is_missing_cell(cells)
-  numbers <- cells_to_numbers(cells, sheet)
-  words <- which(!blank & is.na(numbers))
-  if (length(words) > sum(!is.na(numbers))) {
-    warn_about_units(cells[!blank], name)
-    return(replace(unguard_text(cells), blank, NA))
-  }
-  warn_about_zeros(cells, name)
-  if (length(words) > 0) {
-    warn_fit(c(
-      "{.val {name}} is read as missing on {listing('line', sheet$lines[words])}.",
-      i = "Not a number: {.val {utils::head(unique(cells[words]), 5)}}."
-    ), "not_number")
-  }
-  numbers
-}
-
-# These two only warn, because a stored sheet must keep giving the same columns.
-warn_about_units <- function(cells, name) {
-  dressed <- grepl("^[-+]?[0-9][0-9.,]*\\h*(%|(?<=\\h)[^0-9\\h]+)$", cells, perl = TRUE)
-  if (mean(dressed) >= 0.5) {
-    warn_fit(c(
-      "{.val {name}} is read as text: cells such as {.val {cells[dressed][1]}} have a unit.",
-      i = "To fit it, leave only the numbers in the cells."
-    ), "not_number")
-  }
-}
-
-warn_about_zeros <- function(cells, name) {
-  codes <- grep("^0[0-9]+$", cells, value = TRUE)
-  if (length(codes) > 0) {
-    warn_fit(c(
-      "{.val {name}} is read as numbers, so {.val {codes[1]}} loses its leading zeros.",
-      i = "To keep codes as text, start each with an apostrophe, as in '{codes[1]}."
-    ), "leading_zero")
-  }
 }

@@ -1,37 +1,47 @@
 #' Take a design to the bench and back
 #'
-#' `write_runs()` writes a run sheet: a CSV file with a row for each run and an empty column for
-#' each response. Fill it in, in any spreadsheet program, and `read_runs()` restores the design with
-#' its results. The file alone is enough.
+#' `write_runs()` writes a run sheet, with a row for each run and an empty column for each response.
+#' Fill it in, in any spreadsheet program, and `read_runs()` restores the design with its results,
+#' its region and its structure. The file alone is enough.
 #'
-#' At the bench:
+#' A name that ends in `.xlsx` gives an Excel workbook that is ready to print. Its first worksheet
+#' has the runs, and the worksheet `Plan` describes the design. Any other name gives a CSV file,
+#' which has the plan as a code in its last column, `cuvette_plan`. Leave the plan as it is.
+#'
+#' @section At the bench:
 #' * If a set-point was missed, type the actual value over it. That value is fitted, and the planned
 #'   one is kept in a column such as `temperature_planned`.
-#' * If a run failed, leave its response empty or write a word such as `failed`.
-#' * You may sort the rows, add a title, blank rows, runs or columns, and save with semicolons and
-#'   decimal commas, or as an Excel workbook. An added run needs a whole number, or nothing, under
-#'   `run`. Of several worksheets with the plan, the one with results is read.
-#' * Leave the last column, `cuvette_plan`, as it is. It holds the format version, the factors and
-#'   the planned settings.
+#' * If a run failed, leave its response empty or write a word such as `failed`. A deleted row gives
+#'   a warning.
+#' * A result may have a unit, if its whole column has the same: `81%` is read as 81. For a result
+#'   such as `<0.5`, see `censored`.
+#' * You may sort the rows, and add a title, blank rows, runs, columns or worksheets. An added run
+#'   needs a whole number, or nothing, under `run`. Of several worksheets with the runs, the one
+#'   with results is read.
+#' * A CSV file may be saved with semicolons and decimal commas, or as a workbook.
 #'
-#' Text that a spreadsheet would take for a formula, number or date, such as `+`, `007` or `1-2`, is
-#' written after an apostrophe, which is removed on reading.
+#' In a CSV file, text that a spreadsheet would take for a formula, number or date, such as `+`,
+#' `007` or `1-2`, is written after an apostrophe, which is removed on reading.
 #'
 #' @param design A [design][as_design].
-#' @param file String: the path of the CSV file.
+#' @param file String: the path of the workbook or CSV file.
 #' @param responses Names of the columns to leave empty for results. The default is one, `response`,
 #'   unless the design has such columns already.
-#' @param overwrite Logical: replace a file that holds anything but an unfilled run sheet?
-#' @param decimal String: the decimal mark, `"."` or `","`. Written with commas, a sheet has
-#'   semicolons between its cells. On reading, the default is to find out.
+#' @param overwrite Logical: replace a file that holds anything but an unfilled sheet of the same
+#'   runs in the same order? Even an unfilled sheet may have been printed and used.
+#' @param decimal String: the decimal mark of a CSV file, `"."` or `","`. Written with commas, it
+#'   has semicolons between its cells. On reading, the default is to find out.
 #' @param sep String: the character between cells. The default is to find out.
 #' @param encoding String: the file's encoding, such as `"windows-1252"`.
+#' @param censored String: what a result such as `<0.5` or `>100` becomes, with a warning. That is
+#'   its `"limit"`; `"half"` of the limit, for a result below one; or `"missing"`. Leaving such runs
+#'   out would hide the very settings that give the most extreme results.
 #' @returns `write_runs()` returns `file`, invisibly. `read_runs()` returns the design in run order.
 #'   Added columns are numeric if at least half of their entries are numbers. A warning says if
-#'   entries such as `80%` make a column text, or if `007` is read as 7.
+#'   mixed units make a column text, or if `007` is read as 7.
 #' @examples
 #' design <- design_factorial(list(ph = c(4, 8), solvent = c("water", "ethanol")))
-#' file <- tempfile(fileext = ".csv")
+#' file <- tempfile(fileext = ".xlsx")
 #' write_runs(design, file, responses = c("yield", "purity"))
 #' read_runs(file)
 #' @export
@@ -39,28 +49,49 @@ write_runs <- function(design, file, responses = NULL, overwrite = FALSE, decima
   call <- rlang::current_env()
   factors <- design_factors(design)
   file <- path.expand(check_string(file))
+  workbook <- is_workbook_name(file, call)
+  check_unused(c(decimal = workbook && !missing(decimal)), "the sheet is a workbook")
   decimal <- check_choice(decimal, c(".", ","))
-  check_sheet_target(file, check_flag(overwrite), call)
-  plans <- encode_plans(planned_settings(design, factors), attr(design, "plan"))
+  check_sheet_target(file, design, check_flag(overwrite), call)
   columns <- as.list(design)[setdiff(names(design), planned_names(factors))]
   columns[new_responses(responses, design, call)] <- list(rep(NA_real_, nrow(design)))
-  cells <- Map(function(column, name) {
+  columns <- Map(function(column, name) {
     if (!is.atomic(column) || !is.null(dim(column))) {
       abort_argument(column, "one column of numbers or text", name, call)
     }
-    if (name == "block" && all(grepl("^[1-9][0-9]{0,8}$", column))) {
+    if (name %in% order_columns && all(grepl("^[1-9][0-9]{0,8}$", column))) {
       column <- as.integer(as.character(column))
     }
-    if (is.numeric(column)) column else guard_text(as.character(column))
+    if (is.numeric(column)) column else enc2utf8(as.character(column))
   }, columns, names(columns))
-  cells <- stats::setNames(c(cells, list(plans)), c(guard_text(names(cells)), plan_column))
+  if (workbook) {
+    write_run_workbook(columns, design, file, call)
+  } else {
+    write_run_text(columns, design, file, decimal)
+  }
+  invisible(file)
+}
+
+is_workbook_name <- function(file, call) {
+  extension <- tolower(tools::file_ext(file))
+  if (extension %in% c("xls", "xlsm", "xlsb", "ods", "numbers")) {
+    abort_input("A run sheet is an {.file .xlsx} or a {.file .csv} file, not {.file .{extension}}.",
+      "file", call
+    )
+  }
+  extension == "xlsx"
+}
+
+write_run_text <- function(columns, design, file, decimal) {
+  cells <- lapply(columns, function(column) if (is.numeric(column)) column else guard_text(column))
+  cells <- c(cells, list(encode_plans(design)))
+  names(cells) <- c(guard_text(names(columns)), plan_column)
   # Spreadsheets take a file for UTF-8 only if it starts with a byte order mark.
   text <- c(names(cells), unlist(Filter(is.character, cells)))
   data.table::fwrite(cells, file,
     sep = if (decimal == ",") ";" else ",", dec = decimal, quote = TRUE, nThread = 1,
     bom = any(grepl("[^ -~]", text, useBytes = TRUE)), compress = "none", scipen = 5
   )
-  invisible(file)
 }
 
 new_responses <- function(responses, design, call) {
@@ -73,27 +104,41 @@ new_responses <- function(responses, design, call) {
   setdiff(responses, present)
 }
 
-check_sheet_target <- function(file, overwrite, call) {
+check_sheet_target <- function(file, design, overwrite, call) {
   if (dir.exists(file) || !dir.exists(dirname(file))) {
     abort_input("{.val {file}} is not a file in a folder that exists.", "file", call)
   }
   if (overwrite || !file.exists(file) || file.size(file) == 0) {
     return(invisible())
   }
-  if (!tryCatch(is_unfilled_sheet(file), condition = function(problem) FALSE)) {
+  found <- tryCatch(unfilled_design(file), condition = function(problem) NULL)
+  if (is.null(found) || !has_same_runs(found, design)) {
     abort_input(c(
-      "{.val {file}} exists, and is not an unfilled run sheet.",
-      i = "Choose another name, or set {.code overwrite = TRUE} to lose what it holds."
+      if (is.null(found)) "{.val {file}} exists, and is not an unfilled run sheet." else
+        "{.val {file}} has other runs, or another order of them, and may have been printed.",
+      i = "Choose another name, or set {.code overwrite = TRUE} to lose what it holds.",
+      i = if (!is.null(found)) "With {.fn set.seed}, a script plans the same runs each time."
     ), "overwrite", call)
   }
 }
 
-# Any entry counts, even a title or a note below the table.
-is_unfilled_sheet <- function(file) {
-  sheet <- read_delimited(file)
+# The design of a sheet, or NULL if anything was entered, even a title or a note below the table.
+unfilled_design <- function(file) {
+  sheet <- run_sheet(file)
   design <- sheet_as_design(sheet, NULL)
   results <- sheet$cells[-1, match_header(result_columns(design), unguard_text(sheet$cells[1, ]))]
-  all(dim(sheet$cells) == dim(design) + 1, results == "", sheet$cells[-1, ncol(sheet$cells)] != "")
+  coded <- is.null(sheet[["plan"]])
+  bare <- all(dim(sheet$cells) == dim(design) + c(1, coded), results == "")
+  if (bare && length(sheet[["tabs"]]) <= 2 - coded) design
+}
+
+has_same_runs <- function(found, design) {
+  runs <- function(x) {
+    rows <- order(x[["run"]] %||% seq_len(nrow(x)))
+    columns <- intersect(c("run", "block", "whole_plot", names(design_factors(x))), names(x))
+    lapply(as.list(x)[columns], function(column) as.character(column)[rows])
+  }
+  identical(runs(found), runs(design)) && identical(plan_records(found), plan_records(design))
 }
 
 # Text stays bare only if no spreadsheet would read it as a formula, number, date or truth value.

@@ -6,7 +6,7 @@
 \usage{
 design_central_composite(
   factors,
-  alpha = "rotatable",
+  alpha = NULL,
   center_points = NULL,
   replicates = 1,
   blocks = 1,
@@ -23,7 +23,9 @@ names of the levels for each categorical one. A count, or a vector of names, giv
 -1 to 1; a count names them A, B, C and so on, without I. A full factorial also takes three or
 more numbers as the levels themselves.}
 
-\item{alpha}{A positive number, or a string from the table below or its start, such as \code{"face"}.}
+\item{alpha}{A positive number, or a string from the table below or its start, such as \code{"face"}.
+The default is \code{"rotatable"}; or \code{"face-centered"}, with a message, if that would take a factor
+with levels of 0 or more below 0, and \code{limits} gives it no lowest value.}
 
 \item{center_points}{Whole number: the runs at the center, in each block; or two numbers, for
 each block of the cube and for the axial block. The default makes predictions about as precise

@@ -62,9 +62,10 @@ To choose the number of runs, or to add process factors, use \code{\link[=design
 
 
 Lower bounds leave a smaller simplex, which a lattice or a centroid design fills. Upper bounds
-and constraints may cut corners off, and then only the extreme vertices apply. Their default
-\code{degree} is the lowest that supports a quadratic model. The faces are those of the bounds and
-constraints. A mixture can have 2 to 30 components, and up to 20,000 vertices.
+and constraints may cut corners off, and then only the extreme vertices apply. By default
+they come with the middles of the edges; for five or more components, only with those that a
+quadratic model needs. The faces are those of the bounds and constraints.
+A mixture can have 2 to 30 components, and up to 20,000 vertices.
 }
 
 \examples{

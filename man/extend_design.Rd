@@ -8,7 +8,7 @@ extend_design(
   design,
   add = "foldover",
   factors = NULL,
-  alpha = "rotatable",
+  alpha = NULL,
   center_points = NULL,
   randomize = TRUE
 )

@@ -5,56 +5,75 @@
 \alias{write_runs}
 \title{Take a design to the bench and back}
 \usage{
-read_runs(file, sep = NULL, decimal = NULL, encoding = "UTF-8")
+read_runs(
+  file,
+  sep = NULL,
+  decimal = NULL,
+  encoding = "UTF-8",
+  censored = "limit"
+)
 
 write_runs(design, file, responses = NULL, overwrite = FALSE, decimal = ".")
 }
 \arguments{
-\item{file}{String: the path of the CSV file.}
+\item{file}{String: the path of the workbook or CSV file.}
 
 \item{sep}{String: the character between cells. The default is to find out.}
 
-\item{decimal}{String: the decimal mark, \code{"."} or \code{","}. Written with commas, a sheet has
-semicolons between its cells. On reading, the default is to find out.}
+\item{decimal}{String: the decimal mark of a CSV file, \code{"."} or \code{","}. Written with commas, it
+has semicolons between its cells. On reading, the default is to find out.}
 
 \item{encoding}{String: the file's encoding, such as \code{"windows-1252"}.}
+
+\item{censored}{String: what a result such as \verb{<0.5} or \verb{>100} becomes, with a warning. That is
+its \code{"limit"}; \code{"half"} of the limit, for a result below one; or \code{"missing"}. Leaving such runs
+out would hide the very settings that give the most extreme results.}
 
 \item{design}{A \link[=as_design]{design}.}
 
 \item{responses}{Names of the columns to leave empty for results. The default is one, \code{response},
 unless the design has such columns already.}
 
-\item{overwrite}{Logical: replace a file that holds anything but an unfilled run sheet?}
+\item{overwrite}{Logical: replace a file that holds anything but an unfilled sheet of the same
+runs in the same order? Even an unfilled sheet may have been printed and used.}
 }
 \value{
 \code{write_runs()} returns \code{file}, invisibly. \code{read_runs()} returns the design in run order.
 Added columns are numeric if at least half of their entries are numbers. A warning says if
-entries such as \verb{80\%} make a column text, or if \code{007} is read as 7.
+mixed units make a column text, or if \code{007} is read as 7.
 }
 \description{
-\code{write_runs()} writes a run sheet: a CSV file with a row for each run and an empty column for
-each response. Fill it in, in any spreadsheet program, and \code{read_runs()} restores the design with
-its results. The file alone is enough.
+\code{write_runs()} writes a run sheet, with a row for each run and an empty column for each response.
+Fill it in, in any spreadsheet program, and \code{read_runs()} restores the design with its results,
+its region and its structure. The file alone is enough.
 }
 \details{
-At the bench:
+A name that ends in \code{.xlsx} gives an Excel workbook that is ready to print. Its first worksheet
+has the runs, and the worksheet \code{Plan} describes the design. Any other name gives a CSV file,
+which has the plan as a code in its last column, \code{cuvette_plan}. Leave the plan as it is.
+}
+\section{At the bench}{
+
 \itemize{
 \item If a set-point was missed, type the actual value over it. That value is fitted, and the planned
 one is kept in a column such as \code{temperature_planned}.
-\item If a run failed, leave its response empty or write a word such as \code{failed}.
-\item You may sort the rows, add a title, blank rows, runs or columns, and save with semicolons and
-decimal commas, or as an Excel workbook. An added run needs a whole number, or nothing, under
-\code{run}. Of several worksheets with the plan, the one with results is read.
-\item Leave the last column, \code{cuvette_plan}, as it is. It holds the format version, the factors and
-the planned settings.
+\item If a run failed, leave its response empty or write a word such as \code{failed}. A deleted row gives
+a warning.
+\item A result may have a unit, if its whole column has the same: \verb{81\%} is read as 81. For a result
+such as \verb{<0.5}, see \code{censored}.
+\item You may sort the rows, and add a title, blank rows, runs, columns or worksheets. An added run
+needs a whole number, or nothing, under \code{run}. Of several worksheets with the runs, the one
+with results is read.
+\item A CSV file may be saved with semicolons and decimal commas, or as a workbook.
 }
 
-Text that a spreadsheet would take for a formula, number or date, such as \code{+}, \code{007} or \code{1-2}, is
-written after an apostrophe, which is removed on reading.
+In a CSV file, text that a spreadsheet would take for a formula, number or date, such as \code{+},
+\code{007} or \code{1-2}, is written after an apostrophe, which is removed on reading.
 }
+
 \examples{
 design <- design_factorial(list(ph = c(4, 8), solvent = c("water", "ethanol")))
-file <- tempfile(fileext = ".csv")
+file <- tempfile(fileext = ".xlsx")
 write_runs(design, file, responses = c("yield", "purity"))
 read_runs(file)
 }

@@ -5,8 +5,11 @@
 #include "design/fractions.h"
 #include "design/layouts.h"
 #include "r_convert.h"
+#include "r_polynomial.h"
 
+using cuvette::as_monomials;
 using cuvette::as_runtime;
+using cuvette::field;
 using cuvette::to_r;
 using cuvette::view;
 using Rcpp::Named;
@@ -84,8 +87,8 @@ Rcpp::List exchange_coordinates_cpp(const Rcpp::List& search, int starts, int sw
   problem.fixed = search["fixed"];
   problem.degree = search["degree"];
   cuvette::Runtime runtime = as_runtime(settings);
-  const cuvette::Exchanged found =
-      cuvette::exchange_coordinates(problem, {starts, sweeps, static_cast<unsigned>(seed)}, runtime);
+  const cuvette::Exchanged found = cuvette::exchange_coordinates(
+      problem, {starts, sweeps, static_cast<unsigned>(seed)}, runtime);
   return Rcpp::List::create(Named("settings") = to_r(found.settings), Named("score") = found.score,
                             Named("plain_settings") = to_r(found.plain_settings),
                             Named("plain_score") = found.plain_score);

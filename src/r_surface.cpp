@@ -7,34 +7,16 @@
 #include "design/polynomial.h"
 #include "linalg/least_squares.h"
 #include "r_convert.h"
+#include "r_polynomial.h"
 
+using cuvette::as_monomials;
 using cuvette::as_runtime;
+using cuvette::field;
 using cuvette::to_r;
 using cuvette::view;
 using Rcpp::Named;
 
 namespace {
-
-cuvette::Vector field(const Rcpp::List& list, const char* name) {
-  return view(Rcpp::as<Rcpp::NumericVector>(list[name]));
-}
-
-// `powers` has a row for each column of the model. It holds the exponent of a numeric factor and
-// the level of a categorical one, or 0.
-cuvette::Monomials as_monomials(const Rcpp::IntegerMatrix& powers,
-                                const Rcpp::LogicalVector& categorical, R_xlen_t factors) {
-  if (powers.ncol() != factors || categorical.size() != factors) {
-    throw std::invalid_argument("the model and the settings have different factors");
-  }
-  cuvette::Monomials monomials(powers.nrow());
-  for (int j = 0; j < powers.ncol(); ++j) {
-    for (int i = 0; i < powers.nrow(); ++i) {
-      const int entry = powers(i, j);
-      if (entry > 0) monomials[i].push_back({j, categorical[j] ? 0 : entry, entry});
-    }
-  }
-  return monomials;
-}
 
 // From the R function search_problem().
 cuvette::SearchProblem as_problem(const Rcpp::List& search) {

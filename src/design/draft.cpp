@@ -62,8 +62,8 @@ void Draft::reset(const Matrix& settings) {
   }
   Matrix information = gram(Form::kABt, rows_, runtime_) + criterion_.ridge;
   if (criterion_.plot_weights.any()) {
-    information -= gram(Form::kABt, sums_ * criterion_.plot_weights.cwiseSqrt().asDiagonal(),
-                        runtime_);
+    information -=
+        gram(Form::kABt, sums_ * criterion_.plot_weights.cwiseSqrt().asDiagonal(), runtime_);
   }
   usable_ = information_.reset(information, runtime_);
   focused_ = -1;

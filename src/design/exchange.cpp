@@ -118,19 +118,21 @@ class Search {
     slack_ = problem_.region.b - problem_.region.a.lazyProduct(settings.col(run));
     if (move.whole) {
       for (const int other : groups_[problem_.group[run]]) {
-        slack_ = slack_.cwiseMin(problem_.region.b -
-                                 problem_.region.a.lazyProduct(settings.col(other)));
+        slack_ =
+            slack_.cwiseMin(problem_.region.b - problem_.region.a.lazyProduct(settings.col(other)));
       }
     }
     return Polytope::chord(slack_, move.rate);
   }
 
   // `level` is the exact setting that the step leads to, if it is one.
-  bool try_step(int run, const Move& move, double step, double least, const double* level = nullptr) {
+  bool try_step(int run, const Move& move, double step, double least,
+                const double* level = nullptr) {
     if (std::abs(step) < kLeastStep) return false;
     const Matrix& settings = draft_.settings();
     const auto moved = [&](Index j, int of) {
-      return level != nullptr ? *level : settings(move.scope.factors[j], of) + step * move.slopes[j];
+      return level != nullptr ? *level
+                              : settings(move.scope.factors[j], of) + step * move.slopes[j];
     };
     if (!move.whole) {
       for (Index j = 0; j < move.slopes.size(); ++j) values_[j] = moved(j, run);
@@ -168,8 +170,8 @@ class Search {
     };
     if (move.levels == nullptr) return below(count);
     const Index choice = below(count - 1);
-    return choice +
-           static_cast<Index>((*move.levels)[choice] >= draft_.settings()(move.scope.factors[0], run));
+    return choice + static_cast<Index>((*move.levels)[choice] >=
+                                       draft_.settings()(move.scope.factors[0], run));
   }
 
   bool try_jump(int run, double least) {
@@ -216,6 +218,11 @@ class Search {
     };
     sweep([&](int run, const Move& move) {
       count([&](double least) { return try_choice(run, move, random_choice(run, move), least); });
+      // In a cut region the best points are at no levels that are known beforehand.
+      if (move.levels == nullptr && random_.bits() % 2 == 0) {
+        const auto [low, high] = reach(run, move);
+        try_step(run, move, std::clamp(random_.uniform(-0.15, 0.15) * (high - low), low, high), 0);
+      }
     });
     for (int run = problem_.fixed; run < runs() && (tied_ || groups_.size() > 1); ++run) {
       const auto other = problem_.fixed + static_cast<int>(random_.below(runs() - problem_.fixed));

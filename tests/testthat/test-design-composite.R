@@ -77,3 +77,14 @@ test_that("the runs are those of rsm", {
     expect_equal(runs(coded(ours)), theirs(rsm::ccd(k, n0 = c(4, 2), alpha = "orthogonal"), k))
   }
 })
+
+test_that("by default no amount is taken below 0", {
+  factors <- list(dose = c(1, 10), ph = c(5, 7))
+  expect_message(design <- design_central_composite(factors), "-0.864")
+  expect_equal(range(design$dose), c(1, 10))
+  expect_message(design <- extend_design(design_factorial(factors), "axial"), "face-centered")
+  expect_equal(range(design$dose), c(1, 10))
+  expect_warning(design_central_composite(factors, "rotatable"), class = "cuvette_warning_axial")
+  design <- expect_silent(design_central_composite(factors, limits = list(dose = c(-20, 50))))
+  expect_equal(min(design$dose), 5.5 - 4.5 * sqrt(2))
+})

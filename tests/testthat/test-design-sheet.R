@@ -74,11 +74,10 @@ test_that("failed, deleted and added runs are taken as such", {
     cells$y <- c(1, "failed", 3, "", 5:8)
     rbind(cells[-1, ], c("", "", 0, 0, 0, 4, ""), c("mean", "", 0, 0, 0, 5, ""))
   })
-  expect_warning(
-    expect_warning(read <- read_runs(file), "failed", class = "cuvette_warning_not_number"),
-    "line 13.*mean",
-    class = "cuvette_warning_not_run"
-  )
+  (read <- read_runs(file)) |>
+    expect_warning("failed", class = "cuvette_warning_not_number") |>
+    expect_warning("line 13.*mean", class = "cuvette_warning_not_run") |>
+    expect_warning("run 1\\b", class = "cuvette_warning_missing_run")
   expect_equal(read$run, 2:9)
   expect_equal(read$y, c(NA, 3, NA, 5:8, 4))
   expect_warning(fit_surface(y ~ ., read), "runs 2 and 4")
@@ -144,7 +143,7 @@ test_that("a damaged sheet is refused, with the place", {
   refused(cell("block", ""), "a\\s+block")
   refused(cell("cuvette_plan", "x"), "line 5.*damaged")
   refused(cell("cuvette_plan", "cuvette-runs-1/1/other"), "line 5.*another")
-  refused(plans("runs-1", "runs-2"), "newer")
+  refused(plans("runs-1", "runs-3"), "newer")
   refused(plans("number", "number&x"), "damaged")
   refused(plans("-1/", "-1/1&"), "damaged")
   refused(function(cells) cells[names(cells) != "ph"], "lacks")
@@ -169,18 +168,44 @@ test_that("a repeated run with a label such as 3b is not dropped as a note", {
   expect_error(read_runs(file), "line 9.*3b", class = "cuvette_error_file")
 })
 
-test_that("numbers with a unit, and codes that lose their zeros, are pointed out", {
-  with_cells <- function(values) {
+test_that("units and limits are read, and codes that lose their zeros are pointed out", {
+  with_cells <- function(values, ...) {
     file <- local_sheet(design_factorial(list(ph = c(4, 8), rpm = c(500, 900))))
     at_the_bench(file, function(cells) replace(cells, "response", list(values)))
-    read_runs(file)$response
+    read_runs(file, ...)$response
   }
-  for (cells in list(c("80%", "81 %", "75%", "failed"), paste(1:4, "mg/L"))) {
-    expect_warning(expect_equal(with_cells(cells), cells), "have\\s+a\\s+unit")
-  }
+  expect_equal(expect_silent(with_cells(c("80%", "81.5 %", "75", ""))), c(80, 81.5, 75, NA))
+  expect_equal(expect_silent(with_cells(paste(1:4, "mg/L"))), 1:4)
+  mixed <- c("1 g", "900 mg", "2 g", "3 g")
+  expect_warning(expect_equal(with_cells(mixed), mixed), "one\\s+unit")
+  expect_warning(expect_equal(with_cells(c(1:3, "900 mg")), c(1:3, NA)), "900 mg")
+  expect_warning(with_cells(c("80%", "0.81", "75%", "")), class = "cuvette_warning_percent")
+  limits <- c("<0.5", "2", "> 100", "< 0.5")
+  expect_warning(expect_equal(with_cells(limits), c(0.5, 2, 100, 0.5)), "<0.5")
+  expect_warning(expect_equal(with_cells(limits, censored = "half"), c(0.25, 2, 100, 0.25)))
+  expect_warning(expect_equal(with_cells(limits, censored = "missing"), c(NA, 2, NA, NA)))
   lots <- c("007", "010", "3", "012")
   expect_warning(expect_equal(with_cells(lots), c(7, 10, 3, 12)), "007.*leading\\s+zeros")
   expect_equal(expect_silent(with_cells(paste0("'", lots))), lots)
   expect_silent(with_cells(c("0", "0.5", "10", "100")))
   expect_silent(with_cells(c("1a", "1b", "2a", "2b")))
+})
+
+test_that("a blank sheet is not replaced by another order of the runs", {
+  withr::local_seed(1)
+  for (extension in c(".csv", ".xlsx")) {
+    design <- design_factorial(3)
+    file <- write_runs(design, withr::local_tempfile(fileext = extension))
+    expect_error(write_runs(design_factorial(3), file), "another order")
+    write_runs(design, file, responses = c("yield", "purity"))
+    expect_equal(read_runs(file)[names(design)], design)
+  }
+})
+
+test_that("a deleted last row is noticed, but not a part of a design that was written", {
+  design <- design_factorial(3)
+  file <- local_sheet(design)
+  writeLines(utils::head(readLines(file), -1), file)
+  expect_warning(read_runs(file), "run 8", class = "cuvette_warning_missing_run")
+  expect_silent(read_runs(local_sheet(design[c(2, 5:7), ])))
 })
