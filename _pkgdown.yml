@@ -6,6 +6,7 @@ reference:
   contents:
   - starts_with("design_")
   - as_design
+  - evaluate_design
   - extend_design
   - alias_structure
   - write_runs

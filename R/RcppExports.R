@@ -69,6 +69,10 @@ box_behnken_cpp <- function(factors) {
     .Call(`_cuvette_box_behnken_cpp`, factors)
 }
 
+exchange_coordinates_cpp <- function(search, starts, sweeps, seed, settings) {
+    .Call(`_cuvette_exchange_coordinates_cpp`, search, starts, sweeps, seed, settings)
+}
+
 constant_words_cpp <- function(runs, block) {
     .Call(`_cuvette_constant_words_cpp`, runs, block)
 }

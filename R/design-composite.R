@@ -104,8 +104,8 @@ choose_axial <- function(alpha, factors, cube, cube_centers, axial_centers) {
   negative <- lowest[unlimited & factor_ends(factors)[1, ] >= 0 & lowest < -1e-12 * scales$half]
   if (length(negative) > 0 && is.null(alpha)) {
     inform_fit(c(
-      "The axial points are face-centered, since rotatable ones would set {.val {names(negative)[1]}}
-       to {format_number(negative[1], 3)}.",
+      "The axial points are face-centered, since rotatable ones would set
+       {.val {names(negative)[1]}} to {format_number(negative[1], 3)}.",
       i = "If it can be negative, give {.code alpha = \"rotatable\"}."
     ), "axial")
     return(choose_axial("face-centered", factors, cube, cube_centers, axial_centers))

@@ -88,7 +88,7 @@ square_signs <- function(size) {
   prime <- which(size %% seq_len(size) == 0)[2]
   degree <- round(log(size, prime))
   # The coefficients of x^degree, from a polynomial that has no factors.
-  top <- switch(as.character(size), "9" = c(2, 0), "25" = c(2, 0), "27" = c(2, 1, 0), "49" = c(3, 0), 0)
+  top <- switch(as.character(size), "9" = , "25" = c(2, 0), "27" = c(2, 1, 0), "49" = c(3, 0), 0)
   elements <- full_factorial_cpp(rep(prime, degree)) - 1
   number <- function(polynomials) as.vector(polynomials %% prime %*% prime^(seq_len(degree) - 1))
   shifted <- elements

@@ -81,7 +81,9 @@ plot_variance_map <- function(object, factors = NULL) {
   held <- setdiff(names(center), shown)
   ggplot2::ggplot(table, ggplot2::aes(.data$x, .data$y)) +
     ggplot2::geom_raster(ggplot2::aes(fill = .data$error)) +
-    ggplot2::geom_contour(ggplot2::aes(z = .data$error), color = "white", linewidth = 0.25, bins = 8) +
+    ggplot2::geom_contour(ggplot2::aes(z = .data$error), bins = 8,
+      color = "white", linewidth = 0.25
+    ) +
     map$frame +
     ggplot2::geom_point(data = runs, shape = 21, fill = "white", size = 2, na.rm = TRUE) +
     ggplot2::scale_fill_viridis_c() +

@@ -99,13 +99,11 @@ evaluated_model <- function(model, space, runs, call) {
     planned_model(planned_terms(model, space, call), space, max(runs$block), call)
   }
   lost <- function(model) dependent_terms(planned_columns(model, runs$z, runs$block), model)
-  for (name in if (is.null(model)) c("quadratic", "interactions")) {
+  fits <- function(name) {
     larger <- tryCatch(build(name), cuvette_error_size = function(error) NULL)
-    if (!is.null(larger) && nrow(larger$powers) < nrow(runs$z) && length(lost(larger)) == 0) {
-      return(larger)
-    }
+    isTRUE(nrow(larger$powers) < nrow(runs$z)) && length(lost(larger)) == 0
   }
-  model <- build(model %||% "linear")
+  model <- build(model %||% Find(fits, c("quadratic", "interactions"), nomatch = "linear"))
   if (length(lost(model)) > 0) {
     abort_input(c(
       "The design cannot estimate {listing('term', lost(model))} apart from the others.",
@@ -153,7 +151,8 @@ efficiencies <- function(model, space, covariance, runs, variances, call) {
   contrasts <- model
   contrasts$powers[, !is_categorical(model$factors)] <- 0L
   free <- replace(space, "tied", list(space$tied & FALSE))
-  root <- chol((region_moments(contrasts, free, call) * outer(model$term, model$term, "=="))[kept, kept])
+  within_terms <- region_moments(contrasts, free, call) * outer(model$term, model$term, "==")
+  root <- chol(within_terms[kept, kept])
   scaled <- runs * root %*% covariance[kept, kept] %*% t(root)
   c(
     d = exp(-determinant(scaled)$modulus[[1]] / sum(kept)), a = 1 / mean(diag(scaled)),
@@ -209,7 +208,8 @@ headline.cuvette_evaluation <- function(x) {
 #' @export
 headline_table.cuvette_evaluation <- function(x) {
   table <- x$power
-  table[c("error_df", "power", "vif")] <- Map(round, table[c("error_df", "power", "vif")], c(1, 3, 2))
+  digits <- c(error_df = 1, power = 3, vif = 2)
+  table[names(digits)] <- Map(round, table[names(digits)], digits)
   table
 }
 

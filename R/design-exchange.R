@@ -41,17 +41,17 @@ exchange_problem <- function(space, model, layout, criterion, call) {
   spread <- multiply(x, x, "a'b") / nrow(x) + diag(model$term == -1, ncol(x))
   given <- matrix(0, length(space$factors), length(layout$plot))
   given[, seq_len(nrow(layout$fixed))] <- t(to_space(layout$fixed, space))
-  sizes <- tabulate(layout$plot)
+  plot <- match(layout$plot, unique(layout$plot))
   region <- exchange_region(space)
   list(
     powers = model$powers, categorical = is_categorical(model$factors),
     moments = if (criterion == "I") region_moments(model, space, call) else matrix(0, 0, 0),
     ridge = 1e-6 * spread + diag(1e-13 * diag(spread), ncol(x)),
-    plot = layout$plot, plot_weights = layout$ratio / (1 + layout$ratio * sizes),
+    plot = plot, plot_weights = layout$ratio / (1 + layout$ratio * tabulate(plot)),
     a = t(padded(t(region$a))), b = region$b, directions = padded(exchange_directions(space)),
     levels = exchange_levels(space, model), smooth = lengths(space_levels(space)) == 0,
     hard = names(space$factors) %in% layout$hard,
-    group = if (layout$ratio > 0) layout$plot else layout$block, pool = t(pool),
+    group = if (layout$split) plot else layout$block, pool = t(pool),
     given = rbind(given, layout$block)[seq_len(count), , drop = FALSE],
     fixed = nrow(layout$fixed), degree = max(rowSums(model$terms))
   )
@@ -81,7 +81,7 @@ exchange_pool <- function(space, columns, call) {
       drop = FALSE
     ]
   }
-  rows <- rep_len(seq_len(nrow(pool)), if (nrow(vertices) > 0) max(nrow(pool), nrow(vertices)) else 0)
+  rows <- rep_len(seq_len(nrow(pool)), max(nrow(pool), nrow(vertices)) * (nrow(vertices) > 0))
   corners <- pool[rows, , drop = FALSE]
   corners[, space$tied] <- vertices[rep_len(seq_len(nrow(vertices)), length(rows)), ]
   free <- !space$tied & lengths(space_levels(space)) == 0
@@ -131,7 +131,7 @@ slides_along <- function(rule, moves) {
   pairs <- utils::combn(crossing[even_positions(length(crossing), 40)], 2)
   scaled <- function(at) scale_columns(moves[, at, drop = FALSE], 1 / rates[at])
   slides <- scaled(pairs[1, ]) - scaled(pairs[2, ])
-  slides <- scale_columns(slides, 1 / slides[cbind(max.col(t(abs(slides)), "first"), seq_len(ncol(pairs)))])
+  slides <- scale_columns(slides, 1 / t(slides)[lowest_cells(-t(abs(slides)))])
   slides[abs(slides) < 1e-12] <- 0
   slides[, colSums(slides != 0) <= 3, drop = FALSE]
 }
@@ -202,6 +202,7 @@ with_total <- function(x, space, hard) {
   amounts <- x[, free, drop = FALSE]
   room <- pmin(shift_columns(amounts, -ends[1, ]), shift_columns(-amounts, ends[2, ]))
   at <- cbind(seq_len(nrow(x)), match(free, colnames(x))[max.col(room, "first")])
-  x[at] <- round(x[at] - mixture_excess(x, mixture) * mixture$total, 13 - ceiling(log10(mixture$total)))
+  excess <- mixture_excess(x, mixture) * mixture$total
+  x[at] <- round(x[at] - excess, 13 - ceiling(log10(mixture$total)))
   x
 }

@@ -66,33 +66,33 @@ design_mixture <- function(components, total = 1, type = NULL, degree = NULL, co
     z <- rbind(z, shift_columns(vertices, center) / 2)
   }
   runs <- mixture_runs(z[!duplicated(round(z, 10)), , drop = FALSE], center, space, layout, call)
-  kind <- c(lattice = "Simplex lattice", centroid = "Simplex centroid", vertices = "Extreme vertices")
-  new_design(runs, factors, paste(kind[[type]], "design"),
+  new_design(runs, factors, paste(if (type == "vertices") "Extreme" else "Simplex", type, "design"),
     constraints = region$constraints, mixture = region$mixture
   )
 }
 
 as_components <- function(components, total, call) {
-  if (is.numeric(components) && length(components) == 1) {
+  if (is_number(components)) {
     components <- factor_letters(check_count(components, 2, 30, call = call))
   }
   if (is.character(components)) {
     components <- stats::setNames(rep(list(c(0, total)), length(components)), components)
   }
-  if (!is.list(components) || !length(components) %in% 2:30 || !rlang::is_named(components)) {
+  if (!all(is.list(components), length(components) %in% 2:30, rlang::is_named(components))) {
     expected <- "a count, or a list of 2 to 30 such as list(oil = c(0.1, 0.4), water = c(0.6, 0.9))"
     abort_argument(components, expected, "components", call)
   }
-  for (name in names(components)) {
-    bounds <- components[[name]]
-    if (!is.numeric(bounds) || length(bounds) != 2 || !are_levels(bounds)) {
-      abort_input(c(
-        "Component {.val {name}} needs a lower and a higher bound.",
-        i = "Leave out a component whose amount is fixed, and take that amount off the {.arg total}."
-      ), "levels", call)
-    }
-  }
+  Map(check_component_bounds, components, names(components), list(call))
   as_factors(components, call = call)
+}
+
+check_component_bounds <- function(bounds, name, call) {
+  if (!is.numeric(bounds) || length(bounds) != 2 || !are_levels(bounds)) {
+    abort_input(c(
+      "Component {.val {name}} needs a lower and a higher bound.",
+      i = "Leave out a component whose amount is fixed, and take that amount off the {.arg total}."
+    ), "levels", call)
+  }
 }
 
 mixture_type <- function(type, space, call) {
@@ -121,7 +121,8 @@ centroid_points <- function(count, degree, call) {
 }
 
 in_blend_order <- function(z) {
-  z[do.call(order, c(list(rowSums(z > 1e-10)), unname(matrix_columns(-round(z, 10))))), , drop = FALSE]
+  keys <- c(list(rowSums(z > 1e-10)), unname(matrix_columns(-round(z, 10))))
+  z[do.call(order, keys), , drop = FALSE]
 }
 
 extreme_points <- function(vertices, space, degree, call) {
@@ -148,7 +149,8 @@ needed_edges <- function(edges, vertices) {
   quadratic <- function(z) expand_monomials_cpp(z, interaction_powers(ncol(z), 2), logical(ncol(z)))
   known <- qr(t(quadratic(vertices)))
   unknown <- qr.qty(known, t(quadratic(edges)))[-seq_len(known$rank), , drop = FALSE]
-  edges[if (nrow(unknown) > 0) qr(unknown, LAPACK = TRUE)$pivot[seq_len(nrow(unknown))], , drop = FALSE]
+  best <- if (nrow(unknown) > 0) qr(unknown, LAPACK = TRUE)$pivot
+  edges[utils::head(best, nrow(unknown)), , drop = FALSE]
 }
 
 # The columns of the design. Each block has whole replicates, and its center points last.

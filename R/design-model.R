@@ -91,16 +91,18 @@ planned_model <- function(terms, space, blocks, call) {
 
 # The model matrix for `z` in a space. Without `block`, it is for the average block.
 planned_columns <- function(model, z, block = 0) {
-  model_columns(if (length(model$factors) > ncol(z)) cbind(z, block) else z, model$powers,
-    model$factors
-  )
+  if (length(model$factors) > ncol(z)) {
+    z <- cbind(z, rep_len(block, nrow(z)))
+  }
+  model_columns(z, model$powers, model$factors)
 }
 
 # The labels of the terms that have a column which depends on earlier ones.
 dependent_terms <- function(x, model) {
   parts <- qr(scale_columns(x, 1 / pmax(sqrt(colSums(x^2)), 1e-300)), tol = 1e-9)
   lost <- unique(model$term[parts$pivot[-seq_len(parts$rank)]])
-  c("block", "(Intercept)", term_labels(model$terms, model$factors[colnames(model$terms)]))[lost + 2]
+  labels <- term_labels(model$terms, model$factors[colnames(model$terms)])
+  c("block", "(Intercept)", labels)[lost + 2]
 }
 
 # The mean of f f' over the region, where f is a row of the model matrix. It is exact for factors

@@ -5,9 +5,9 @@
 #' them with [fit_surface()]. `as_design()` makes a design of runs that were planned elsewhere, and
 #' `coded()` gives the settings in coded units.
 #'
-#' A design remembers its factors and region when you add or rename columns, take or sort rows, or use
-#' [cbind()], [merge()] or [transform()]. A choice of columns that lacks one of its factors is an
-#' ordinary data frame.
+#' A design remembers its factors and region when you add or rename columns, take or sort rows, or
+#' use [cbind()], [merge()] or [transform()]. A choice of columns that lacks one of its factors is
+#' an ordinary data frame.
 #'
 #' @section Coding:
 #' A numeric factor is coded as `(value - center) / half_range`, so that its low and high levels are

@@ -41,22 +41,29 @@ constant_within <- function(x, group) {
   colnames(x)[colSums(x != x[match(group, group), , drop = FALSE]) == 0]
 }
 
-# list(fixed, block, plot, hard): the settings of the usable existing runs; and the block and whole
-# plot of those and then of the new runs. Without hard factors, each run is a plot.
+# `fixed` has the settings of the usable existing runs; `block` and `plot` are for those, then the
+# new runs. Unless the design is `split`, each run is a plot. A block whose runs all failed is left
+# out, so `labels` has the numbers of the others in the design.
 optimal_layout <- function(terms, space, old, runs, blocks, hard, whole_plots, call) {
   runs <- check_count(runs, max = max_optimal_runs, null = TRUE, call = call)
   blocks <- check_count(blocks, max = max_planned_columns, null = TRUE, call = call)
   have <- nrow(old$x)
-  before <- max(0L, old$block)
-  blocks <- blocks %||% as.integer(before == 0 || before > 1 && !isTRUE(runs == have + 1))
+  kept <- sort(unique(old$block[old$usable]))
+  before <- length(kept)
+  own_block <- "block" %in% names(old$table) && !isTRUE(runs == have + 1)
+  blocks <- blocks %||% as.integer(before == 0 || own_block)
+  labels <- c(kept, max(0L, old$block) + seq_len(blocks))
+  old$block <- match(old$block, kept)
   model <- planned_model(terms, space, before + blocks, call)
-  x <- planned_columns(model, to_space(old$x, space), old$block)[old$usable, , drop = FALSE]
+  fixed <- old$x[old$usable, , drop = FALSE]
+  x <- planned_columns(model, to_space(fixed, space), old$block[old$usable])
   lacking <- function(columns) sum(columns) - qr(x[, columns, drop = FALSE], tol = 1e-9)$rank
   needed <- have + max(1, lacking(rep(TRUE, ncol(x))))
   runs <- runs %||% max(needed, ncol(x) + 5 + sum(!old$usable))
   check_enough_runs(runs, needed, have, ncol(x), call)
   plots <- runs - have
-  if (length(hard) > 0) {
+  split <- length(hard) > 0 || "whole_plot" %in% names(old$table)
+  if (split) {
     between <- is_between_plots(model, hard) | is_hard_mixture(model, space, hard)
     plots <- new_plot_count(whole_plots, runs - have, old, lacking(between), sum(between),
       lacking(rep(TRUE, ncol(x))) - lacking(between), call
@@ -72,8 +79,9 @@ optimal_layout <- function(terms, space, old, runs, blocks, hard, whole_plots, c
     rep(which.min(tabulate(old$block[old$usable], before)), length(plot))
   }
   list(
-    fixed = old$x[old$usable, , drop = FALSE], block = c(old$block[old$usable], block),
-    plot = c(old$plot[old$usable], max(0L, old$plot) + plot), hard = hard
+    fixed = fixed, block = c(old$block[old$usable], block), hard = hard, split = split,
+    plot = c(old$plot[old$usable], max(0L, old$plot) + plot),
+    labels = if (max(labels) > 1 || "block" %in% names(old$table)) labels
   )
 }
 

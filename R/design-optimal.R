@@ -90,7 +90,7 @@ design_optimal <- function(factors = NULL, runs = NULL, model = NULL, criterion 
     check_unused(given, "no factor is hard to change")
   }
   layout <- optimal_layout(terms, space, old, runs, blocks, hard, whole_plots, call)
-  layout$ratio <- check_number(variance_ratio, 0, 1e4, open = TRUE) * (length(hard) > 0)
+  layout$ratio <- check_number(variance_ratio, 0, 1e4, open = TRUE) * layout$split
   model <- planned_model(terms, space, max(layout$block), call)
   x <- search_runs(space, model, layout, criterion, effort, call)
   check_found(rbind(layout$fixed, x), space, model, layout, call)
@@ -152,7 +152,7 @@ check_found <- function(x, space, model, layout, call) {
   if (length(lost) > 0) {
     abort_input(c(
       "No design of this size was found that can estimate {listing('term', lost)}.",
-      i = "Allow more {.arg runs}{if (layout$ratio > 0) ' or whole plots'}."
+      i = "Allow more {.arg runs}{if (layout$split) ' or whole plots'}."
     ), "runs", call)
   }
 }
@@ -163,7 +163,7 @@ arrange_runs <- function(x, factors, layout, randomize, call) {
   check_limits(x, factors, "Keep the factor's low and high levels within its limits.", call)
   new <- seq_along(layout$plot) > nrow(layout$fixed)
   block <- layout$block[new]
-  plot <- if (layout$ratio > 0) layout$plot[new] else rep(1L, nrow(x))
+  plot <- if (layout$split) layout$plot[new] else rep(1L, nrow(x))
   standard <- do.call(order, c(list(block, plot), unname(rev(matrix_columns(x)))))
   rows <- standard
   if (randomize) {
@@ -172,8 +172,8 @@ arrange_runs <- function(x, factors, layout, randomize, call) {
   drop_null(c(
     list(
       run = seq_along(rows), std_order = match(rows, standard),
-      block = if (max(layout$block) > 1) block[rows],
-      whole_plot = if (layout$ratio > 0) min(plot) - 1L + match(plot[rows], unique(plot[rows]))
+      block = layout$labels[block[rows]],
+      whole_plot = if (layout$split) min(plot) - 1L + match(plot[rows], unique(plot[rows]))
     ),
     settings_columns(x[rows, , drop = FALSE], factors)
   ))

@@ -82,7 +82,8 @@ error_degrees <- function(x, covariance, contrasts, runs) {
   projector <- whiten(whiten(diag(nrow(x)))) - weighted %*% covariance %*% t(weighted)
   by_plot <- rowsum(projector, runs$plot)
   mixed <- sum(by_plot^2)
-  information <- matrix(c(sum(rowsum(t(by_plot), runs$plot)^2), mixed, mixed, sum(projector^2)), 2) / 2
+  between <- sum(rowsum(t(by_plot), runs$plot)^2)
+  information <- matrix(c(between, mixed, mixed, sum(projector^2)), 2) / 2
   weights <- weighted %*% covariance %*% contrasts
   slopes <- rbind(colSums(rowsum(weights, runs$plot)^2), colSums(weights^2))
   axes <- eigen(information, symmetric = TRUE)
@@ -109,7 +110,8 @@ runs_for_power <- function(noncentrality, df, error_df, units, runs, test) {
   reaches <- function(count) {
     times <- count / runs
     left <- error_df + (times - 1) * units
-    left >= 1 && test_power(times * noncentrality * test$effect^2, df, left, test$alpha) >= test$power
+    left >= 1 &&
+      test_power(times * noncentrality * test$effect^2, df, left, test$alpha) >= test$power
   }
   bounds <- c(0, 2^20)
   if (!reaches(bounds[2])) {

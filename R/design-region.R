@@ -35,7 +35,8 @@ as_region <- function(factors, constraints, mixture, total, call) {
   }
   check_known_factors(components, numeric, "mixture", call)
   total <- check_number(total %||% 1, 0, open = TRUE, arg = "total", call = call)
-  list(constraints = rules, mixture = as_mixture(factors[intersect(numeric, components)], total, call))
+  mixture <- as_mixture(factors[intersect(numeric, components)], total, call)
+  list(constraints = rules, mixture = mixture)
 }
 
 as_mixture <- function(components, total, call) {
@@ -55,7 +56,7 @@ with_fixed_sum <- function(rules, factors, call) {
     used <- rules$a[i, ] != 0
     opposite <- which(colSums(t(rows) != -rows[i, ]) == 0)
     weight <- unique(rules$a[i, used])
-    if (length(opposite) > 0 && length(weight) == 1 && sum(used) > 1 && rules$b[i] / weight > 0) {
+    if (all(length(opposite) > 0, length(weight) == 1, sum(used) > 1, rules$b[i] / weight > 0)) {
       rest <- -c(i, opposite)
       return(list(
         constraints = if (length(rules$b[rest]) > 0) {

@@ -9,8 +9,8 @@
 #   model                           for each term, the positions of the factors that it multiplies
 #
 # A workbook has the records on a worksheet of their own. A CSV file has nowhere else to keep them,
-# so each row ends in the cell "cuvette-runs-<format>/<planned settings>/<record>/<record>/...", with
-# "&" between fields, and sorting or deleting rows loses nothing. There the fields are
+# so each row ends in the cell "cuvette-runs-<format>/<planned settings>/<record>/<record>/...",
+# with "&" between fields, and sorting or deleting rows loses nothing. There the fields are
 # percent-encoded, the decimal point included, so that no separator, decimal mark or encoding can
 # change them. Format 1 knows only the factors of the types number, dummy and text.
 
@@ -36,7 +36,7 @@ plan_records <- function(design) {
   rules <- plan[["constraints"]]
   numeric <- names(plan$factors)[types != "text"]
   mixture <- plan[["mixture"]]
-  terms <- plan[["terms"]]
+  product <- function(powers) paste(rep(seq_along(powers), powers), collapse = "-")
   drop_null(c(
     list(record(plan$kind, number_ranges(design[["run"]]))),
     unname(Map(function(name, type, factor) record(name, type, factor$limits, factor$levels),
@@ -49,9 +49,7 @@ plan_records <- function(design) {
     list(
       if (!is.null(mixture)) record("Total", "mixture", mixture$total, mixture$components),
       if (!is.null(plan[["hard_to_change"]])) record("Hard to change", "hard", plan$hard_to_change),
-      if (!is.null(terms)) {
-        record("Terms", "model", apply(terms, 1, function(x) paste(rep(seq_along(x), x), collapse = "-")))
-      }
+      if (!is.null(plan[["terms"]])) record("Terms", "model", apply(plan$terms, 1, product))
     )
   ))
 }
@@ -77,17 +75,20 @@ records_as_plan <- function(records) {
   one <- function(type) unlist(fields[types == type], use.names = FALSE)
   plan <- list(kind = records[[1]][1], factors = factors, hard_to_change = one("hard"))
   if ("constraint" %in% types) {
-    rows <- t(vapply(unname(fields[types == "constraint"]), as.numeric, numeric(length(numeric) + 1)))
-    stopifnot(is.finite(rows), rowSums(rows[, -1, drop = FALSE] != 0) > 0)
-    plan$constraints <- list(a = with_dimnames(rows[, -1, drop = FALSE], NULL, numeric), b = rows[, 1])
+    rows <- vapply(unname(fields[types == "constraint"]), as.numeric, numeric(length(numeric) + 1))
+    a <- with_dimnames(t(rows[-1, , drop = FALSE]), NULL, numeric)
+    stopifnot(is.finite(rows), rowSums(a != 0) > 0)
+    plan$constraints <- list(a = a, b = rows[1, ])
   }
   if ("mixture" %in% types) {
-    plan$mixture <- as_region(factors, NULL, one("mixture")[-1], as.numeric(one("mixture")[1]), NULL)$mixture
+    mixture <- one("mixture")
+    plan$mixture <- as_region(factors, NULL, mixture[-1], as.numeric(mixture[1]), NULL)$mixture
   }
   if ("model" %in% types) {
     products <- lapply(strsplit(one("model"), "-"), as.integer)
     stopifnot(unlist(products) %in% seq_along(factors))
-    plan$terms <- with_dimnames(do.call(rbind, lapply(products, tabulate, length(factors))), NULL, names(factors))
+    plan$terms <- do.call(rbind, lapply(products, tabulate, length(factors)))
+    colnames(plan$terms) <- names(factors)
   }
   stopifnot(plan$hard_to_change %in% names(factors))
   c(plan, list(runs = if (length(records[[1]]) > 1) range_numbers(records[[1]][2])))
@@ -100,7 +101,8 @@ records_as_factors <- function(fields, types) {
   Map(function(factor, field, type) {
     limits <- as.numeric(field[1:2])
     stopifnot(limits[1] <= limits[2])
-    c(new_factor(factor$levels, limits, type == "dummy"), if (type == "discrete") list(discrete = TRUE))
+    factor <- new_factor(factor$levels, limits, type == "dummy")
+    c(factor, if (type == "discrete") list(discrete = TRUE))
   }, factors, fields, types)
 }
 

@@ -19,8 +19,8 @@ run_sheet <- function(file, sep = NULL, decimal = NULL, encoding = "UTF-8") {
   }
 }
 
-# Of the worksheets that look most like the runs, the one with results, or else the first. It has the
-# names of all `tabs`, and the `plan` if the workbook keeps that apart.
+# Of the worksheets that look most like the runs, the one with results, or else the first. It has
+# the names of all `tabs`, and the `plan` if the workbook keeps that apart.
 run_worksheet <- function(source, decimal) {
   book <- open_workbook(source)
   plan <- workbook_plan(book)
@@ -102,7 +102,7 @@ plan_in_rows <- function(sheet, call) {
   c(plan, list(at = match(seq_along(own), which(own))))
 }
 
-# `count` rows belong to the plan. The first sheets did not list their runs, so there only gaps show.
+# `count` rows belong to the plan. Where the plan does not list its runs, only gaps show.
 check_runs_returned <- function(columns, plan, count, sheet, call) {
   if (!is.null(plan[["hard_to_change"]]) && is.null(columns[["whole_plot"]])) {
     sheet_column(sheet, "whole_plot", call)
@@ -126,8 +126,8 @@ below_header <- function(sheet, call) {
     abort_file(sheet$file, "no worksheet has a header with the names of the factors.", call = call)
   }
   if (is.null(sheet[["plan"]]) && !any(startsWith(sheet$cells[rows, ], "cuvette-runs-"))) {
-    abort_file(sheet$file, "it has no column {.field {plan_column}} with the plan of each run, and no
-                            worksheet {.val Plan}.",
+    abort_file(sheet$file, "it has no column {.field {plan_column}} with the plan of each run, and
+                            no worksheet {.val Plan}.",
       hint = "Keep a run sheet in the form in which {.fn write_runs} wrote it. Read any other table
               with {.fn read.csv}, and describe it with {.fn as_design}.", call = call
     )

@@ -20,7 +20,8 @@ add_runs_worksheet <- function(book, columns, design) {
   results <- !names(columns) %in% c(order_columns, names(design_factors(design)))
   widths <- unlist(Map(function(column, name, result) {
     text <- if (is.numeric(column)) sprintf("%.7g", column) else column
-    min(40, max(if (result) 12 else 4, nchar(c(name, text), "width", allowNA = TRUE), na.rm = TRUE) + 3)
+    longest <- max(nchar(c(name, text), "width", allowNA = TRUE), 4 + 8 * result, na.rm = TRUE)
+    min(40, longest + 3)
   }, columns, names(columns), results))
   openxlsx::addWorksheet(book, "Runs",
     orientation = if (sum(widths) > 90) "landscape" else "portrait",
@@ -117,7 +118,7 @@ plan_by_number <- function(sheet, call) {
   plan
 }
 
-# A workbook needs no apostrophes to keep text as it is. They are added so that all sheets read alike.
+# A workbook needs no apostrophes to keep text as it is. With them, all sheets are read alike.
 with_guarded_text <- function(sheet) {
   text <- col(sheet$cells) %in% match_header(sheet$plan$text, sheet$header)
   sheet$cells[text] <- guard_text(sheet$cells[text])
@@ -133,7 +134,8 @@ with_percentages <- function(sheets, book) {
   styled <- Filter(function(one) is_percent_format(one$style$numFmt), styled)
   lapply(sheets, function(sheet) {
     for (one in Filter(function(one) one$sheet == sheet$tab, styled)) {
-      at <- cbind(match(one$rows, sheet$lines), match(one$cols - sheet$margin, seq_len(ncol(sheet$cells))))
+      columns <- match(one$cols - sheet$margin, seq_len(ncol(sheet$cells)))
+      at <- cbind(match(one$rows, sheet$lines), columns)
       at <- at[!is.na(rowSums(at)) & is.na(sheet$cells[at]), , drop = FALSE]
       sheet$cells[at] <- chartr(".", sheet$decimal, sprintf("%.15g%%", 100 * sheet$numbers[at]))
     }

@@ -108,9 +108,12 @@ check_sheet_target <- function(file, design, overwrite, call) {
   if (dir.exists(file) || !dir.exists(dirname(file))) {
     abort_input("{.val {file}} is not a file in a folder that exists.", "file", call)
   }
-  if (overwrite || !file.exists(file) || file.size(file) == 0) {
-    return(invisible())
+  if (!overwrite && isTRUE(file.size(file) > 0)) {
+    check_same_sheet(file, design, call)
   }
+}
+
+check_same_sheet <- function(file, design, call) {
   found <- tryCatch(unfilled_design(file), condition = function(problem) NULL)
   if (is.null(found) || !has_same_runs(found, design)) {
     abort_input(c(

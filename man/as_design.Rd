@@ -54,9 +54,9 @@ them with \code{\link[=fit_surface]{fit_surface()}}. \code{as_design()} makes a 
 \code{coded()} gives the settings in coded units.
 }
 \details{
-A design remembers its factors and region when you add or rename columns, take or sort rows, or use
-\code{\link[=cbind]{cbind()}}, \code{\link[=merge]{merge()}} or \code{\link[=transform]{transform()}}. A choice of columns that lacks one of its factors is an
-ordinary data frame.
+A design remembers its factors and region when you add or rename columns, take or sort rows, or
+use \code{\link[=cbind]{cbind()}}, \code{\link[=merge]{merge()}} or \code{\link[=transform]{transform()}}. A choice of columns that lacks one of its factors is
+an ordinary data frame.
 }
 \section{Coding}{
 

@@ -214,6 +214,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// exchange_coordinates_cpp
+Rcpp::List exchange_coordinates_cpp(const Rcpp::List& search, int starts, int sweeps, int seed, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_exchange_coordinates_cpp(SEXP searchSEXP, SEXP startsSEXP, SEXP sweepsSEXP, SEXP seedSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type search(searchSEXP);
+    Rcpp::traits::input_parameter< int >::type starts(startsSEXP);
+    Rcpp::traits::input_parameter< int >::type sweeps(sweepsSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(exchange_coordinates_cpp(search, starts, sweeps, seed, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // constant_words_cpp
 Rcpp::List constant_words_cpp(const Rcpp::NumericMatrix& runs, const Rcpp::IntegerVector& block);
 RcppExport SEXP _cuvette_constant_words_cpp(SEXP runsSEXP, SEXP blockSEXP) {
@@ -1526,6 +1540,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_best_block_columns_cpp", (DL_FUNC) &_cuvette_best_block_columns_cpp, 4},
     {"_cuvette_plackett_burman_cpp", (DL_FUNC) &_cuvette_plackett_burman_cpp, 1},
     {"_cuvette_box_behnken_cpp", (DL_FUNC) &_cuvette_box_behnken_cpp, 1},
+    {"_cuvette_exchange_coordinates_cpp", (DL_FUNC) &_cuvette_exchange_coordinates_cpp, 5},
     {"_cuvette_constant_words_cpp", (DL_FUNC) &_cuvette_constant_words_cpp, 2},
     {"_cuvette_word_lengths_cpp", (DL_FUNC) &_cuvette_word_lengths_cpp, 2},
     {"_cuvette_alias_chains_cpp", (DL_FUNC) &_cuvette_alias_chains_cpp, 2},

@@ -15,7 +15,7 @@ test_that("main effects are clear of each other and of all second-order terms", 
 test_that("extra runs, categories and blocks keep the mirror images", {
   expect_equal(nrow(design_definitive(6)), 13)
   expect_equal(nrow(design_definitive(5, extra_runs = 4, center_points = 3)), 19)
-  factors <- c(stats::setNames(rep(list(c(10, 20)), 4), letters[1:4]), list(e = c("x", "y"), f = c("u", "v")))
+  factors <- list(a = 1:2, b = 1:2, c = 1:2, d = 1:2, e = c("x", "y"), f = c("u", "v"))
   z <- coded(design_definitive(factors))
   expect_equal(nrow(z), 14)
   expect_true(all(abs(z[, 5:6]) == 1) && all(crossprod(z, cbind(1, z^2, z[, 1] * z)) == 0))

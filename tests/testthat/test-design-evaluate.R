@@ -57,7 +57,8 @@ test_that("each term of a split plot is tested in its own stratum", {
   design <- as_design(runs, c("heat", "coating"))
   table <- evaluate_design(design, variance_ratio = 2)$power
   expect_equal(table$error_df, c(3, 9, 9))
-  expect_equal(table$power, f_power(4 / c(2 * (2 + 1 / 4) / 2, 2 / 6, 4 / 2 / 4), c(2, 3, 6), c(3, 9, 9)))
+  variances <- c(2 * (2 + 1 / 4) / 2, 2 / 6, 4 / 2 / 4)
+  expect_equal(table$power, f_power(4 / variances, c(2, 3, 6), c(3, 9, 9)))
   unreplicated <- evaluate_design(design[1:12, ], "linear")$power
   expect_equal(unreplicated$error_df, c(0, 6))
   expect_equal(is.na(unreplicated$power), c(TRUE, FALSE))

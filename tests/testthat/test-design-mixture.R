@@ -5,7 +5,9 @@ amounts <- function(design) {
 paint <- list(x1 = c(0, 0.8), x2 = c(0.1, 0.95), x3 = c(0.05, 0.5))
 
 test_that("lattices and centroid designs have Scheffe's points", {
-  bare <- function(...) amounts(design_mixture(..., axial = FALSE, center_points = 0, randomize = FALSE))
+  bare <- function(...) {
+    amounts(design_mixture(..., axial = FALSE, center_points = 0, randomize = FALSE))
+  }
   expect_equal(unname(bare(3)), rbind(diag(3), c(1, 1, 0) / 2, c(1, 0, 1) / 2, c(0, 1, 1) / 2))
   lattice <- bare(5, total = 3, degree = 3)
   expect_equal(nrow(unique(lattice)), choose(7, 3))
@@ -34,7 +36,8 @@ test_that("extreme vertices come with the edges that a quadratic model needs", {
   # A cube of three components has 8 vertices, 12 edges, 6 faces and a center.
   cube <- list(a = c(0, 0.1), b = c(0, 0.1), c = c(0, 0.1), filler = c(0, 1))
   expect_equal(nrow(design_mixture(cube, degree = 3)), 27)
-  many <- Map(c, c(a = 10, b = 5, c = 0, d = 0, e = 10, f = 5, g = 0, h = 0), c(45, 50, 10, 40, 60, 20, 5, 5))
+  lower <- c(a = 10, b = 5, c = 0, d = 0, e = 10, f = 5, g = 0, h = 0)
+  many <- Map(c, lower, c(45, 50, 10, 40, 60, 20, 5, 5))
   expect_equal(nrow(design_mixture(many, 100, degree = 1, center_points = 0)), 170)
   expect_equal(qr(stats::model.matrix(~ 0 + .^2, design_mixture(many, 100)[letters[1:8]]))$rank, 36)
 })

@@ -21,7 +21,7 @@ test_that("designs are at least as good as the published ones", {
   expect_true(all(strip$A + strip$B <= 1 + 1e-12 & strip$A + strip$B >= -1.5 - 1e-12))
   expect_gte(d_value(second_order(coded(design_optimal(4, 16)))), 0.4307)
   expect_lte(i_value(design_optimal(4, 16, criterion = "I")), 0.59625)
-  expect_equal(crossprod(coded(design_optimal(11, 12, "linear"))), 12 * diag(11), ignore_attr = TRUE)
+  expect_equal(d_value(cbind(1, coded(design_optimal(11, 12, "linear")))), 1)
 })
 
 test_that("large quadratic designs are efficient", {
@@ -37,7 +37,7 @@ test_that("the seed fixes the design for any number of threads, and every SIMD l
     withr::with_seed(1, design_optimal(5, 25, criterion = "I"))
   }
   expect_identical(with_threads(1), with_threads(2))
-  for_each_simd_level(expect_lte(i_value(design_optimal(4, 16, criterion = "I")), 0.55))
+  for_each_simd_level(function() expect_lte(i_value(design_optimal(4, 16, criterion = "I")), 0.55))
 })
 
 test_that("discrete and categorical factors keep to their levels, within the constraints", {
@@ -60,8 +60,9 @@ test_that("mixtures reach the known optima, and add up", {
   expect_setequal(points(design_optimal(pure, 6, ~ 0 + .^2, constraints = ~ a + b + c == 1)),
     points(lattice)
   )
-  design <- design_optimal(list(oil = c(10, 40), water = c(50, 85), salt = c(0.5, 2), temp = c(20, 60)),
-    16, criterion = "I", mixture = c("oil", "water", "salt"), total = 100,
+  factors <- list(oil = c(10, 40), water = c(50, 85), salt = c(0.5, 2), temp = c(20, 60))
+  design <- design_optimal(factors, 16,
+    criterion = "I", mixture = c("oil", "water", "salt"), total = 100,
     constraints = ~ oil >= 10 * salt
   )
   expect_equal(design$oil + design$water + design$salt, rep(100, 16), tolerance = 1e-12)
@@ -107,6 +108,10 @@ test_that("added runs follow the existing ones, and make up for a failed run", {
   expect_equal(design_region(more), design_region(first))
   expect_lte(max(more$temp + more$time), 130)
   expect_equal(as.vector(table(design_optimal(existing = first[-12, ], runs = 16)$block)), c(8, 8))
+  days <- design_optimal(2, 12, blocks = 3)
+  days$y <- ifelse(days$block == 2, NA, 1)
+  expect_message(again <- design_optimal(existing = days, runs = 16), "rows 5")
+  expect_equal(as.vector(table(again$block)), rep(4, 4))
   expect_error(extend_design(first), "design_optimal")
 })
 
