@@ -116,6 +116,9 @@ articles:
 - title: Spectra and prediction
   navbar: Spectra and prediction
   contents: [calibration, blending, flash-points, forecasts]
+- title: Classes
+  navbar: Classes
+  contents: [authentication, two-classes]
 - title: The package
   navbar: The package
   contents: [cuvette, speed]

@@ -73,7 +73,11 @@ plot_covariance <- function(object, top = 10) {
     term = shorten(names(object$covariance), 20), covariance = object$covariance,
     correlation = object$correlation
   ))
-  named <- table[utils::head(order(-table$covariance * table$correlation), top), ]
+  size <- table$covariance * table$correlation
+  # Along a spectrum, one name stands for a band.
+  peaks <- is.null(object[["axis"]]) | length(size) <= 40 |
+    (size >= c(0, size[-length(size)]) & size >= c(size[-1], 0))
+  named <- table[utils::head(intersect(order(-size), which(peaks)), top), ]
   toward <- shorten(utils::tail(object$outcome$names, 1), 40)
   ggplot2::ggplot(table, ggplot2::aes(.data$covariance, .data$correlation)) +
     geom_guide(ggplot2::geom_hline, yintercept = 0) +

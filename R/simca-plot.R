@@ -118,7 +118,7 @@ plot_region_sizes <- function(object) {
     scale_groups(curve$class) +
     scale_x_counts() +
     ggplot2::labs(
-      x = "Components", y = "Log size of the accepted region, per variable", color = "Class",
+      x = "Components", y = "Log size of the accepted region", color = "Class",
       subtitle = "Dots: the numbers in use."
     )
 }
