@@ -31,3 +31,10 @@ check_some_vary <- function(x) {
     abort_input("Every predictor is constant.", "constant")
   }
 }
+
+# The sums of squares of the autoscaled rows, without a copy of x.
+squares_from_center <- function(x) {
+  scaling <- column_scaling(x)
+  none <- function(rows) matrix(0, rows, 1)
+  residual_squares_cpp(x, scaling$center, scaling$factor, none(nrow(x)), none(ncol(x)), runtime())
+}

@@ -72,7 +72,7 @@ sorted_groups <- function(group, data) {
   if (is.matrix(data$y)) {
     return(order(data$y[first, 1]))
   }
-  distance <- signif(row_squares(standardized(column_scaling(data$x), data$x))[first], 8)
+  distance <- signif(squares_from_center(data$x)[first], 8)
   if (is.factor(data$y)) order(data$y[first], distance) else order(distance)
 }
 

@@ -142,7 +142,9 @@ run_svr_swarm <- function(model, inputs, folds, plan) {
 run_svm_swarm <- function(model, inputs, folds, plan) {
   y <- folds$data$y
   trials <- plan$particles * plan$iterations
-  check_memory(24 * trials * nlevels(y) * length(tested_rows(folds$splits)), "The search")
+  kernels <- 8 * length(y)^2 * length(inputs) * (1 + min(thread_count(), plan$particles))
+  predictions <- 24 * trials * nlevels(y) * length(tested_rows(folds$splits))
+  check_memory(kernels + predictions, "The search", "Lower `max_rows` in swarm().")
   svm_search_cpp(inputs, as.integer(y), nlevels(y), folds$splits, plan, runtime("Tuning SVM"))
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "linalg/columns.h"
+#include "linalg/product.h"
 #include "linalg/radial.h"
 #include "linalg/standardized.h"
 #include "support/parallel.h"
@@ -16,16 +17,64 @@ namespace {
 
 constexpr double kSearchTolerance = 1e-3;
 
-// By one symmetric product, which takes a third of the time of exact differences.
-Matrix all_distances(const MatrixIn& x, Runtime& runtime) {
-  const Standardized centered(x, x.colwise().mean(), Vector::Ones(x.cols()));
-  Matrix distances = centered.gram(true, runtime);
-  const Vector squares = distances.diagonal();
-  for (Index j = 0; j < distances.cols(); ++j) {
-    distances.col(j) = (squares.array() + squares[j] - 2 * distances.col(j).array()).max(0.0);
-  }
-  return distances;
+Matrix row_products(const MatrixIn& x, Runtime& runtime) {
+  Standardized centered(x, x.colwise().mean(), Vector::Ones(x.cols()));
+  return gram(Form::kABt, centered.formed(runtime), runtime);
 }
+
+// Turns the products of two sets of centered rows, which have these sums of squares, into their
+// kernel. That takes a third of the time of exact differences.
+void make_kernel(MatrixOut products, const Vector& down, const Vector& across, double gamma) {
+  for (Index j = 0; j < products.cols() && products.rows() > 0; ++j) {
+    products.col(j) = (down.array() + across[j] - 2 * products.col(j).array()).max(0.0);
+    rbf(&products(0, j), gamma, products.rows(), &products(0, j));
+  }
+}
+
+// The kernel within each class, which all its pairs share. That between two classes serves one
+// pair only, and is never kept.
+class ClassKernels {
+ public:
+  ClassKernels(const MatrixIn& x, const std::vector<std::vector<int>>& members, double gamma,
+               Runtime& runtime)
+      : gamma_(gamma) {
+    const Vector center = x.colwise().mean();
+    for (const std::vector<int>& rows : members) {
+      Matrix z = take_rows(x, rows);
+      z.rowwise() -= center.transpose();
+      Matrix kernel = rows.empty() ? Matrix() : gram(Form::kABt, z, runtime);
+      Vector squares = kernel.diagonal();
+      make_kernel(kernel, squares, squares, gamma);
+      blocks_.push_back({std::move(z), std::move(squares), std::move(kernel)});
+    }
+  }
+
+  void write(std::pair<int, int> pair, MatrixOut to, Runtime& runtime) const {
+    const Block& first = blocks_[pair.first];
+    const Block& second = blocks_[pair.second];
+    const Index a = first.z.rows();
+    const Index b = second.z.rows();
+    if (a == 0 || b == 0) return;
+    to.topLeftCorner(a, a) = first.kernel;
+    to.bottomRightCorner(b, b) = second.kernel;
+    multiply(Form::kABt, second.z, first.z, to.bottomLeftCorner(b, a), runtime);
+    make_kernel(to.bottomLeftCorner(b, a), second.squares, first.squares, gamma_);
+    for (Index i = 0; i < a; i += kLine) {
+      const Index rows = std::min(kLine, a - i);
+      to.block(i, a, rows, b) = to.block(a, i, b, rows).transpose();
+    }
+  }
+
+ private:
+  struct Block {
+    Matrix z;
+    Vector squares;
+    Matrix kernel;
+  };
+
+  double gamma_;
+  std::vector<Block> blocks_;
+};
 
 void note_from_rows(PairMachine& machine, const MatrixIn& x, const Fit& fit,
                     const std::vector<int>& test, double gamma, Runtime& runtime) {
@@ -47,7 +96,7 @@ class ClassScorer {
   ClassScorer(const std::vector<MatrixIn>& x, const Classes& classes,
               const std::vector<Split>& splits, Runtime& runtime)
       : classes_(classes), splits_(splits), runtime_(runtime), sizes_(classes.count, 0) {
-    for (const MatrixIn& own : x) distances_.push_back(all_distances(own, runtime));
+    for (const MatrixIn& own : x) products_.push_back(row_products(own, runtime));
     for (const Split& split : splits) {
       for (const int row : split.test) tested_.push_back(classes.of_row[row]);
     }
@@ -58,8 +107,11 @@ class ClassScorer {
 
   // Empty if a machine could not be solved.
   Matrix probabilities(double cost, double gamma) const {
-    std::vector<Matrix> kernels = distances_;
-    for (Matrix& kernel : kernels) rbf(kernel.data(), gamma, kernel.size(), kernel.data());
+    std::vector<Matrix> kernels = products_;
+    for (Matrix& kernel : kernels) {
+      const Vector squares = kernel.diagonal();
+      make_kernel(kernel, squares, squares, gamma);
+    }
     const std::vector<std::pair<int, int>> pairs = class_pairs(classes_.count);
     Matrix logits(tested(), static_cast<Index>(pairs.size()));
     for (Index c = 0; c < logits.cols(); ++c) {
@@ -106,7 +158,7 @@ class ClassScorer {
   Runtime& runtime_;
   std::vector<int> sizes_;   // of the classes among the test rows
   std::vector<int> tested_;  // the class of each test row
-  std::vector<Matrix> distances_;
+  std::vector<Matrix> products_;
 };
 
 }  // namespace
@@ -118,17 +170,22 @@ Classifier fit_classifier(const MatrixIn& x, const Classes& classes,
   if (n != static_cast<Index>(classes.of_row.size()) || classes.count < 2) {
     throw std::invalid_argument("svr::fit_classifier: need a class for each row, and two classes");
   }
-  const bool held = 16 * work_of(n, n) <= settings.cache_bytes;
-  Matrix kernel = held ? all_distances(x, runtime) : Matrix();
-  rbf(kernel.data(), settings.gamma, kernel.size(), kernel.data());
+  std::vector<std::vector<int>> members(classes.count);
+  for (int i = 0; i < n; ++i) members[classes.of_row[i]].push_back(i);
+  double within = 0;
+  for (const std::vector<int>& rows : members) within += std::pow(rows.size(), 2);
+  // The kernel of a pair has at most twice as many cells as those within all classes.
+  const bool held = 32 * within <= settings.cache_bytes;
+  if (!held) members.clear();
+  const ClassKernels kernels(x, members, settings.gamma, runtime);
   const std::vector<std::pair<int, int>> pairs = class_pairs(classes.count);
   const auto count = static_cast<Index>(pairs.size());
   Classifier found{Matrix::Zero(n, count), Vector(count), Matrix(count, 2), 0};
   Vector gaps(count);
-  // A machine that works from the rows has threads and a cache of its own.
-  parallel_for(runtime, count, held ? 20 * work_of(n, n) : 0, [&](Index c) {
+  // Large machines take turns, and use the threads for their products.
+  parallel_for(runtime, count, held && within < 4e6 ? work_of(n, n, 20 + x.cols()) : 0, [&](Index c) {
     PairMachine machine(classes, pairs[c], settings);
-    if (held) machine.use_kernel(kernel);
+    if (held) kernels.write(pairs[c], machine.own_kernel(), runtime);
     const Fit whole =
         held ? machine.solve_in_memory({}, runtime) : machine.solve_from_rows(x, {}, runtime);
     for (Index k = 0; k < whole.beta.size(); ++k) found.beta(machine.rows()[k], c) = whole.beta[k];

@@ -15,8 +15,8 @@ struct Classifier {
   double gap;      // the widest of the pairs
 };
 
-// The sigmoids are fitted to the test rows of `splits`. The pairs share one kernel matrix if it
-// fits in the cache. Epsilon is not used.
+// The sigmoids are fitted to the test rows of `splits`. The kernel of a pair is held whole if
+// it fits in the cache. Epsilon is not used.
 Classifier fit_classifier(const MatrixIn& x, const Classes& classes,
                           const std::vector<Split>& splits, const FitSettings& settings,
                           Runtime& runtime);

@@ -17,10 +17,12 @@ PairMachine::PairMachine(const Classes& classes, std::pair<int, int> pair,
                          const FitSettings& settings)
     : settings_(settings), place_(classes.of_row.size(), -1) {
   settings_.loss.epsilon = kTube;
-  for (std::size_t i = 0; i < place_.size(); ++i) {
-    if (classes.of_row[i] != pair.first && classes.of_row[i] != pair.second) continue;
-    place_[i] = static_cast<int>(rows_.size());
-    rows_.push_back(static_cast<int>(i));
+  for (const int own : {pair.first, pair.second}) {
+    for (std::size_t i = 0; i < place_.size(); ++i) {
+      if (classes.of_row[i] != own) continue;
+      place_[i] = static_cast<int>(rows_.size());
+      rows_.push_back(static_cast<int>(i));
+    }
   }
   start_ = targets_ = Vector::Zero(static_cast<Index>(rows_.size()));
   for (Index k = 0; k < targets_.size(); ++k) {
@@ -28,14 +30,18 @@ PairMachine::PairMachine(const Classes& classes, std::pair<int, int> pair,
   }
 }
 
-void PairMachine::use_kernel(const Matrix& kernel) {
+MatrixOut PairMachine::own_kernel() {
   const Index size = targets_.size();
   kernel_.reserve(padded(size) * size);
-  for (Index j = 0; j < size; ++j) {
-    const double* const from = kernel.col(rows_[j]).data();
-    double* const to = kernel_.data() + j * padded(size);
-    for (Index i = 0; i < size; ++i) to[i] = from[rows_[i]];
-    std::fill(to + size, to + padded(size), 0.0);
+  Eigen::Map<Matrix> all(kernel_.data(), padded(size), size);
+  all.bottomRows(padded(size) - size).setZero();
+  return all.topRows(size);
+}
+
+void PairMachine::use_kernel(const Matrix& kernel) {
+  MatrixOut own = own_kernel();
+  for (Index j = 0; j < own.cols(); ++j) {
+    for (Index i = 0; i < own.rows(); ++i) own(i, j) = kernel(rows_[i], rows_[j]);
   }
 }
 

@@ -20,12 +20,15 @@ class PairMachine {
  public:
   PairMachine(const Classes& classes, std::pair<int, int> pair, const FitSettings& settings);
 
-  // The rows of the two classes, to which the coefficients belong.
+  // The rows of the first class and then of the second, to which the coefficients belong.
   const std::vector<int>& rows() const { return rows_; }
   bool is_first(Index k) const { return targets_[k] > 0; }
 
   // Takes the pair's part of the kernel of all rows.
   void use_kernel(const Matrix& kernel);
+
+  // Or the caller writes the kernel between the rows() here.
+  MatrixOut own_kernel();
 
   // Fits the rows that are not `excluded`, starting from the last solution. With one class left,
   // the bias is infinite; with none, zero.
