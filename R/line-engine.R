@@ -16,19 +16,22 @@ engine_fit.cuvette_line <- function(model, data) {
   columns <- line_columns(curve, amount)
   weights <- data[["weights"]] %||% rep(1, length(y))
   scatter <- if (identical(model$settings$weights, "estimated")) {
-    list(crossover = estimate_crossover(amount, columns, y))
+    estimate_scatter(amount, columns, y)
   }
   if (!is.null(scatter)) {
     weights <- 1 / relative_variance(scatter, amount)
   }
-  solution <- weighted_solution(columns, y, weights) %||%
-    abort_input("The amounts of the standards are too few or too close for this line.", "size")
+  solution <- weighted_solution(columns, y, weights) %||% abort_close_amounts()
   df <- length(y) - length(powers)
   list(
     curve = c(curve, solution[c("estimates", "root")]), range = range(amount),
     error = list(sigma = sqrt(solution$rss / df), df = df),
     scatter = scatter %||% scatter_by_amount(amount, weights), work = list(weights = weights)
   )
+}
+
+abort_close_amounts <- function() {
+  abort_input("The amounts of the standards are too few or too close for this line.", "size")
 }
 
 # The covariance of the `estimates` is sigma^2 root root'. NULL if the columns are dependent.
@@ -115,7 +118,12 @@ amount_name <- function(fit) {
 interval_half_width.cuvette_line <- function(model, data, outputs, level, interval, domain) {
   amount <- data$x[, 1]
   own <- if (interval == "prediction") relative_variance(model$scatter, amount) else 0
-  t_quantile(model, level) * model$error$sigma * sqrt(line_leverage(model, amount) + own)
+  line_quantile(model, amount, (1 - level) / 2) * signal_error(model, amount, own)
+}
+
+# The standard error of a signal less the line. `variance` is that of the signal, for sigma = 1.
+signal_error <- function(fit, amount, variance) {
+  fit$error$sigma * sqrt(variance + line_leverage(fit, amount))
 }
 
 #' @export

@@ -102,13 +102,12 @@ amount_at <- function(fit, signal) {
   middle + 2 * rise / (slope * (1 + sqrt(ifelse(square < 0, NA, square))))
 }
 
-# `variance` is that of the sample's signal, for sigma = 1.
 amount_half_width <- function(fit, amount, variance, level) {
   if (is_flat(fit, level)) {
     return(Inf)
   }
-  noise <- fit$error$sigma * sqrt(variance + line_leverage(fit, amount))
-  t_quantile(fit, level) * noise / abs(line_slope(fit, amount))
+  noise <- signal_error(fit, amount, variance) / abs(line_slope(fit, amount))
+  line_quantile(fit, amount, (1 - level) / 2) * noise
 }
 
 # Whether the rise over the range of the standards could be chance.

@@ -42,8 +42,7 @@ detection_limits <- function(fit, alpha = 0.05, beta = alpha, k = 3, replicates 
   variance <- function(amount) relative_variance(fit$scatter, amount) / replicates
   # A result is a signal less the line's blank, so only the line's variance at zero counts.
   margin <- function(amount, rate) {
-    noise <- fit$error$sigma * sqrt(variance(amount) + line_leverage(fit, 0))
-    stats::qt(rate, fit$error$df, lower.tail = FALSE) * noise
+    line_quantile(fit, amount, rate) * signal_error(fit, 0, variance(amount))
   }
   net <- function(amount) {
     (line_at(fit, amount) - line_at(fit, 0)) * sign(line_slope(fit, mean(fit$range)))

@@ -49,19 +49,39 @@ check_weights <- function(weights, rows, call) {
   as.double(weights)
 }
 
-# The amount at which the two parts of the variance are equal. A few standards tell it poorly, so it
-# is the mean of its logarithm under the restricted likelihood, which unlike the maximum never runs
-# off to a blank without noise.
-estimate_crossover <- function(amount, columns, y) {
+# The `crossover` is the amount at which the two parts of the variance are equal. A few standards
+# tell it poorly, so it is the mean of its logarithm under the restricted likelihood, which unlike
+# the maximum never runs off to a blank without noise. The `rivals` have the `share` of each value
+# in that mean, and the `variance` of a blank that goes with it.
+estimate_scatter <- function(amount, columns, y) {
   sizes <- log(abs(amount[amount != 0]))
-  grid <- seq(min(sizes) - 1, max(sizes) + 2, length.out = 40)
-  likelihood <- vapply(exp(grid), function(crossover) {
-    weights <- 1 / (1 + (amount / crossover)^2)
-    fit <- weighted_solution(columns, y, weights)
-    df <- length(y) - ncol(columns)
-    (sum(log(weights)) - df * log(fit$rss + 1e-300)) / 2 + sum(log(abs(diag(fit$root))))
-  }, 1)
-  exp(sum(softmax(t(likelihood)) * grid))
+  grid <- exp(seq(min(sizes) - 1, max(sizes) + 2, length.out = 30))
+  df <- length(y) - ncol(columns)
+  found <- vapply(grid, function(crossover) {
+    weights <- 1 / relative_variance(list(crossover = crossover), amount)
+    fit <- weighted_solution(columns, y, weights) %||% abort_close_amounts()
+    variance <- fit$rss / df + 1e-300
+    c(variance, (sum(log(weights)) - df * log(variance)) / 2 + sum(log(abs(diag(fit$root)))))
+  }, numeric(2))
+  share <- softmax(found[2, , drop = FALSE])[1, ]
+  list(
+    crossover = exp(sum(share * log(grid))),
+    rivals = list(crossover = grid, share = share, variance = found[1, ])
+  )
+}
+
+# The multiple of a standard error that is exceeded with probability `tail`. Where estimated weights
+# leave the variance at an amount in doubt, that costs degrees of freedom, as by Satterthwaite.
+line_quantile <- function(fit, amount, tail) {
+  rivals <- fit$scatter[["rivals"]]
+  if (is.null(rivals) || fit$error$sigma == 0) {
+    return(stats::qt(tail, fit$error$df, lower.tail = FALSE))
+  }
+  logs <- log(scale_columns(1 + outer(amount, rivals$crossover, "/")^2, rivals$variance)) -
+    log(fit$error$sigma^2 * relative_variance(fit$scatter, amount))
+  shift <- as.vector(logs %*% rivals$share)
+  doubt <- as.vector((logs - shift)^2 %*% rivals$share)
+  exp(shift / 2) * stats::qt(tail, 1 / (1 / fit$error$df + doubt / 2), lower.tail = FALSE)
 }
 
 # What relative_variance() needs: the `variance` at each `amount` of the standards.

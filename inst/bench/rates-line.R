@@ -1,9 +1,10 @@
 # Measures the rates that calibration lines state, on new samples and averaged over calibrations.
 #
-#   Rscript inst/bench/rates-line.R [calibrations]
+#   Rscript inst/bench/rates-line.R [pattern] [calibrations]
 
 suppressPackageStartupMessages(library(cuvette))
-times <- as.integer(c(commandArgs(TRUE), 400)[1])
+arguments <- commandArgs(TRUE)
+times <- as.integer(c(arguments[-1], 400)[1])
 
 noises <- list(
   constant = function(amount) 0.5, relative = function(amount) 0.06 * amount,
@@ -14,17 +15,16 @@ rates <- function(amount, noise, weights = NULL, square = 0) {
   read <- function(x) 1 + 2 * x + square * x^2 + stats::rnorm(length(x), sd = noises[[noise]](x))
   formula <- if (square == 0) signal ~ amount else signal ~ amount + I(amount^2)
   fit <- fit_line(formula, data.frame(amount, signal = read(amount)), weights)
-  covers <- function(truth) {
-    found <- inverse_predict(fit, read(rep(truth, 50)))
-    mean(found$lwr < truth & truth < found$upr)
-  }
   limits <- detection_limits(fit)
-  detected <- function(truth) mean(inverse_predict(fit, read(rep(truth, 50)))$fit > limits[[1]])
+  truth <- rep(c(1.5, 80, 0, limits[["detection"]]), each = 100)
+  found <- inverse_predict(fit, read(truth))
+  covered <- colMeans(matrix(found$lwr < truth & truth < found$upr, 100))
+  detected <- colMeans(matrix(found$fit > limits[["decision"]], 100))
   tests <- c("Lack of fit", "Curvature", "Unequal scatter")
   alarms <- as.double(fit$tests$p_value)[match(tests, fit$tests$test)]
   c(
-    low = covers(1.5), high = covers(80), false_positive = detected(0),
-    false_negative = 1 - detected(limits[[2]]),
+    low = covered[1], high = covered[2], false_positive = detected[3],
+    false_negative = 1 - detected[4],
     stats::setNames(alarms < 0.05, c("misfit", "curvature", "scatter"))
   )
 }
@@ -40,6 +40,7 @@ studies <- list(
   "estimated in vain, 6 x 3" = list(rep(wide, 3), "constant", "estimated"),
   "weights forgotten, 6 x 3" = list(rep(wide, 3), "both")
 )
+studies <- studies[grepl(c(arguments, "")[1], names(studies))]
 set.seed(1)
 print(round(t(vapply(studies, function(study) {
   rowMeans(suppressWarnings(replicate(times, do.call(rates, study))))
