@@ -1,18 +1,19 @@
 # The whole chain of a model as flows, checked against the model itself.
 
 # Returns the `input`, as from export_input(), and the named flows of the `outputs`. The last probe
-# is a row of zeros, at which a linear chain gives its intercept.
-trace_model <- function(model, distances = TRUE) {
+# is a row of zeros, at which a linear chain gives its intercept. A `sheet` has no use for distances
+# or gaps.
+trace_model <- function(model, sheet = FALSE) {
   if (inherits(model, c("cuvette_forecast", "cuvette_clusters"))) {
     abort_kind(model)
   }
   input <- export_input(model)
   data <- probe_data(model, input)
-  x <- columns_flow(model, input_flow(rbind(input$probes, 0)), input)
+  x <- columns_flow(model, input_flow(rbind(input$probes, 0), !sheet), input)
   prepared <- prepared_flows(model[["prep"]], x, data)
   outputs <- c(
     list(prediction = values_flow(model, prepared)),
-    if (distances) distance_flows(model, prepared)
+    if (!sheet) distance_flows(model, prepared)
   )
   check_flows(model, prepared$data, outputs)
   list(input = input, outputs = outputs)
@@ -25,6 +26,7 @@ prepared_flows <- function(steps, x, data) {
     x$graph$part <- format(step)
     before <- flows$x
     flows$x <- step_flow(step, before, data)
+    x$graph$gaps <- x$graph$gaps && step_kind(step) %in% cellwise_steps
     data <- quietly(apply_prep(list(step), data))
     flows$unreduced <- flows[["unreduced"]] %||% if (!is.null(data[["unreduced"]])) before
   }
@@ -41,8 +43,7 @@ values_flow <- function(model, prepared) {
     outputs <- outputs * model$correction$slope + model$correction$intercept
   }
   graph$part <- if (has_classes(model)) "the probability of a class" else "the response's transform"
-  # A maximum or a choice may drop a NaN, so it is put back.
-  outcome_flow(model$outcome, outputs) + flow_row_sum(prepared$x * 0)
+  flow_if_complete(prepared$x, outcome_flow(model$outcome, outputs))
 }
 
 distance_flows <- function(model, prepared) {

@@ -7,9 +7,10 @@
 # A flow also holds its `value` for a few probe rows, by which the graph is checked against the
 # model before anything is written.
 
-# The input of a new graph. The graph's `part` names what is being described, for errors.
-input_flow <- function(probes) {
-  graph <- rlang::env(nodes = list(), part = "the input")
+# The input of a new graph. The graph's `part` names what is being described, for errors, and `gaps`
+# says whether missing cells may still be filled in.
+input_flow <- function(probes, gaps) {
+  graph <- rlang::env(nodes = list(), part = "the input", gaps = gaps)
   new_flow(graph, "Input", list(), probes)
 }
 

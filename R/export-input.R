@@ -156,5 +156,5 @@ level_flow <- function(numbers, levels) {
 
 # A number that is no level must not pass for the first.
 checked_levels <- function(numbers, count) {
-  flow_only_if(0 < flow_row_sum(level_flow(numbers, seq_len(count))), numbers)
+  flow_only_if(flow_any(0 < level_flow(numbers, seq_len(count))), numbers)
 }

@@ -22,7 +22,8 @@
 #' accepted. So have surfaces and lines; a surface is averaged over its blocks, and a line gives
 #' the signal. Prediction intervals are not exported. A row gives `NaN` if it has an unknown level,
 #' or cannot be preprocessed, as a flat spectrum cannot by SNV. So does a row that lacks a value
-#' that is needed, also where R would estimate it.
+#' that is needed, also where R would estimate it. The exception is [prep_impute()] by the median or
+#' the minimum, with nothing but windows, logarithms or scaling before it.
 #'
 #' **The file cannot check the axis or the units of its input.** Its metadata give them, so that the
 #' calling program can. Each is JSON text: `variables`, `axis`, `x_unit`, `y_unit`, `levels`,
@@ -45,8 +46,9 @@
 #'
 #' @section What cannot be exported:
 #' Anything else is refused by name, with the nearest thing that can be exported: forecasts,
-#' clusters, [fit_local_pls()], [prep_baseline()], steps and models of your own, and terms of a
-#' formula with other functions than arithmetic, `exp()`, `log()`, `sqrt()` and `abs()`.
+#' clusters, [fit_local_pls()], [prep_baseline()], [prep_despike()], steps and models of your own,
+#' and terms of a formula with other functions than arithmetic,
+#' `exp()`, `log()`, `sqrt()` and `abs()`.
 #'
 #' @param fit A model from a `fit_*()` function or from [transfer_model()], with or without its
 #'   training data.
@@ -76,7 +78,7 @@ export_model <- function(fit, file, level = 0.99, overwrite = FALSE) {
   if (format == "xlsx") {
     rlang::check_installed("writexl", "to write a workbook.")
   }
-  traced <- with_user_call(call, trace_model(model, distances = format == "onnx"))
+  traced <- with_user_call(call, trace_model(model, sheet = format != "onnx"))
   check_unused(c(level = !missing(level) && is.null(traced$outputs$t2)), "no limits are exported")
   level <- check_number(level, 0, 1, open = TRUE)
   facts <- export_facts(model, traced)
@@ -121,7 +123,7 @@ write_onnx <- function(model, outputs, facts, level, file) {
     limits <- lapply(part_of(model, "limits")[c("t2", "q")], at_level, level)
     facts[c("level", "t2_limit", "q_limit")] <- c(level, limits)
     beyond <- flow_bind(Map(`-`, outputs[c("t2", "q")], replace(limits, is.na(limits), Inf)))
-    outputs$beyond_limits <- flow_where(0 < flow_row_max(beyond), 1, 0) + outputs$q * 0
+    outputs$beyond_limits <- flow_if_complete(outputs$q, flow_where(flow_any(0 < beyond), 1, 0))
   }
   json <- lapply(facts[names(facts) != "description"], function(fact) {
     jsonlite::toJSON(fact, auto_unbox = TRUE, digits = NA, na = "null")

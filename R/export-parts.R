@@ -8,9 +8,26 @@ flow_row_mean <- function(x) {
   flow_row_sum(x) / flow_width(x)
 }
 
-flow_row_median <- function(x) {
-  p <- flow_width(x)
-  flow_row_mean(flow_columns(flow_largest(x, p %/% 2 + 1), c((p + 1) %/% 2, p %/% 2 + 1)))
+flow_count <- function(condition) {
+  flow_row_sum(flow_where(condition, 1, 0))
+}
+
+flow_any <- function(condition) {
+  0 < flow_count(condition)
+}
+
+# The median of the positive values of each row, which come first when it is sorted.
+flow_positive_median <- function(x) {
+  count <- flow_width(x) %/% 2 + 1
+  sorted <- flow_largest(flow_where(0 < x, x, 0), count)
+  middle <- abs((flow_count(0 < x) + 1) / 2 - seq_len(count)) < 0.75
+  median <- flow_row_sum(flow_where(middle, sorted, 0)) / flow_count(middle)
+  flow_only_if(0 < median, median)
+}
+
+# The `result`, or NaN in the rows where `x` has one: a maximum or a choice may have dropped it.
+flow_if_complete <- function(x, result) {
+  result + flow_row_sum(x * 0)
 }
 
 # NaN in the rows that a step would reject.

@@ -13,7 +13,8 @@
 #' are then too wide for low amounts and too narrow for high ones. `weights` is one of:
 #' * `"estimated"`: the variance is a constant plus a part that grows with the square of the amount
 #'   (Rocke and Lorenzato 1995), and their ratio is estimated by restricted maximum likelihood. It
-#'   allows blanks, and needs at least 8 standards. Intervals and limits allow for the doubt in it.
+#'   allows blanks, and needs at least 8 standards. Intervals and limits allow for the doubt in it,
+#'   and err on the wide side if the standards are few or the scatter is in fact constant.
 #' * `"1/x"`, `"1/x^2"`, `"1/y"` or `"1/y^2"`, with x the amount and y the signal.
 #' * A column, an expression such as `1 / sd^2`, or a number for each row, as in [lm()].
 #'

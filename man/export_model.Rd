@@ -44,7 +44,8 @@ of doubles:\tabular{ll}{
 accepted. So have surfaces and lines; a surface is averaged over its blocks, and a line gives
 the signal. Prediction intervals are not exported. A row gives \code{NaN} if it has an unknown level,
 or cannot be preprocessed, as a flat spectrum cannot by SNV. So does a row that lacks a value
-that is needed, also where R would estimate it.
+that is needed, also where R would estimate it. The exception is \code{\link[=prep_impute]{prep_impute()}} by the median or
+the minimum, with nothing but windows, logarithms or scaling before it.
 
 \strong{The file cannot check the axis or the units of its input.} Its metadata give them, so that the
 calling program can. Each is JSON text: \code{variables}, \code{axis}, \code{x_unit}, \code{y_unit}, \code{levels},
@@ -70,8 +71,9 @@ gives no warning of an unusual sample.
 \section{What cannot be exported}{
 
 Anything else is refused by name, with the nearest thing that can be exported: forecasts,
-clusters, \code{\link[=fit_local_pls]{fit_local_pls()}}, \code{\link[=prep_baseline]{prep_baseline()}}, steps and models of your own, and terms of a
-formula with other functions than arithmetic, \code{exp()}, \code{log()}, \code{sqrt()} and \code{abs()}.
+clusters, \code{\link[=fit_local_pls]{fit_local_pls()}}, \code{\link[=prep_baseline]{prep_baseline()}}, \code{\link[=prep_despike]{prep_despike()}}, steps and models of your own,
+and terms of a formula with other functions than arithmetic,
+\code{exp()}, \code{log()}, \code{sqrt()} and \code{abs()}.
 }
 
 \examples{

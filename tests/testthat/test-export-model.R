@@ -15,7 +15,8 @@ expect_sheet_agrees <- function(fit, x, newdata = x) {
 test_that("a linear chain becomes an intercept and a slope for each raw variable", {
   chains <- list(
     NULL, list(prep_window(880, 1020), prep_savgol(7, derivative = 2), prep_scale()),
-    list(prep_bin(11), prep_pca(5)), prep_resample(seq(860, 1040, 7))
+    list(prep_bin(11), prep_pca(5)), prep_resample(seq(860, 1040, 7)),
+    list(prep_impute(), prep_splice(950), prep_select())
   )
   for (prep in chains) {
     expect_sheet_agrees(fit_pls(cbind(fat, water) ~ spectra, old, 4, prep = prep), new$spectra)
@@ -68,6 +69,7 @@ test_that("what no file can hold is refused by name, with what can", {
     expect_false(file.exists(file))
   }
   refused(fit_pls(fat ~ spectra, old, 2, prep = prep_baseline()), "prep_baseline.*prep_savgol")
+  refused(fit_pls(fat ~ spectra, old, 2, prep = prep_despike()), "prep_despike.*beforehand")
   refused(quietly(fit_local_pls(fat ~ spectra, old, 20, 2)), "fit_local_pls.*fit_gp")
   refused(fit_clusters(old$spectra, k = 2), "fit_clusters.*fit_lda")
   refused(fit_pls(fat ~ protein + sin(water), old, 2), "sin\\(water\\)")

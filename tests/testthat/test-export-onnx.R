@@ -11,12 +11,22 @@ test_that("every step runs in ONNX Runtime as in R", {
     length = prep_normalize("length"), window = list(prep_window(900, 1000), prep_snv()),
     resample = prep_resample(seq(860, 1040, 7)), bin = prep_bin(9), scale = prep_scale("pareto"),
     absorbance = prep_absorbance(),
+    log = list(prep_log(10), prep_scale("center")), select = list(prep_snv(), prep_select()),
+    impute = list(prep_log(), prep_impute("minimum"), prep_snv()),
     choice = prep_choice(prep_snv(), prep_savgol(9, derivative = 2))
   )
   models <- lapply(chains, function(prep) fit_pls(fat ~ spectra, old, 4, prep = prep))
   expect_onnx_agrees(models, new$spectra)
-  refused <- rbind(new$spectra[1, ], 0.3, -new$spectra[1, ], new$spectra[1, ] / 10, 0)
-  expect_onnx_agrees(models[c("msc", "sum", "length", "absorbance")], refused)
+  refused <- rbind(new$spectra[1, ], 0.3, -new$spectra[1, ], new$spectra[1, ] / 10, 0:33, 0)
+  expect_onnx_agrees(models[c("msc", "sum", "length", "absorbance", "log")], refused)
+  # In R, these steps pass over a missing cell. Zeros change which quotient is the median.
+  chains <- list(
+    emsc = prep_emsc(), interferent = prep_emsc(1, sin(1:34)), splice = prep_splice(c(910, 990)),
+    quotient = prep_normalize("quotient"), impute = list(prep_snv(), prep_impute("pca"))
+  )
+  models <- lapply(chains, function(prep) fit_pls(fat ~ spectra, old, 4, prep = prep))
+  x <- rbind(new$spectra[-2, ], replace(new$spectra[1, ], 1:3, 0), -new$spectra[1, ], 0)
+  expect_onnx_agrees(models, x)
 })
 
 test_that("every engine and outcome runs in ONNX Runtime as in R", {
