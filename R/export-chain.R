@@ -11,9 +11,10 @@ trace_model <- function(model, sheet = FALSE) {
   data <- probe_data(model, input)
   x <- columns_flow(model, input_flow(rbind(input$probes, 0), !sheet), input)
   prepared <- prepared_flows(model[["prep"]], x, data)
+  subspace <- if (!sheet) subspace_of(model)
   outputs <- c(
     list(prediction = values_flow(model, prepared)),
-    if (!sheet) distance_flows(model, prepared)
+    if (!is.null(subspace)) flow_distances(subspace, watched_rows(model, prepared))
   )
   check_flows(model, prepared$data, outputs)
   list(input = input, outputs = outputs)
@@ -44,20 +45,6 @@ values_flow <- function(model, prepared) {
   }
   graph$part <- if (has_classes(model)) "the probability of a class" else "the response's transform"
   flow_if_complete(prepared$x, outcome_flow(model$outcome, outputs))
-}
-
-distance_flows <- function(model, prepared) {
-  subspace <- subspace_of(model)
-  if (is.null(subspace)) {
-    return(NULL)
-  }
-  subspace_flows(subspace, watched_rows(model, prepared))
-}
-
-subspace_flows <- function(subspace, x) {
-  scores <- flow_scores(subspace, x)
-  residuals <- flow_standardized(subspace, x) - flow_times(scores, t(subspace$loadings))
-  list(t2 = flow_times(scores^2, 1 / subspace$variance), q = flow_row_sum(residuals^2))
 }
 
 # A description that has drifted from its step or engine must never reach an instrument.

@@ -82,11 +82,12 @@ engine_flow.cuvette_lda <- function(model, x) {
 
 #' @export
 engine_flow.cuvette_simca <- function(model, x) {
-  flow_bind(unname(Map(function(pca, spread, limit) {
-    found <- subspace_flows(pca, x)
+  distances <- Map(function(pca, spread) {
+    found <- flow_distances(pca, x)
     found$q <- found$q + q_trace(pca)
-    joint_distance(spread, found) / limit
-  }, model$pca, model$spreads, simca_limits(model))))
+    joint_distance(spread, found)
+  }, model$pca, model$spreads)
+  flow_bind(distances) / simca_limits(model)
 }
 
 #' @export

@@ -18,12 +18,15 @@
 #' | `t2`, `q` | Hotelling's T2 and Q, as in [augment()][augment.cuvette_model] |
 #' | `beyond_limits` | 1 if T2 or Q is above its limit for new samples at `level`, and else 0 |
 #'
-#' [fit_simca()] has only the first: the distance from each class over its limit, so that up to 1 is
-#' accepted. So have surfaces and lines; a surface is averaged over its blocks, and a line gives
-#' the signal. Prediction intervals are not exported. A row gives `NaN` if it has an unknown level,
-#' or cannot be preprocessed, as a flat spectrum cannot by SNV. So does a row that lacks a value
-#' that is needed, also where R would estimate it. The exception is [prep_impute()] by the median or
-#' the minimum, with nothing but windows, logarithms or scaling before it.
+#' [fit_simca()] gives instead the distance from each class in units of its limit, and then
+#' `accepted`, which is 1 or 0 for each class. Surfaces and lines have only the first output. A
+#' surface is averaged over its blocks, and a line gives the signal. Prediction intervals are not
+#' exported.
+#'
+#' A row gives `NaN` if it has an unknown level, is no recipe of a mixture, or cannot be
+#' preprocessed, as a flat spectrum cannot by SNV. So does a row with a missing value, also where R
+#' would estimate it. The exceptions are a value that the first step cuts away, and [prep_impute()]
+#' by the median or the minimum with nothing but windows, logarithms or scaling before it.
 #'
 #' **The file cannot check the axis or the units of its input.** Its metadata give them, so that the
 #' calling program can. Each is JSON text: `variables`, `axis`, `x_unit`, `y_unit`, `levels`,
@@ -99,11 +102,12 @@ export_model <- function(fit, file, level = 0.99, overwrite = FALSE) {
 export_facts <- function(model, traced) {
   blueprint <- model$blueprint
   names <- list(I(output_names(model, traced)))
+  names(names) <- if (has_classes(model) || has_members(model)) "classes" else "responses"
   on_axis <- length(blueprint$axis) == length(traced$input$names) &&
     !isTRUE(blueprint$units$numbered)
   drop_null(c(
     list(kind = model_kind(model), preprocessing = format_chain(model[["prep"]])),
-    stats::setNames(names, if (has_classes(model) || has_members(model)) "classes" else "responses"),
+    names,
     list(
       variables = I(traced$input$names), axis = if (on_axis) I(blueprint$axis),
       x_unit = blueprint$units[["x"]], y_unit = blueprint$units[["y"]],
@@ -124,6 +128,9 @@ write_onnx <- function(model, outputs, facts, level, file) {
     facts[c("level", "t2_limit", "q_limit")] <- c(level, limits)
     beyond <- flow_bind(Map(`-`, outputs[c("t2", "q")], replace(limits, is.na(limits), Inf)))
     outputs$beyond_limits <- flow_if_complete(outputs$q, flow_where(flow_any(0 < beyond), 1, 0))
+  }
+  if (has_members(model)) {
+    outputs$accepted <- flow_where(1 < outputs$prediction, 0, outputs$prediction * 0 + 1)
   }
   json <- lapply(facts[names(facts) != "description"], function(fact) {
     jsonlite::toJSON(fact, auto_unbox = TRUE, digits = NA, na = "null")

@@ -43,6 +43,13 @@ flow_scores <- function(subspace, x) {
   flow_times(flow_standardized(subspace, x), subspace[["projection"]] %||% subspace$loadings)
 }
 
+# What subspace_distances() gives.
+flow_distances <- function(subspace, x) {
+  scores <- flow_scores(subspace, x)
+  residuals <- flow_standardized(subspace, x) - flow_times(scores, t(subspace$loadings))
+  list(t2 = flow_times(scores^2, 1 / subspace$variance), q = flow_row_sum(residuals^2))
+}
+
 # Each row without its part along the orthonormal `directions`.
 flow_without <- function(x, directions) {
   x - flow_times(flow_times(x, directions), t(directions))

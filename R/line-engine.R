@@ -150,7 +150,7 @@ diagnose_rows.cuvette_line <- function(model, data, training, level) {
 residual_limit <- function(fit, training) {
   df <- fit$error$df
   if (!training) {
-    return(t_quantile(fit, 0.99))
+    return(stats::qt(0.995, df))
   }
   if (df > 1) sqrt(df / (1 + (df - 1) / stats::qt(0.995, df - 1)^2)) else Inf
 }

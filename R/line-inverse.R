@@ -115,7 +115,7 @@ is_flat <- function(fit, level) {
   ends <- line_columns(fit$curve, c(if (0 %in% fit$curve$powers) fit$range[1] else 0, far_end(fit)))
   rise <- ends[2, ] - ends[1, ]
   noise <- fit$error$sigma * sqrt(sum((rise %*% fit$curve$root)^2))
-  abs(sum(rise * fit$curve$estimates)) <= t_quantile(fit, level) * noise
+  abs(sum(rise * fit$curve$estimates)) <= stats::qt((1 + level) / 2, fit$error$df) * noise
 }
 
 far_end <- function(fit) {

@@ -40,12 +40,15 @@ of doubles:\tabular{ll}{
 }
 
 
-\code{\link[=fit_simca]{fit_simca()}} has only the first: the distance from each class over its limit, so that up to 1 is
-accepted. So have surfaces and lines; a surface is averaged over its blocks, and a line gives
-the signal. Prediction intervals are not exported. A row gives \code{NaN} if it has an unknown level,
-or cannot be preprocessed, as a flat spectrum cannot by SNV. So does a row that lacks a value
-that is needed, also where R would estimate it. The exception is \code{\link[=prep_impute]{prep_impute()}} by the median or
-the minimum, with nothing but windows, logarithms or scaling before it.
+\code{\link[=fit_simca]{fit_simca()}} gives instead the distance from each class in units of its limit, and then
+\code{accepted}, which is 1 or 0 for each class. Surfaces and lines have only the first output. A
+surface is averaged over its blocks, and a line gives the signal. Prediction intervals are not
+exported.
+
+A row gives \code{NaN} if it has an unknown level, is no recipe of a mixture, or cannot be
+preprocessed, as a flat spectrum cannot by SNV. So does a row with a missing value, also where R
+would estimate it. The exceptions are a value that the first step cuts away, and \code{\link[=prep_impute]{prep_impute()}}
+by the median or the minimum with nothing but windows, logarithms or scaling before it.
 
 \strong{The file cannot check the axis or the units of its input.} Its metadata give them, so that the
 calling program can. Each is JSON text: \code{variables}, \code{axis}, \code{x_unit}, \code{y_unit}, \code{levels},

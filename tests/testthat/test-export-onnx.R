@@ -11,7 +11,7 @@ test_that("every step runs in ONNX Runtime as in R", {
     length = prep_normalize("length"), window = list(prep_window(900, 1000), prep_snv()),
     resample = prep_resample(seq(860, 1040, 7)), bin = prep_bin(9), scale = prep_scale("pareto"),
     absorbance = prep_absorbance(),
-    log = list(prep_log(10), prep_scale("center")), select = list(prep_snv(), prep_select()),
+    log = list(prep_log(10), prep_scale("center")), select = list(prep_select(), prep_snv()),
     impute = list(prep_log(), prep_impute("minimum"), prep_snv()),
     choice = prep_choice(prep_snv(), prep_savgol(9, derivative = 2))
   )
@@ -39,6 +39,7 @@ test_that("every engine and outcome runs in ONNX Runtime as in R", {
     log = fat(fit_pcr, 5, transform = "log"), root = fat(fit_pls, 5, transform = "sqrt"),
     inverse = fat(fit_pls, 2, transform = -0.1), stripped = strip_data(fat(fit_pls)),
     svr = fat(fit_svr, 10, 0.1, 0.02), constant = fat(fit_svr, 10, 9, 0.02),
+    linear = fat(fit_svr, 1, 0.1, kernel = "linear"), orthogonal = fat(fit_orthogonal_pls, 3),
     matern = fat(fit_gp, kernel = "matern"), rbf = fat(fit_gp, kernel = "rbf"),
     sigmoid = network(fat, 3, activation = "sigmoid"),
     tanh = network(fat, 3:2, activation = "tanh"),
@@ -56,6 +57,19 @@ test_that("every engine and outcome runs in ONNX Runtime as in R", {
   expect_onnx_agrees(reduced, new$spectra[-2, ])
   judges <- as.matrix(USJudgeRatings)
   expect_onnx_agrees(list(quietly(fit_factors(judges, 2))), judges)
+})
+
+test_that("SIMCA gives its distances, and which classes accept", {
+  models <- list(
+    fit_simca(grade ~ spectra, old, 2, prep = prep_snv()), fit_simca(old$spectra, ncomp = 3)
+  )
+  results <- run_onnx(models, list(new$spectra))
+  for (i in 1:2) {
+    answer <- function(type) predict(models[[i]], new$spectra, type = type)
+    expect_close(results[[i]]$outputs$prediction, answer("scores"))
+    expect_close(results[[i]]$outputs$accepted == 1, answer("accepted"))
+  }
+  expect_equal(results[[1]]$metadata$classes, levels(old$grade))
 })
 
 test_that("a transferred model takes the spectra of the new instrument", {
