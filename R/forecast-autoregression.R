@@ -151,14 +151,14 @@ shows_curvature <- function(linear) {
   any(statistics > stats::qchisq(1 - 0.1 / ncol(terms), 1), na.rm = TRUE)
 }
 
-# A curve must save more than chance explains, on the days of the rolling origin.
+# On the days of the rolling origin, a curve must save 3% of the RMSE, and more than chance would.
 curve_is_better <- function(curved, linear) {
   squares <- lapply(list(curved, linear), function(model) {
     held <- part_of(model, "held_out")
     (outcome_values(model$outcome, held$outputs) - model$data$y[held$rows])^2
   })
   saved <- squares[[2]] - squares[[1]]
-  isTRUE(mean(saved) > 1.64 * stats::sd(saved) / sqrt(length(saved)))
+  isTRUE(mean(saved) > max(2 * stats::sd(saved) / sqrt(length(saved)), 0.06 * mean(squares[[2]])))
 }
 
 describe_forms <- function(model) {

@@ -20,11 +20,12 @@
 #' @section Methods:
 #' * `"linear"` averages least-squares autoregressions of every order up to `lags`, in four forms:
 #'   the series returns to a level, follows a straight trend, wanders like a random walk, or wanders
-#'   with a drift. Each has a weight by its likelihood, less a price for its coefficients.
+#'   with a drift. Each has a weight by its likelihood, less a price for its coefficients. A
+#'   straight trend that is small beside the scatter gets little weight, since it may not last.
 #' * `"mlp"` and `"svr"` fit a neural network or SVR to what this *linear path* leaves unexplained.
 #'   With `linear_path = FALSE` they stand alone, and level off outside the values they have seen.
 #' * `"auto"` is `"linear"`, unless the errors of that show curvature and the network of `"mlp"`
-#'   saves more of the rolling-origin error than chance explains.
+#'   saves at least 3% of the rolling-origin RMSE, and more than chance explains.
 #' * `"pls"` is one PLS regression on the window. It suits many covariates that move together.
 #'
 #' @section Dates and gaps:

@@ -40,7 +40,7 @@ forecast_noise <- function(model) {
   y <- outcome_targets(learner$outcome, learner$data$y)
   size <- sqrt(mean(held$errors^2))
   noise <- list(center = 0, scale = 1, variance = c(1, 0, 0), size = size, range = c(-Inf, Inf))
-  if (min(y) >= 0 && size > 1e-8 * stats::sd(y)) {
+  if (min(y) >= 0 && size > 1e-8 * stats::sd(y) && errors_grow(held)) {
     found <- noise_model(held$outputs[, 1], held$errors[, 1], y[, 1], length(held$rows))
     found$variance <- found$variance / size^2
     noise[c("center", "scale", "variance")] <- found[c("center", "scale", "variance")]
@@ -48,6 +48,13 @@ forecast_noise <- function(model) {
     noise$range <- range(held$outputs) + c(0, 0.25) * diff(range(held$outputs))
   }
   noise
+}
+
+# A rising series ends at the top of its range, where a growth that is only possible would always
+# widen its intervals.
+errors_grow <- function(held) {
+  growth <- suppressWarnings(stats::cor(held$outputs, abs(held$errors), method = "spearman"))
+  isTRUE(growth * sqrt(length(held$rows)) > 1.96)
 }
 
 # The size of an error at these outputs, relative to the usual one. A model from before

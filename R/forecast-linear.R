@@ -11,7 +11,7 @@
 # fitted with a level or a trend gains more by chance than their coefficients alone would explain.
 series_forms <- list(
   level = list(name = "level", changes = FALSE, constant = TRUE, time = FALSE, cost = 0.2),
-  trend = list(name = "trend", changes = FALSE, constant = TRUE, time = TRUE, cost = 0.8),
+  trend = list(name = "trend", changes = FALSE, constant = TRUE, time = TRUE, cost = 0.85),
   walk = list(name = "walk", changes = TRUE, constant = FALSE, time = FALSE, cost = 0),
   drift = list(name = "drift", changes = TRUE, constant = TRUE, time = FALSE, cost = 0.1)
 )
@@ -31,18 +31,53 @@ average_autoregressions <- function(z, y, roles) {
   if (length(families) == 0) {
     abort_input("{counted(nrow(z), 'window')} are too few for the known inputs.", "size")
   }
-  best <- max(unlist(lapply(families, `[[`, "evidence")))
-  families <- Filter(function(family) max(family$evidence) > best - 10, families)
-  total <- sum(exp(unlist(lapply(families, `[[`, "evidence")) - best))
-  families <- lapply(families, function(family) {
-    c(family, list(weights = exp(family$evidence - best) / total))
-  })
-  summed <- function(part) Reduce(`+`, lapply(families, part))
+  trend <- vapply(families, `[[`, "", "form") == "trend"
+  share <- sum(with_weights(families)$shares[trend])
+  share <- if (all(trend)) 1 else min(share, trend_trust(z[, roles$time], y))
+  parts <- lapply(Filter(length, list(families[trend], families[!trend])), with_weights)
+  coefficients <- vapply(parts, function(part) {
+    Reduce(`+`, lapply(part$families, family_coefficients))
+  }, numeric(ncol(z)))
+  likely <- with_weights(families)
+  forms <- factor(vapply(families, `[[`, "", "form"), names(series_forms))
+  variances <- vapply(likely$families, function(family) sum(family$weights * family$variance), 1)
   list(
-    coefficients = summed(family_coefficients), families = families,
-    sigma = sqrt(summed(function(family) sum(family$weights * family$variance))),
-    forms = summed(function(family) sum(family$weights) * (names(series_forms) == family$form))
+    coefficients = drop(coefficients %*% c(share[any(trend)], (1 - share)[!all(trend)])),
+    families = likely$families[likely$shares > 1e-4], sigma = sqrt(sum(variances)),
+    forms = as.vector(tapply(likely$shares, forms, sum, default = 0))
   )
+}
+
+# The `families`, with `weights` for their fits that add up to 1, and the `shares` of each.
+with_weights <- function(families) {
+  evidence <- lapply(families, `[[`, "evidence")
+  relative <- lapply(evidence, function(own) exp(own - max(unlist(evidence))))
+  weights <- lapply(relative, `/`, sum(unlist(relative)))
+  list(
+    families = Map(function(family, own) c(family, list(weights = own)), families, weights),
+    shares = vapply(weights, sum, 1)
+  )
+}
+
+# The most weight that a straight trend may have in the coefficients. One that is small beside the
+# scatter about it, or beside slow swings, is as often a season or a wander, and a model that held
+# on to it would not learn of its end from new values. The forms that follow changes do, and lose
+# little if it goes on.
+trend_trust <- function(time, y) {
+  left <- stats::.lm.fit(cbind(1, time), y)$residuals
+  scatter <- max(sum(left^2), 1e-300)
+  swings <- max(0, sum(left[-1] * left[-length(left)]) / scatter)
+  strength <- max(0, sum((y - mean(y))^2) / scatter - 1) * (1 - swings) / (1 + swings)
+  1 - 1 / (1 + (strength / 6)^2)
+}
+
+# Contrasts among the series' own lags, the likeliest to matter first: the latest value against a
+# fading mean of the others, as in exponential smoothing, and then each change.
+change_directions <- function(own) {
+  older <- own[, -1, drop = FALSE]
+  fading <- 0.8^seq_len(ncol(older))
+  smoothed <- if (ncol(older) > 1) own[, 1] - older %*% (fading / sum(fading))
+  cbind(smoothed, own[, -ncol(own), drop = FALSE] - older)
 }
 
 # The fits of one form, with the covariates up to the lag `reach`, and each number of the series'
@@ -56,7 +91,7 @@ autoregression_family <- function(form, reach, z, y, roles) {
   own <- unit[, roles$own, drop = FALSE]
   offset <- own[, 1] * form$changes
   if (form$changes) {
-    own <- own[, -ncol(own), drop = FALSE] - own[, -1, drop = FALSE]
+    own <- change_directions(own)
   }
   basis <- cbind(unit[, always, drop = FALSE], own)
   target <- y - drop(z %*% offset)

@@ -12,7 +12,7 @@ arguments[seq_along(commandArgs(TRUE))] <- commandArgs(TRUE)
 
 # A straight line, plus an autoregression with the coefficient `phi`.
 processes <- list(
-  trend = c(slope = 2, phi = 0), weak_trend = c(slope = 0.05, phi = 0.5),
+  trend = c(slope = 2, phi = 0), weak_trend = c(slope = 0.1, phi = 0),
   ar_0.5 = c(slope = 0, phi = 0.5), ar_0.8 = c(slope = 0, phi = 0.8),
   walk = c(slope = 0, phi = 1), drift = c(slope = 0.3, phi = 1)
 )

@@ -36,6 +36,10 @@ test_that("the coefficients are the weighted mean of the least-squares fits", {
   costs <- rep(vapply(series_forms, `[[`, 1, "cost"), lengths(formulas)) * log(48) +
     coefficient_cost(vapply(fits, `[[`, 1, "rank"), 48)
   weights <- exp(vapply(fits, logLik, 1) - costs)
+  trend <- startsWith(names(fits), "trend")
+  allowed <- trend_trust(d$time, d$y)
+  odds <- sum(weights[trend]) / sum(weights[!trend])
+  weights[trend] <- weights[trend] * min(1, allowed / (1 - allowed) / odds)
   expected <- drop(sapply(fits, fitted) %*% weights) / sum(weights)
   fit <- fit_forecast(y, 2, method = "linear")
   expect_close(fitted(fit)[-(1:2)], expected, 1e-5)
@@ -129,4 +133,11 @@ test_that("settings that a method has no use for are errors", {
     expect_error(do.call(fit_forecast, arguments), class = "cuvette_error_unused")
   }
   expect_error(fit_forecast(rising(), method = "pls", linear_path = TRUE), "linear_path")
+})
+
+test_that("a rise that ends with the season does not lose to persistence", {
+  days <- subset(chicago, date >= "1995-01-01" & date <= "1995-09-30")
+  fit <- suppressWarnings(fit_forecast(ozone ~ 1, days[1:197, ], method = "linear"))
+  errors <- predict(fit, days[198:273, ]) - days$ozone[198:273]
+  expect_lt(mean(errors^2), mean(diff(days$ozone[197:273])^2))
 })
