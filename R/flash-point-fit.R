@@ -1,119 +1,104 @@
-# The recipe of the model behind predict_flash_point(). It runs in data-raw/flash-point-model.R, and
-# in every split of inst/bench/flash-point-accuracy.R; users meet only its result.
+# The recipe of the model behind predict_flash_point(). It runs in data-raw/flash-point-model.R and
+# data-raw/flash-point-test.R; users meet only its result. The process is that of fit_gp(),
+# with a scale for each block of features and a noise for each compound.
 
-# The process, and the errors that calibrate its intervals and domain. They come from five random
-# folds with all tuning redone: those of closed-form leave-one-out, which shares the tuning, make
+# The noise of a value by its `grade`, before its own error is known.
+grade_noise <- c(confirmed = 1, lone = 1.5, weak = 5)
+
+# The process, and the errors that calibrate its intervals and domain: those of the confirmed
+# compounds, held out with all tuning redone. Closed-form leave-one-out shares the tuning, and makes
 # the intervals too narrow.
-fit_flash_model <- function(smiles, flash_point) {
-  table <- describe_molecules(smiles, groups = TRUE)
-  folds <- split(sample.int(length(smiles)), seq_along(smiles) %% 5)
-  held_out <- lapply(folds, function(test) {
-    process <- expand_flash_model(fit_flash_process(smiles[-test], flash_point[-test]))
-    found <- flash_posterior(process, table[test, ])
-    cbind(score = abs(found$mean - flash_point[test]) / found$sd, variance = found$variance)
-  })
-  held_out <- do.call(rbind, held_out)
-  c(fit_flash_process(smiles, flash_point), list(
-    scores = sort(held_out[, "score"]),
-    variance_limit = stats::quantile(held_out[, "variance"], 0.95, names = FALSE)
+fit_flash_model <- function(compounds, folds = 10) {
+  found <- held_out_flash_points(compounds, folds)
+  found <- found[compounds$grade == "confirmed", ]
+  c(fit_flash_process(compounds), list(
+    scores = sort(signif(abs(found$error / found$sd), 4)),
+    variance_limit = stats::quantile(found$variance, 0.98, names = FALSE),
+    held_out_error = mean(abs(found$error))
   ))
 }
 
-# A Gaussian process with the kernel of src/molecule/process.h, tuned by marginal likelihood: first
-# with equal noise, and then with more for high flash points and for compounds that disagree with
-# the rest.
-fit_flash_process <- function(smiles, flash_point) {
-  features <- flash_features(describe_molecules(smiles, groups = TRUE))
-  center <- mean(flash_point)
-  spread <- stats::sd(flash_point)
-  z <- (flash_point - center) / spread
-
-  first <- tune_process(features, z, rep(1, length(z)), prior_scales(features))
-  left_out <- flash_point - spread * first$weights / diag(first$inverse)
-  growth <- noise_growth(left_out)
-  relative_noise <- growth * outlier_factors(first, z, growth)
-  scales <- tune_process(features, z, relative_noise, first$scales)$scales
-  list(
-    smiles = smiles, flash_point = flash_point, center = center, spread = spread, scales = scales,
-    noise = scales$noise * relative_noise
-  )
+# Isomers, which have the same weight, share a fold.
+held_out_flash_points <- function(compounds, folds) {
+  table <- flash_molecules(compounds$smiles)
+  formula <- match(table$mw, unique(table$mw))
+  fold <- sample(rep_len(seq_len(folds), max(formula)))[formula]
+  found <- lapply(split(seq_along(fold), fold), function(test) {
+    process <- expand_flash_model(fit_flash_process(compounds[-test, ]))
+    found <- flash_posterior(process, table[test, ])
+    new_table(c(found, list(error = found$mean - compounds$flash_point[test])))
+  })
+  do.call(rbind, found)[order(order(fold)), ]
 }
 
-# Where the search starts, and the center of a log-normal prior with a spread of 1.
-prior_scales <- function(features) {
-  each <- function(blocks, value) vapply(blocks, function(block) value, 1)
-  list(
-    noise = 0.01, amplitude = 3, trend = each(features$trend, 0.003),
-    shape = each(features$shape, 0.01)
+# `compounds` has `smiles`, `flash_point`, `grade` and any other columns. The scales are tuned
+# without the weak values: first with the noise of each grade, and then with that of each compound.
+fit_flash_process <- function(compounds) {
+  table <- flash_molecules(compounds$smiles)
+  model <- list(
+    compounds = compounds, codes = common_fragments(table, 3), center = mean(compounds$flash_point)
   )
+  features <- flash_features(table, model$codes)
+  x <- flash_matrix(features)
+  model$noise <- unname(grade_noise[compounds$grade]) * noise_growth(compounds$flash_point)
+  tuning <- which(compounds$grade != "weak")
+  model <- with_own_noise(with_scales(model, features, x, tuning), x)
+  model <- with_own_noise(with_scales(model, features, x, tuning[model$kept[tuning]]), x)
+  model$compounds <- compounds[model$kept, ]
+  model$noise <- model$noise[model$kept] * model$noise_scale
+  rownames(model$compounds) <- NULL
+  model[!names(model) %in% c("kept", "logs")]
 }
 
-# A longer search fits the training compounds better, and new ones no better.
-tune_process <- function(features, z, relative_noise, start) {
-  prior <- log(unlist(prior_scales(features)))
-  last <- NULL
-  # optim() asks for the value and the gradient at a point in two calls.
-  at <- function(logs) {
-    if (!identical(logs, last$logs)) {
-      process <- solve_process(features, z, relative_noise, utils::relist(exp(logs), start))
-      last <<- c(process, list(logs = logs))
-    }
-    last
-  }
-  best <- stats::optim(
-    log(unlist(start)),
-    function(logs) at(logs)$loss + sum((logs - prior)^2) / 2,
-    function(logs) loss_gradient(at(logs), features) + logs - prior,
-    method = "L-BFGS-B", lower = prior - 8, upper = prior + 8, control = list(maxit = 8)
+# Maximizes the marginal likelihood of the `rows`, under a log-normal prior with a spread of 1.5.
+with_scales <- function(model, features, x, rows) {
+  widths <- lapply(features, vapply, NCOL, 1L)
+  shape <- rep(seq_along(widths$shape), widths$shape)
+  trend <- rep(seq_along(widths$trend), widths$trend)
+  in_shape <- seq_len(ncol(x)) <= length(shape)
+  # The column of ones is not centered, and joins the block of sizes.
+  center <- c(colMeans(x)[-ncol(x)], -5)
+  start <- gp_covariance("matern", center, 0.01 * in_shape, 0.001 * !in_shape)
+  prior <- c(numeric(max(shape) + max(trend)), log(0.003))
+  search <- list(
+    gamma_groups = c(shape, rep(1L, length(trend) + 1)),
+    trend_groups = c(rep(1L, length(shape)), trend, 1L),
+    start = model[["logs"]] %||% prior, mean = prior, lower = prior - 8, upper = prior + 8,
+    precision = diag(1 / 1.5^2, length(prior))
   )
-  at(best$par)
-}
-
-# `loss` is the negative log marginal likelihood. Rasmussen and Williams (2006), section 5.4.1.
-solve_process <- function(features, z, relative_noise, scales) {
-  places <- place_molecules(features, scales)
-  noise <- scales$noise * relative_noise
-  signal <- process_covariance_cpp(places, scales$amplitude, runtime())
-  root <- chol(signal + diag(noise))
-  inverse <- chol2inv(root)
-  weights <- drop(inverse %*% z)
-  list(
-    scales = scales, places = places, signal = signal, noise = noise, inverse = inverse,
-    weights = weights, loss = sum(log(diag(root))) + sum(weights * z) / 2
-  )
-}
-
-# By the logarithms of the scales. For each, it is sum(w * dK) / 2, with K the covariance.
-loss_gradient <- function(process, features) {
-  w <- process$inverse - tcrossprod(process$weights)
-  trend <- process$places$trend
-  shape <- process$places$shape
-  norms <- rowSums(shape^2)
-  r <- sqrt(abs(outer(norms, norms, "+") - multiply(2 * shape, shape, "ab'")))
-  # w times the derivative of the Matern kernel by r^2.
-  m <- w * (1 + r) * exp(-r) * (-process$scales$amplitude / 6)
-  by_trend <- colSums(trend * multiply(w, trend))
-  by_shape <- 2 * colSums(shape * (shape * rowSums(m) - multiply(m, shape)))
-  by_block <- function(values, blocks) {
-    block <- rep(seq_along(blocks), vapply(blocks, NCOL, 1L))
-    rowsum(values[seq_along(block)], block)
-  }
-  c(
-    sum(diag(w) * process$noise), sum(w * process$signal) - sum(by_trend),
-    by_block(by_trend, features$trend), by_block(by_shape, features$shape)
-  ) / 2
+  y <- matrix(model$compounds$flash_point[rows] - model$center)
+  found <- gp_maximize(start, take_rows(x, rows), y, model$noise[rows], search, tolerance = 0.5)
+  model[c("covariance", "noise_scale", "logs")] <- found[c("covariance", "noise", "logs")]
+  model
 }
 
 # Student's t noise with 3 degrees of freedom, by a few rounds of expectation-maximization: each
-# compound's noise is multiplied by a factor that grows with its expected squared residual.
-outlier_factors <- function(process, z, growth) {
-  usual <- process$scales$noise * growth
-  factors <- 1
-  for (round in 1:4) {
-    noise <- usual * factors
-    inverse <- chol2inv(chol(process$signal + diag(noise)))
-    squared <- (noise * drop(inverse %*% z))^2 + noise - noise^2 * diag(inverse)
-    factors <- (3 + squared / usual) / 4
+# compound's noise grows with its expected squared residual. An unconfirmed value that lies over
+# three standard deviations from what the others predict is not `kept`.
+with_own_noise <- function(model, x) {
+  compounds <- model$compounds
+  y <- compounds$flash_point - model$center
+  noise <- model$noise * model$noise_scale
+  for (round in 1:3) {
+    left_out <- leave_one_out(model$covariance, x, y, noise)
+    usual <- model$noise_scale * noise_growth(compounds$flash_point - left_out$errors)
+    # That of the process, which the other variances are relative to.
+    variance <- stats::median((left_out$errors^2 / left_out$variance)[compounds$grade != "weak"]) /
+      stats::qchisq(0.5, 1)
+    process <- pmax(0, left_out$variance - noise)
+    model$kept <- compounds$grade == "confirmed" |
+      left_out$errors^2 <= 9 * variance * (process + 3 * usual)
+    share <- noise / left_out$variance
+    squared <- (share * left_out$errors)^2 / variance + share * process
+    usual <- usual * unname(grade_noise[compounds$grade])
+    noise <- ifelse(model$kept, (3 * usual + squared) / 4, 1e4)
   }
-  factors
+  replace(model, "noise", list(noise / model$noise_scale))
+}
+
+# The `errors` of predicting each row from all others, and their `variance` in units of that of the
+# process. Rasmussen and Williams (2006), section 5.4.2.
+leave_one_out <- function(covariance, x, y, noise) {
+  solved <- gp_solve(covariance, x, matrix(y), noise, lapply(seq_along(y), new_split))
+  list(errors = solved$residuals[, 1], variance = solved$residuals[, 1] / solved$weights[, 1])
 }

@@ -7,13 +7,15 @@ noise_growth <- function(flash_point) {
 
 # Adds what prediction needs, and is too large to ship but quick to compute.
 expand_flash_model <- function(model) {
-  table <- describe_molecules(model$smiles, groups = TRUE)
-  model$places <- place_molecules(flash_features(table), model$scales)
-  signal <- process_covariance_cpp(model$places, model$scales$amplitude, runtime())
-  model$whitener <- backsolve(chol(signal + diag(model$noise)), diag(nrow(signal)))
-  z <- (model$flash_point - model$center) / model$spread
-  model$weights <- drop(model$whitener %*% crossprod(model$whitener, z))
-  model$ranges <- lapply(domain_measures(table, model$flash_point), range)
+  model$table <- flash_molecules(model$compounds$smiles)
+  model$points <- flash_matrix(flash_features(model$table, model$codes))
+  y <- matrix(model$compounds$flash_point - model$center)
+  model$root <- gp_root(model$covariance, model$points, model$noise)
+  model$weights <- backsolve(
+    model$root, forwardsolve(model$root, y),
+    upper.tri = FALSE, transpose = TRUE
+  )
+  model$ranges <- lapply(domain_measures(model$table, model$compounds$flash_point), range)
   model
 }
 
@@ -31,16 +33,16 @@ domain_measures <- function(table, flash_point) {
   )
 }
 
-# `model` is expanded, and `table` has no missing row. `mean` and `sd`, which includes the noise,
-# are in K; `variance` is that of the standardized process alone.
+# `model` is expanded, and `table` has no missing row. `mean` is in K. `variance` is that of the
+# process alone, and `sd` includes the noise; both are relative to the process.
 flash_posterior <- function(model, table) {
-  found <- process_posterior_cpp(
-    place_molecules(flash_features(table), model$scales), model$places, model$scales$amplitude,
-    model$whitener, model$weights, runtime()
+  x <- flash_matrix(flash_features(table, model$codes))
+  found <- gp_posterior(model$covariance, x, model$points, model$weights, model$root)
+  mean <- model$center + found[, 1]
+  list(
+    mean = mean, variance = found[, 2],
+    sd = sqrt(found[, 2] + model$noise_scale * noise_growth(mean))
   )
-  found$mean <- model$center + model$spread * found$mean
-  found$sd <- model$spread * sqrt(found$variance + model$scales$noise * noise_growth(found$mean))
-  found
 }
 
 # An interval spans as many standard deviations as covered the share `level` of held-out compounds.
@@ -54,6 +56,9 @@ estimate_flash_points <- function(model, table, level) {
   kelvin <- list(
     flash_point = found$mean, lower = found$mean - half_width, upper = found$mean + half_width
   )
-  in_domain <- Reduce(`&`, in_range, found$variance <= model$variance_limit)
+  codes <- unlist(table$fragments)
+  rare_atom <- codes %% 3 == 0 & !codes %in% model$codes
+  rare <- rep(seq_along(table$fragments), lengths(table$fragments))[rare_atom]
+  in_domain <- replace(Reduce(`&`, in_range, found$variance <= model$variance_limit), rare, FALSE)
   c(lapply(kelvin, pmax, 0), list(in_domain = in_domain))
 }

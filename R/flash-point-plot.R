@@ -11,6 +11,7 @@ plot_flash_points <- function(object) {
   table <- table[order(table$flash_point, na.last = NA), ]
   table$rank <- seq_len(nrow(table))
   table$domain <- factor(table$in_domain, c(TRUE, FALSE), c("Inside", "Outside"))
+  unit <- c(K = "K", C = "\u00b0C")[[flash_unit(object)]]
   named <- nrow(table) <= 30
   limits <- ggplot2::aes(xmin = .data$lower, xmax = .data$upper)
   # Many bars merge into a band, which would hide points of its own color.
@@ -18,14 +19,23 @@ plot_flash_points <- function(object) {
   ggplot2::ggplot(table, ggplot2::aes(.data$flash_point, .data$rank, color = .data$domain)) +
     do.call(ggplot2::geom_linerange, c(list(limits), bar_style)) +
     geom_samples(nrow(table), ggplot2::aes(color = .data$domain)) +
+    (if (named && !all(is.na(table[["measured"]]))) geom_measured(table)) +
     scale_groups(table$domain) +
     (if (named) ggplot2::scale_y_continuous(breaks = table$rank, labels = table$label)) +
     ggplot2::labs(
-      x = paste0("Estimated flash point (K)", with_intervals(object)),
+      x = paste0("Estimated flash point (", unit, ")", with_intervals(object)),
       y = if (!named) "Molecules in rising order", color = "Model's domain",
       subtitle = if (refused > 0) paste("Not shown:", counted(refused, "refused string")),
       caption = "Not a measurement; not for safety classification"
     )
+}
+
+geom_measured <- function(table) {
+  mapping <- ggplot2::aes(x = .data$measured, shape = "Measured")
+  list(
+    ggplot2::geom_point(mapping, table[!is.na(table$measured), ], color = "black", size = 2.5),
+    ggplot2::scale_shape_manual(NULL, values = 4)
+  )
 }
 
 # Long homologs shorten to the same text.

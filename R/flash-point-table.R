@@ -1,13 +1,14 @@
 # The result of predict_flash_point() is a data frame, which users cut, edit and stack. It keeps its
 # class only while its methods can tell the truth about it, and is otherwise an ordinary one.
 
-kelvin_columns <- c("flash_point", "lower", "upper")
-
 restore_flash_points <- function(table, level = attr(table, "level")) {
   if (!is.data.frame(table)) {
     return(table)
   }
-  if (length(level) == 1 && all(c("smiles", kelvin_columns, "in_domain") %in% names(table))) {
+  needed <- c("smiles", "flash_point", "lower", "upper", "in_domain", "unit")
+  units <- unique(table[["unit"]])
+  one_unit <- length(units) <= 1 && all(units %in% names(temperature_units))
+  if (length(level) == 1 && all(needed %in% names(table)) && one_unit) {
     return(structure(table, level = level))
   }
   structure(as.data.frame(table), level = NULL)
@@ -30,7 +31,7 @@ restore_flash_points <- function(table, level = attr(table, "level")) {
 #' @export
 `names<-.cuvette_flash_points` <- function(x, value) restore_flash_points(NextMethod())
 
-# Intervals of different levels have no one level to print.
+# Tables of different levels or units have no one headline.
 #' @export
 rbind.cuvette_flash_points <- function(...) {
   restore_flash_points(rbind.data.frame(...), unique(unlist(lapply(list(...), attr, "level"))))

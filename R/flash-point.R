@@ -1,93 +1,120 @@
 #' Estimate flash points from structure
 #'
 #' Estimates the flash point of a pure organic compound from its SMILES, with an interval, and
-#' says whether the molecule is of a kind that the model knows. **An estimate does not replace a
+#' says whether the molecule is of a kind that the model knows. If the compound is one of those that
+#' the model learned from, its measured value is given too. **An estimate does not replace a
 #' measurement for safety classification.**
 #'
 #' The model takes for granted that the compound burns: it gives a number for dichloromethane,
 #' which has no flash point in the standard tests. It knows nothing of decomposition or explosion.
-#' Isotopes and stereochemistry are ignored.
+#' Isotopes and stereochemistry are ignored, also in looking up a measured value. It reads what
+#' [count_groups()] reads, and also phosphines, phosphites, phosphates and their kin.
+#'
+#' @section Data:
+#' The model learns from [flash_points] and from part of the public table of Sun et al. (2020),
+#' @@N@@ compounds in all. Where the sources of that table differ, the value with the most support
+#' is used. Compounds are left out if their sources have no majority and differ by over 20 K, if
+#' they are gases, or if a single source gives 110-113 degrees Celsius, as catalogs do for "over
+#' 110". So is an unconfirmed value that lies far from what all other compounds predict, such as
+#' that of a solution. Open and closed cups are mixed, and some wrong values will remain: check a
+#' measured value against a safety data sheet before you rely on it.
+#'
+#' The data hold some 40 phosphorus compounds, a dozen lactones and four carbonates, but no
+#' sulfoxide. Sulfoxides are estimated through other polar groups, and are outside the domain. They
+#' and small lactones tend to come out 20-30 K too low.
 #'
 #' @section Model:
-#' A Gaussian process fitted to [flash_points], on the columns of [count_groups()] and
-#' [describe_molecules()]. It adds a Matern kernel to a linear trend in size and groups. Its scales
-#' are tuned by marginal likelihood, and compounds that disagree with the rest get less weight.
+#' The Gaussian process of [fit_gp()], with a Matern kernel and a linear trend. It sees the columns
+#' of [count_groups()] and [describe_molecules()], the polarity of the groups, and counts of each
+#' kind of atom, of bond, and of atom with its neighbors. Its scales are tuned by marginal
+#' likelihood. Values from one source, and those that disagree with the rest, get less weight.
 #'
 #' The trend keeps estimates rising along an alkyl chain, far past the longest in the data. For
-#' oligomers, such as polyethers, polyols and siloxanes, they level off and can fall beyond some
-#' 15 repeat units, which is well outside the domain.
+#' oligomers, such as polyethers, polyols and siloxanes, they can level off or fall outside the
+#' domain.
 #'
 #' An interval is the standard deviation of the process and the noise, times the factor that
-#' covered the share `level` of the compounds in five-fold cross-validation. It is wider for
-#' unfamiliar molecules and high flash points.
+#' covered the share `level` of the confirmed compounds in ten-fold cross-validation. It is wider
+#' for unfamiliar molecules and high flash points.
 #'
 #' A molecule is `in_domain` if each group count, the weight, the number of atoms, the share of
-#' hydrogens replaced by halogen and the estimate all lie within the ranges of [flash_points], and
-#' the variance of the process is at most its 95th percentile among held-out compounds. Outside the
-#' domain, take the estimate as a rough guide and do not rely on the interval.
+#' hydrogens replaced by halogen and the estimate all lie within the ranges of the data; each kind
+#' of atom occurs in three compounds or more; and the variance of the process is at most its 98th
+#' percentile among held-out compounds. Outside the domain, take the estimate as a rough guide and
+#' do not rely on the interval.
 #'
 #' @section Accuracy:
-#' Over 100 random splits of [flash_points] into 80% for training and 20% for testing, with all
-#' tuning and calibration redone inside each split, the mean absolute test error was 8.1 K and the
-#' root mean square error 14.0 K. The 90% intervals covered 89.7% of the test compounds. The mean
-#' error was 6.9 K for the 93% inside the domain, and 23 K for the rest.
-#'
-#' With the heaviest 15% held out, the mean error was 12.9 K, against 23.9 K for PLS and 33.5 K for
-#' SVR on group counts and log weight. The error on these compounds helped to choose the kernel, so
-#' 12.9 K is not an independent test.
-#'
-#' The recipe was chosen on other splits, but of the same cleaned compounds, so expect somewhat
-#' larger errors on your own. The script that measures all this is
-#' `system.file("bench", "flash-point-accuracy.R", package = "cuvette")`.
+#' @@ACC@@
 #'
 #' @inheritParams count_groups
 #' @param level Number from 0.5 to 0.99: the share of measurements that the interval should cover.
-#' @returns A data frame of class `cuvette_flash_points`, with a row for each string: `smiles`; the
-#'   estimate `flash_point` and the limits `lower` and `upper`, in K; and `in_domain`. A string that
-#'   [count_groups()] refuses gives `NA`, with its warning and the attribute `"problems"`.
+#' @param unit String: `"K"` for kelvins, or `"C"` for degrees Celsius.
+#' @returns A data frame of class `cuvette_flash_points`, with a row for each string:
+#' * `smiles`, and the `name` that the string had, if any had one.
+#' * The estimate `flash_point`, its limits `lower` and `upper`, and `in_domain`.
+#' * The `measured` value and its `source`, or `NA`. See [flash_points] for the sources; those of
+#'   Sun et al. have the name that they give them in parentheses.
+#' * The `unit` of all temperatures.
 #'
+#' A string that cannot be read gives `NA`, with a warning and the attribute `"problems"`.
 #' `summary()` gives the table `estimates` in degrees Celsius. Plot type: `"estimates"`.
 #' @references Rasmussen CE, Williams CKI (2006). *Gaussian Processes for Machine Learning*. MIT
 #'   Press.
+#'
+#'   Sun X, Krakauer NJ, Politowicz A, et al. (2020). *Molecular Informatics* 39, 1900101. Their
+#'   table is under the MIT license; see `system.file("COPYRIGHTS", package = "cuvette")`.
 #' @family molecules
 #' @examples
 #' estimates <- predict_flash_point(c(
-#'   "ethyl hexanoate" = "CCCCCC(=O)OCC", carvone = "CC1=CCC(CC1=O)C(C)=C",
-#'   triacontane = strrep("C", 30)
-#' ))
+#'   toluene = "Cc1ccccc1", carvone = "CC1=CCC(CC1=O)C(C)=C", pentacontane = strrep("C", 50)
+#' ), unit = "C")
 #' estimates
-#' summary(estimates)
 #' plot(estimates)
 #' @export
-predict_flash_point <- function(smiles, level = 0.9) {
+predict_flash_point <- function(smiles, level = 0.9, unit = "K") {
   smiles <- check_smiles(smiles)
   level <- check_number(level, 0.5, 0.99)
-  table <- molecule_table(smiles, groups = TRUE, descriptors = TRUE)
+  unit <- check_temperature_unit(unit)
+  table <- flash_molecules(smiles)
   columns <- list(flash_point = NA_real_, lower = NA_real_, upper = NA_real_, in_domain = NA)
   columns <- lapply(columns, rep, length(smiles))
   read <- which(!is.na(table$mw))
-  table$mw[read] <- unlabeled_weights(smiles[read], table$mw[read])
-  # In batches, since the features of a molecule take several kilobytes.
-  batches <- split(read, (seq_along(read) - 1L) %/% 5000L)
+  # In batches, since the features of a molecule take many kilobytes.
+  batches <- split(read, (seq_along(read) - 1L) %/% 2000L)
   for (i in cli::cli_progress_along(batches, "Estimating flash points")) {
     rows <- batches[[i]]
     found <- estimate_flash_points(shipped_flash_model(), lapply(table, `[`, rows), level)
     for (name in names(columns)) columns[[name]][rows] <- found[[name]]
   }
+  known <- flash_model$compounds[match(table$key, shipped_flash_model()$table$key), ]
+  columns[c("measured", "source")] <- known[c("flash_point", "source")]
+  columns[temperature_columns] <- lapply(columns[temperature_columns], from_kelvin, unit)
+  columns <- c(
+    list(smiles = as.vector(smiles)), columns, list(unit = rep(unit, length(smiles))),
+    drop_null(list(name = names(smiles)))
+  )
   structure(
-    new_table(c(list(smiles = as.vector(smiles)), columns), names(smiles)),
+    new_table(columns, names(smiles)),
     level = level, problems = attr(table, "problems"),
     class = c("cuvette_flash_points", "cuvette_result", "data.frame")
   )
 }
 
-# To the model, weight stands for size, which a heavier isotope does not add to: hexane-d14 would
-# come out 9 K above hexane.
-unlabeled_weights <- function(smiles, mw) {
-  mass_number <- "\\[[0-9]+"
-  labeled <- grepl(mass_number, smiles, perl = TRUE)
-  if (any(labeled)) mw[labeled] <- count_groups(gsub(mass_number, "[", smiles[labeled]))$mw
-  mw
+temperature_columns <- c("flash_point", "lower", "upper", "measured")
+temperature_units <- c(K = "K", C = "degrees Celsius")
+
+check_temperature_unit <- function(unit, call = rlang::caller_env()) {
+  unit <- if (identical(unit, "\u00b0C")) "C" else unit
+  check_choice(unit, names(temperature_units), "unit", call)
+}
+
+from_kelvin <- function(kelvin, unit) {
+  kelvin - 273.15 * (unit == "C")
+}
+
+# The one unit of a result.
+flash_unit <- function(x) {
+  c(x$unit, "K")[1]
 }
 
 #' @export
@@ -95,7 +122,10 @@ headline.cuvette_flash_points <- function(x) {
   outside <- sum(!x$in_domain, na.rm = TRUE)
   refused <- sum(is.na(x$in_domain))
   c(
-    paste0("Estimated flash points of ", counted(nrow(x), "molecule"), with_intervals(x)),
+    paste0(
+      "Estimated flash points of ", counted(nrow(x), "molecule"), " in ",
+      temperature_units[[flash_unit(x)]], with_intervals(x)
+    ),
     if (outside > 0) {
       paste0("Outside the model's domain, and so unreliable: ", counted(outside, "estimate"), ".")
     },
@@ -108,14 +138,25 @@ with_intervals <- function(x) {
   paste0(", with ", 100 * attr(x, "level"), "% intervals")
 }
 
+# For reading: the name first, the unit beside the estimate, and no empty columns of measurements.
+shown_flash_points <- function(x) {
+  table <- as.data.frame(x)
+  table$name <- table[["name"]] %||% if (is.character(attr(x, "row.names"))) rownames(x)
+  table$unit <- rep(flash_unit(x), nrow(x))
+  rounded <- intersect(temperature_columns, names(table))
+  table[rounded] <- lapply(table[rounded], round, 1)
+  first <- c("name", "smiles", "flash_point", "unit")
+  empty <- if (all(is.na(table[["measured"]]))) c("measured", "source")
+  new_table(table[setdiff(union(intersect(first, names(table)), names(table)), empty)])
+}
+
 #' @export
 print.cuvette_flash_points <- function(x, ..., n = 20) {
   n <- if (identical(n, Inf)) nrow(x) else check_count(n, min = 0)
-  write_text(c(headline(x), "Temperatures are in K."))
-  shown <- utils::head(as.data.frame(x), n)
+  write_text(headline(x))
+  shown <- utils::head(shown_flash_points(x), n)
   shown[] <- lapply(shown, function(column) if (is.character(column)) shorten(column) else column)
-  rounded <- intersect(kelvin_columns, names(shown))
-  shown[rounded] <- lapply(shown[rounded], round, 1)
+  rownames(shown) <- if (!is.character(attr(x, "row.names"))) utils::head(rownames(x), n)
   print(shown, ...)
   if (nrow(x) > n) {
     hidden <- counted(nrow(x) - n, "more row")
@@ -127,14 +168,19 @@ print.cuvette_flash_points <- function(x, ..., n = 20) {
 #' @export
 summary.cuvette_flash_points <- function(object, ...) {
   check_no_dots(...)
-  table <- as.data.frame(object)
-  celsius <- lapply(table[kelvin_columns], function(kelvin) round(kelvin - 273.15, 1))
-  estimates <- new_table(c(list(molecule = molecule_labels(table)), celsius, table["in_domain"]))
-  new_summary(object, estimates = captioned("Flash points in degrees Celsius", estimates))
+  celsius <- object
+  columns <- intersect(temperature_columns, names(object))
+  shift <- 273.15 * (flash_unit(object) == "K")
+  celsius[columns] <- lapply(as.data.frame(object)[columns], `-`, shift)
+  celsius$unit <- rep("C", nrow(object))
+  table <- shown_flash_points(celsius)
+  table <- table[setdiff(names(table), c("name", "smiles", "unit"))]
+  estimates <- new_table(c(list(molecule = molecule_labels(object)), table))
+  new_summary(celsius, estimates = captioned("Flash points in degrees Celsius", estimates))
 }
 
 # The names that the strings were given, or else the strings.
 molecule_labels <- function(x) {
-  names <- attr(x, "row.names")
-  if (is.character(names)) ifelse(names == "", x$smiles, names) else x$smiles
+  names <- x[["name"]] %||% attr(x, "row.names")
+  if (is.character(names)) ifelse(names %in% c("", NA), x$smiles, names) else x$smiles
 }

@@ -20,13 +20,18 @@ check_smiles <- function(smiles, call = rlang::caller_env()) {
   smiles
 }
 
-molecule_table <- function(smiles, groups, descriptors, call = rlang::caller_env()) {
-  bytes <- 24 + 4 * groups * length(group_codes) + 8 * descriptors * length(descriptor_names)
+# `fragments` adds the columns `key` and `fragments` of src/molecule/fragments.h to the descriptors,
+# and admits phosphorus.
+molecule_table <- function(smiles, groups, descriptors, fragments = FALSE,
+                           call = rlang::caller_env()) {
+  bytes <- 24 + 4 * groups * length(group_codes) + 8 * descriptors * length(descriptor_names) +
+    500 * fragments
   check_memory(bytes * length(smiles), "The table of molecules", call = call)
-  read <- molecules_cpp(smiles, groups, descriptors, runtime("Reading molecules"))
+  read <- molecules_cpp(smiles, groups, descriptors, fragments, runtime("Reading molecules"))
   columns <- c(
     if (groups) c(stats::setNames(read$groups, group_codes), list(mw = read$weight)),
-    if (descriptors) stats::setNames(read$descriptors, descriptor_names)
+    if (descriptors) stats::setNames(read$descriptors, descriptor_names),
+    if (fragments) read[c("key", "fragments")]
   )
   table <- new_table(columns, names(smiles))
   if (length(read$problems$row) > 0) {

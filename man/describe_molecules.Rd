@@ -60,6 +60,7 @@ Other molecules:
 \code{\link{count_groups}()},
 \code{\link{flash_points}},
 \code{\link{functional_groups}},
+\code{\link{nearest_flash_points}()},
 \code{\link{predict_flash_point}()}
 }
 \concept{molecules}

@@ -4,84 +4,91 @@
 \alias{predict_flash_point}
 \title{Estimate flash points from structure}
 \usage{
-predict_flash_point(smiles, level = 0.9)
+predict_flash_point(smiles, level = 0.9, unit = "K")
 }
 \arguments{
 \item{smiles}{Character vector or factor of SMILES strings. Unique names become row names.}
 
 \item{level}{Number from 0.5 to 0.99: the share of measurements that the interval should cover.}
+
+\item{unit}{String: \code{"K"} for kelvins, or \code{"C"} for degrees Celsius.}
 }
 \value{
-A data frame of class \code{cuvette_flash_points}, with a row for each string: \code{smiles}; the
-estimate \code{flash_point} and the limits \code{lower} and \code{upper}, in K; and \code{in_domain}. A string that
-\code{\link[=count_groups]{count_groups()}} refuses gives \code{NA}, with its warning and the attribute \code{"problems"}.
+A data frame of class \code{cuvette_flash_points}, with a row for each string:
+\itemize{
+\item \code{smiles}, and the \code{name} that the string had, if any had one.
+\item The estimate \code{flash_point}, its limits \code{lower} and \code{upper}, and \code{in_domain}.
+\item The \code{measured} value and its \code{source}, or \code{NA}. See \link{flash_points} for the sources; those of
+Sun et al. have the name that they give them in parentheses.
+\item The \code{unit} of all temperatures.
+}
 
+A string that cannot be read gives \code{NA}, with a warning and the attribute \code{"problems"}.
 \code{summary()} gives the table \code{estimates} in degrees Celsius. Plot type: \code{"estimates"}.
 }
 \description{
 Estimates the flash point of a pure organic compound from its SMILES, with an interval, and
-says whether the molecule is of a kind that the model knows. \strong{An estimate does not replace a
+says whether the molecule is of a kind that the model knows. If the compound is one of those that
+the model learned from, its measured value is given too. \strong{An estimate does not replace a
 measurement for safety classification.}
 }
 \details{
 The model takes for granted that the compound burns: it gives a number for dichloromethane,
 which has no flash point in the standard tests. It knows nothing of decomposition or explosion.
-Isotopes and stereochemistry are ignored.
+Isotopes and stereochemistry are ignored, also in looking up a measured value. It reads what
+\code{\link[=count_groups]{count_groups()}} reads, and also phosphines, phosphites, phosphates and their kin.
 }
+\section{Data}{
+
+The model learns from \link{flash_points} and from part of the public table of Sun et al. (2020),
+}
+
 \section{Model}{
 
-A Gaussian process fitted to \link{flash_points}, on the columns of \code{\link[=count_groups]{count_groups()}} and
-\code{\link[=describe_molecules]{describe_molecules()}}. It adds a Matern kernel to a linear trend in size and groups. Its scales
-are tuned by marginal likelihood, and compounds that disagree with the rest get less weight.
+The Gaussian process of \code{\link[=fit_gp]{fit_gp()}}, with a Matern kernel and a linear trend. It sees the columns
+of \code{\link[=count_groups]{count_groups()}} and \code{\link[=describe_molecules]{describe_molecules()}}, the polarity of the groups, and counts of each
+kind of atom, of bond, and of atom with its neighbors. Its scales are tuned by marginal
+likelihood. Values from one source, and those that disagree with the rest, get less weight.
 
 The trend keeps estimates rising along an alkyl chain, far past the longest in the data. For
-oligomers, such as polyethers, polyols and siloxanes, they level off and can fall beyond some
-15 repeat units, which is well outside the domain.
+oligomers, such as polyethers, polyols and siloxanes, they can level off or fall outside the
+domain.
 
 An interval is the standard deviation of the process and the noise, times the factor that
-covered the share \code{level} of the compounds in five-fold cross-validation. It is wider for
-unfamiliar molecules and high flash points.
+covered the share \code{level} of the confirmed compounds in ten-fold cross-validation. It is wider
+for unfamiliar molecules and high flash points.
 
 A molecule is \code{in_domain} if each group count, the weight, the number of atoms, the share of
-hydrogens replaced by halogen and the estimate all lie within the ranges of \link{flash_points}, and
-the variance of the process is at most its 95th percentile among held-out compounds. Outside the
-domain, take the estimate as a rough guide and do not rely on the interval.
+hydrogens replaced by halogen and the estimate all lie within the ranges of the data; each kind
+of atom occurs in three compounds or more; and the variance of the process is at most its 98th
+percentile among held-out compounds. Outside the domain, take the estimate as a rough guide and
+do not rely on the interval.
 }
 
 \section{Accuracy}{
 
-Over 100 random splits of \link{flash_points} into 80\% for training and 20\% for testing, with all
-tuning and calibration redone inside each split, the mean absolute test error was 8.1 K and the
-root mean square error 14.0 K. The 90\% intervals covered 89.7\% of the test compounds. The mean
-error was 6.9 K for the 93\% inside the domain, and 23 K for the rest.
-
-With the heaviest 15\% held out, the mean error was 12.9 K, against 23.9 K for PLS and 33.5 K for
-SVR on group counts and log weight. The error on these compounds helped to choose the kernel, so
-12.9 K is not an independent test.
-
-The recipe was chosen on other splits, but of the same cleaned compounds, so expect somewhat
-larger errors on your own. The script that measures all this is
-\code{system.file("bench", "flash-point-accuracy.R", package = "cuvette")}.
 }
 
 \examples{
 estimates <- predict_flash_point(c(
-  "ethyl hexanoate" = "CCCCCC(=O)OCC", carvone = "CC1=CCC(CC1=O)C(C)=C",
-  triacontane = strrep("C", 30)
-))
+  toluene = "Cc1ccccc1", carvone = "CC1=CCC(CC1=O)C(C)=C", pentacontane = strrep("C", 50)
+), unit = "C")
 estimates
-summary(estimates)
 plot(estimates)
 }
 \references{
 Rasmussen CE, Williams CKI (2006). \emph{Gaussian Processes for Machine Learning}. MIT
 Press.
+
+Sun X, Krakauer NJ, Politowicz A, et al. (2020). \emph{Molecular Informatics} 39, 1900101. Their
+table is under the MIT license; see \code{system.file("COPYRIGHTS", package = "cuvette")}.
 }
 \seealso{
 Other molecules: 
 \code{\link{count_groups}()},
 \code{\link{describe_molecules}()},
 \code{\link{flash_points}},
-\code{\link{functional_groups}}
+\code{\link{functional_groups}},
+\code{\link{nearest_flash_points}()}
 }
 \concept{molecules}

@@ -3,13 +3,10 @@
 
 #include "molecule/descriptors.h"
 #include "molecule/groups.h"
-#include "molecule/process.h"
 #include "molecule/table.h"
 #include "r_convert.h"
 
 using cuvette::as_runtime;
-using cuvette::to_r;
-using cuvette::view;
 using Rcpp::Named;
 
 namespace {
@@ -42,19 +39,12 @@ Rcpp::List problems_to_r(const std::vector<cuvette::RefusedRow>& refused) {
                             Named("reason") = reason, Named("position") = position);
 }
 
-// From the R function place_molecules(), whose matrices outlive the views.
-cuvette::Places as_places(const Rcpp::List& places) {
-  const Rcpp::NumericMatrix trend = places["trend"];
-  const Rcpp::NumericMatrix shape = places["shape"];
-  return {view(trend), view(shape)};
-}
-
 }  // namespace
 
 // NA is read as the empty string.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List molecules_cpp(const Rcpp::CharacterVector& smiles, bool groups, bool descriptors,
-                         const Rcpp::List& settings) {
+                         bool fragments, const Rcpp::List& settings) {
   cuvette::Runtime runtime = as_runtime(settings);
   const R_xlen_t rows = smiles.size();
   std::vector<std::string_view> texts(rows);
@@ -69,6 +59,10 @@ Rcpp::List molecules_cpp(const Rcpp::CharacterVector& smiles, bool groups, bool 
       descriptors ? cuvette::descriptor::kCount : 0, rows, columns.descriptors);
   Rcpp::NumericVector weight = cuvette::new_vector(rows);
   columns.weight = weight.begin();
+  std::vector<std::vector<int>> codes(fragments ? rows : 0);
+  Rcpp::NumericVector key(fragments ? rows : 0, NA_REAL);
+  columns.fragments = fragments ? codes.data() : nullptr;
+  columns.key = key.begin();
 
   const std::vector<cuvette::RefusedRow> refused = tabulate_molecules(texts, columns, runtime);
   for (const cuvette::RefusedRow& problem : refused) {
@@ -77,25 +71,7 @@ Rcpp::List molecules_cpp(const Rcpp::CharacterVector& smiles, bool groups, bool 
     columns.weight[problem.row] = NA_REAL;
   }
   return Rcpp::List::create(Named("groups") = counts, Named("weight") = weight,
-                            Named("descriptors") = values,
+                            Named("descriptors") = values, Named("fragments") = codes,
+                            Named("key") = key,
                             Named("problems") = problems_to_r(refused));
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix process_covariance_cpp(const Rcpp::List& places, double amplitude,
-                                           const Rcpp::List& settings) {
-  cuvette::Runtime runtime = as_runtime(settings);
-  const cuvette::Places known = as_places(places);
-  return to_r(cuvette::process_covariance(known, known, amplitude, runtime));
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::List process_posterior_cpp(const Rcpp::List& wanted, const Rcpp::List& known,
-                                 double amplitude, const Rcpp::NumericMatrix& whitener,
-                                 const Rcpp::NumericVector& weights, const Rcpp::List& settings) {
-  cuvette::Runtime runtime = as_runtime(settings);
-  const cuvette::Posterior posterior = cuvette::process_posterior(
-      as_places(wanted), as_places(known), amplitude, view(whitener), view(weights), runtime);
-  return Rcpp::List::create(Named("mean") = to_r(posterior.mean),
-                            Named("variance") = to_r(posterior.variance));
 }

@@ -1,4 +1,4 @@
-# What flash-point-study.R and flash-point-accuracy.R share: options, predictors, models and splits.
+# What flash-point-study.R needs: options, predictors, models and splits.
 library(cuvette)
 
 # The value of --name=value on the command line.
@@ -30,7 +30,7 @@ study_models <- list(
   }
 )
 
-# The splits depend on the options alone, so they are the same for every model and both scripts.
+# The splits depend on the options alone, so they are the same for every model.
 validate_on_splits <- function(models) {
   folds <- folds_split(option("splits", 100), test = 0.2)
   cross_validate(models, folds = folds, seed = option("seed", 1))

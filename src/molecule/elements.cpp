@@ -33,12 +33,12 @@ Properties properties(Element element) {
     case Element::F:  return {18998, 1, 1};
     case Element::Al: return {26982, 3, 3};
     case Element::Si: return {28085, 4, 4};
+    case Element::P:  return {30974, 3, 5};
     case Element::S:  return {32060, 2, 6};
     case Element::Cl: return {35450, 1, 1};
     case Element::Br: return {79904, 1, 1};
     case Element::I:  return {126904, 1, 1};
     // Not covered, but their valences tell a sound string from an invalid one.
-    case Element::P:
     case Element::As: return {0, 3, 5};
     case Element::Se: return {0, 2, 6};
     default:          return {0, 0, 0};

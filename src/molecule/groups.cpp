@@ -137,6 +137,7 @@ class GroupCounter {
       case Element::Al: return saturated ? add(M17, a.hydrogens) : refuse(a);
       case Element::B:  return saturated ? add(M18, a.hydrogens) : refuse(a);
       case Element::Si: return saturated ? add(a.in_ring ? R13 : M24, a.hydrogens) : refuse(a);
+      case Element::P:  return;
       default:          break;
     }
     if (a.aromatic()) return add(aromatic_group(a));

@@ -33,12 +33,14 @@ void fill_hydrogens(Molecule& molecule) {
 }
 
 // An isotope weighs its mass number.
-double weigh(const Molecule& molecule) {
+double weigh(const Molecule& molecule, bool phosphorus) {
   const int hydrogen = atomic_weight(Element::H);
   double thousandths = 0;
   for (const Atom& atom : molecule.atoms) {
     int weight = atomic_weight(atom.element);
-    if (weight == 0) not_covered("there is no group for " + symbol(atom), atom.position);
+    if (weight == 0 || (atom.is(Element::P) && !phosphorus)) {
+      not_covered("there is no group for " + symbol(atom), atom.position);
+    }
     if (atom.isotope >= 0) {
       if (atom.isotope < static_cast<int>(atom.element)) {
         not_covered("there is no such isotope", atom.position);
@@ -50,14 +52,15 @@ double weigh(const Molecule& molecule) {
   return thousandths / 1000;
 }
 
-// A terminal [O-] on positive N or S becomes =O, so that nitro, sulfoxide and sulfone groups each
-// have one spelling.
+// A terminal [O-] on positive N, S or P becomes =O, so that nitro, sulfoxide, sulfone and phosphoryl
+// groups each have one spelling.
 void cancel_charges(Molecule& molecule) {
   for (Atom& oxygen : molecule.atoms) {
     if (oxygen.charge != -1 || !oxygen.is(Element::O)) continue;
     if (oxygen.degree != 1 || molecule.valence(oxygen) != 1) continue;
     Atom& center = molecule.atoms[oxygen.links[0].atom];
-    if (center.charge > 0 && (center.is(Element::N) || center.is(Element::S))) {
+    const bool takes_oxo = center.is(Element::N) || center.is(Element::S) || center.is(Element::P);
+    if (center.charge > 0 && takes_oxo) {
       molecule.bonds[oxygen.links[0].bond].order = 2;
       oxygen.charge = 0;
       --center.charge;
@@ -65,12 +68,14 @@ void cancel_charges(Molecule& molecule) {
   }
 }
 
-// Above the lowest valence there are only nitro groups, sulfoxides and sulfones.
+// Above the lowest valence there are only nitro groups, sulfoxides, sulfones, and phosphorus with
+// one double bond.
 bool has_covered_valence(const Molecule& molecule, const Atom& atom) {
   const int valence = molecule.valence(atom);
   if (valence == lowest_valence(atom.element)) return true;
   const int oxo = molecule.oxo_count(atom);
   if (atom.is(Element::N)) return valence == 5 && oxo == 2;
+  if (atom.is(Element::P)) return valence == 5 && molecule.bonds_of_order(atom, 2) == 1;
   if (!atom.is(Element::S) || oxo > 2 || valence != 2 + 2 * oxo) return false;
   return std::count_if(atom.begin(), atom.end(), [&](const Link& link) {
            return molecule.bonds[link.bond].order == 1 && !molecule.atoms[link.atom].is(Element::H);
@@ -121,7 +126,7 @@ void fold_hydrogens(Molecule& molecule) {
 
 }  // namespace
 
-void read_molecule(std::string_view smiles, Molecule& molecule) {
+void read_molecule(std::string_view smiles, Molecule& molecule, bool phosphorus) {
   if (smiles.size() > kMaxSmilesLength) {
     not_covered("the string has more than " + std::to_string(kMaxSmilesLength) + " characters");
   }
@@ -136,7 +141,7 @@ void read_molecule(std::string_view smiles, Molecule& molecule) {
   fill_hydrogens(molecule);
 
   if (components > 1) not_covered("there are several components, as in a salt or mixture");
-  molecule.weight = weigh(molecule);
+  molecule.weight = weigh(molecule, phosphorus);
   cancel_charges(molecule);
   check_atoms(molecule);
   fold_hydrogens(molecule);

@@ -134,7 +134,8 @@ constexpr std::size_t kMaxSmilesLength = 10000;
 
 // Reads one neutral organic molecule, or throws a Refusal. The result has heavy atoms only, a
 // Kekule structure, its rings and aromatic atoms marked, and only valences that the groups know.
-// `molecule` is overwritten; passing the same one again saves allocating.
-void read_molecule(std::string_view smiles, Molecule& molecule);
+// `molecule` is overwritten; passing the same one again saves allocating. The groups have no
+// place for `phosphorus`, which is refused unless it is asked for.
+void read_molecule(std::string_view smiles, Molecule& molecule, bool phosphorus = false);
 
 }  // namespace cuvette

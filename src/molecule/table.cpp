@@ -1,6 +1,7 @@
 #include "molecule/table.h"
 
 #include "molecule/descriptors.h"
+#include "molecule/fragments.h"
 #include "molecule/groups.h"
 #include "support/parallel.h"
 
@@ -15,6 +16,9 @@ void fill_row(const Molecule& molecule, const MoleculeColumns& columns, std::ptr
   if (columns.descriptors.empty()) return;
   const Descriptors values = describe_molecule(molecule, runtime);
   for (std::size_t j = 0; j < values.size(); ++j) columns.descriptors[j][row] = values[j];
+  if (columns.fragments == nullptr) return;
+  columns.fragments[row] = find_fragments(molecule);
+  columns.key[row] = structure_key(molecule, values);
 }
 
 }  // namespace
@@ -32,7 +36,7 @@ std::vector<RefusedRow> tabulate_molecules(const std::vector<std::string_view>& 
     for (std::ptrdiff_t row = begin; row < begin + size; ++row) {
       if (smiles[row].size() > 200) runtime.checkpoint();
       try {
-        read_molecule(smiles[row], molecule);
+        read_molecule(smiles[row], molecule, columns.fragments != nullptr);
         fill_row(molecule, columns, row, runtime);
       } catch (const Refusal& refusal) {
         by_block[begin / kBlock].push_back(

@@ -14,6 +14,9 @@ struct MoleculeColumns {
   std::vector<int*> groups;  // group::kCount, or none
   double* weight = nullptr;
   std::vector<double*> descriptors;  // descriptor::kCount, or none
+  // With descriptors only, or none. They describe phosphorus, which is then not refused.
+  std::vector<int>* fragments = nullptr;
+  double* key = nullptr;
 };
 
 // A Refusal and its row, from 0.
@@ -24,8 +27,8 @@ struct RefusedRow {
   int position;
 };
 
-// Returns the refused strings in order, and leaves their rows unwritten. The same strings are
-// refused whichever columns are asked for.
+// Returns the refused strings in order, and leaves their rows unwritten. But for phosphorus, the
+// same strings are refused whichever columns are asked for.
 std::vector<RefusedRow> tabulate_molecules(const std::vector<std::string_view>& smiles,
                                            const MoleculeColumns& columns, Runtime& runtime);
 
