@@ -30,6 +30,7 @@ reference:
   - plot_spectra
   - count_groups
   - describe_molecules
+  - group_predictors
 - title: Preprocess
   contents:
   - preprocess
@@ -62,6 +63,8 @@ reference:
   - fit_forecast
   - predict.cuvette_forecast
   - predict_flash_point
+  - nearest_flash_points
+  - group_contributions
 - title: Classify
   contents:
   - fit_lda

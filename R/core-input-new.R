@@ -2,6 +2,7 @@
 
 # Returns a data object without a response. Missing cells stay; infinite ones are an error.
 match_new_data <- function(blueprint, newdata, call = rlang::caller_env(), arg = "newdata") {
+  newdata <- as_molecule_table(newdata, blueprint$terms[["molecules"]])
   table <- if (is.data.frame(newdata)) newdata
   given <- new_columns(blueprint, newdata, call, arg)
   if (!is.null(table)) {

@@ -35,7 +35,7 @@ model_input <- function(x, y = NULL, ..., prep = NULL, scale = FALSE, groups = N
 read_input <- function(x, y = NULL, ..., data = NULL, formula = NULL, seed = NULL,
                        .response = "none", .gaps = FALSE, .groups = NULL, .folds = NULL,
                        .call = rlang::caller_env()) {
-  source <- input_source(x, y, data, formula, list(...), .call)
+  source <- with_molecule_table(input_source(x, y, data, formula, list(...), .call))
   earlier <- if (is_input(source$x)) source$x
   table <- source$table %||% earlier$data$table
   groups <- evaluate_column(.groups, table, "groups", .call, earlier$data$x)
@@ -154,14 +154,16 @@ table_predictors <- function(source, skip, factors, call) {
     return(list(x = as_numeric_matrix(x, "x", call), y = source$y, mixed = FALSE))
   }
   operands <- unclass(x)[if (is.null(skip)) TRUE else !names(x) %in% skip]
-  levels <- if (factors) operand_levels(operands, call)
-  terms <- if (!is.null(levels)) list(labels = names(operands), levels = levels)
-  columns <- term_values(terms, operands, call)
+  read <- with_molecule_terms(list(labels = names(operands)), operands, call)
+  terms <- read$terms
+  terms$levels <- if (factors) operand_levels(read$operands, call)
+  terms <- if (has_expressions(terms)) terms
+  columns <- term_values(terms, read$operands, call)
   bound <- bind_columns(columns, "x", call)
   warn_response_among(bound, source$y)
   list(
     x = bound, y = source$y, terms = terms, columns = columns, mixed = is_mixed(columns),
-    plain = names(columns)
+    plain = setdiff(names(columns), terms$molecules)
   )
 }
 
@@ -172,13 +174,15 @@ formula_predictors <- function(formula, table, skip, call) {
   parts <- formula_parts(resolved$formula, table, skip, call)
   operands <- evaluate_terms(parts$predictors, table, env, call = call)
   terms <- freeze_terms(parts$predictors, operands, table, env, call)
-  terms$levels <- operand_levels(operands, call)
-  columns <- term_values(terms, operands, call)
+  read <- with_molecule_terms(terms, operands, call)
+  terms <- read$terms
+  terms$levels <- operand_levels(read$operands, call)
+  columns <- term_values(terms, read$operands, call)
   matrices <- names(table)[column_shapes_cpp(as.list(table))$wide]
   list(
     x = bind_columns(columns, "data", call), terms = terms, response = parts$response,
     y = if (!is.null(parts$response)) evaluate_terms(parts$response, table, env, call = call)[[1]],
-    columns = columns, mixed = is_mixed(columns), plain = names(columns),
+    columns = columns, mixed = is_mixed(columns), plain = setdiff(names(columns), terms$molecules),
     used = c(term_variables(terms), term_variables(parts$response)),
     unused = matrices[!matrices %in% names(columns)]
   )

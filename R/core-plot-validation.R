@@ -4,6 +4,8 @@ plot_types.cuvette_validation <- function(object) {
     errors = plot_validation_errors,
     paired = if (length(unique(object$errors$model)) > 1) plot_validation_paired,
     predicted = plot_validation_predicted,
+    best = if (!is_classification(object) && length(object$responses) == 1) plot_validation_best,
+    bands = if (!is_classification(object)) plot_validation_bands,
     relative = if (!is_classification(object)) plot_validation_relative
   ), if (!is.null(object$predictions[["prob"]])) validation_class_plots)
 }

@@ -47,6 +47,8 @@
 #' Plot types: `"errors"` by model; `"paired"`, one model against another split by split (choose
 #' them with `models`); `"predicted"` against measured; a histogram of `"relative"` errors. The
 #' first two take a `measure`, such as `"mae"`. Classes have [further plots][classifier_plots].
+#' For numbers there are also the counts in `"bands"` of percent error (takes `breaks`), and the
+#' predictions of each model's `"best"` split (takes `measure`).
 #' @references Nadeau C, Bengio Y (2003). Inference for the generalization error.
 #'   *Machine Learning* 52, 239-281.
 #' @examples

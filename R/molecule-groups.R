@@ -1,7 +1,8 @@
 #' Count the functional groups of molecules
 #'
 #' Turns structures, written as SMILES, into predictors for a group-contribution model: the counts
-#' of the 65 [functional_groups] and the molecular weight.
+#' of the 65 [functional_groups] and the molecular weight. Models also take SMILES directly; see
+#' [group_predictors()].
 #'
 #' @section Reading:
 #' Strings follow OpenSMILES. Stereo marks and atom classes are ignored, and every spelling of a
@@ -67,11 +68,6 @@
 #' @examples
 #' counts <- count_groups(c(ethanol = "CCO", aspirin = "CC(=O)Oc1ccccc1C(=O)O"))
 #' counts[colSums(counts) > 0]
-#'
-#' # Predictors for a model of your own
-#' x <- count_groups(flash_points$smiles)
-#' x$mw <- log(x$mw)
-#' fit_pls(x, flash_points$flash_point)
 #' @export
 count_groups <- function(smiles) {
   smiles <- check_smiles(smiles)

@@ -31,16 +31,25 @@ curate <- function(own) {
   backers <- unique(own$source[gaps[best, ] <= 5])
   agreed <- length(backers) > 1 && max(gaps) <= 5
   grade <- if (length(backers) > 1) "confirmed" else if (backers %in% doubtful) "weak" else "lone"
-  # Rule 5. An unconfirmed 383-386 K is taken for a catalog's "over 110 degrees Celsius".
-  # Rule 6. Below 200 K a compound is a gas, whose flash point is not measured.
-  censored <- grade != "confirmed" && value[best] > 382.9 && value[best] < 386.3
   data.frame(
     name = own$compound[best], smiles = own$smiles[best], flash_point = value[best],
     source = paste0("sun_2020 (", own$source[best], ")"), grade = grade, key = own$key[1],
-    agreed = agreed, kept = settled && !censored && value[best] >= 200
+    agreed = agreed, kept = settled
   )
 }
 more <- do.call(rbind, unname(lapply(split(rows, match(rows$key, rows$key)), curate)))
+
+# Rule 5. An unconfirmed value is dropped if it looks like a lower limit: a catalog's "over 110
+# degrees Celsius" (383-386 K); from the least reliable sources, "over 200 degrees Fahrenheit" or
+# "over 100 degrees Celsius"; or one value above 450 K that a source gives to four compounds.
+between <- function(low, high) more$flash_point >= low & more$flash_point <= high
+repeats <- stats::ave(more$flash_point, more$source, more$flash_point, FUN = length)
+limits <- between(382.9, 386.3) | (more$flash_point > 450 & repeats >= 4) |
+  (more$grade == "weak" & (between(366, 367) | between(373, 373.3)))
+more$kept <- more$kept & !(limits & more$grade != "confirmed")
+
+# Rule 6. Below 200 K a compound is a gas, whose flash point is not measured.
+more$kept <- more$kept & more$flash_point >= 200
 
 # The test compounds were drawn once, before any modeling: of those outside `flash_points` that have
 # two or more sources, all within 5 K, the two fifths whose hash of the structure left 0 or 1 when

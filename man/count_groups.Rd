@@ -97,6 +97,8 @@ Other molecules:
 \code{\link{describe_molecules}()},
 \code{\link{flash_points}},
 \code{\link{functional_groups}},
+\code{\link{group_contributions}()},
+\code{\link{group_predictors}()},
 \code{\link{nearest_flash_points}()},
 \code{\link{predict_flash_point}()}
 }

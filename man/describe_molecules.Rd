@@ -60,6 +60,8 @@ Other molecules:
 \code{\link{count_groups}()},
 \code{\link{flash_points}},
 \code{\link{functional_groups}},
+\code{\link{group_contributions}()},
+\code{\link{group_predictors}()},
 \code{\link{nearest_flash_points}()},
 \code{\link{predict_flash_point}()}
 }

@@ -37,6 +37,8 @@ Other molecules:
 \code{\link{describe_molecules}()},
 \code{\link{flash_points}},
 \code{\link{functional_groups}},
+\code{\link{group_contributions}()},
+\code{\link{group_predictors}()},
 \code{\link{predict_flash_point}()}
 }
 \concept{molecules}

@@ -41,6 +41,16 @@ Isotopes and stereochemistry are ignored, also in looking up a measured value. I
 \section{Data}{
 
 The model learns from \link{flash_points} and from part of the public table of Sun et al. (2020),
+2,045 compounds in all. Where the sources of that table differ, the value with the most support
+is used. Compounds are left out if their sources have no majority and differ by over 20 K, if
+they are gases, or if a single source gives 110-113 degrees Celsius, as catalogs do for "over
+110". So is an unconfirmed value that lies far from what all other compounds predict, such as
+that of a solution. Open and closed cups are mixed, and some wrong values will remain: check a
+measured value against a safety data sheet before you rely on it.
+
+The data hold some 40 phosphorus compounds, a dozen lactones and four carbonates, but no
+sulfoxide. Sulfoxides are estimated through other polar groups, and are outside the domain. They
+and small lactones tend to come out 20-30 K too low.
 }
 
 \section{Model}{
@@ -67,6 +77,7 @@ do not rely on the interval.
 
 \section{Accuracy}{
 
+ACCURACY
 }
 
 \examples{
@@ -89,6 +100,8 @@ Other molecules:
 \code{\link{describe_molecules}()},
 \code{\link{flash_points}},
 \code{\link{functional_groups}},
+\code{\link{group_contributions}()},
+\code{\link{group_predictors}()},
 \code{\link{nearest_flash_points}()}
 }
 \concept{molecules}

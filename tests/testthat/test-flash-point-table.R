@@ -15,13 +15,13 @@ test_that("other edits keep the class and the level", {
   found[["note"]] <- "a"
   found[2, "note"] <- "b"
   expect_identical(found$note, c("a", "b"))
-  expect_match(headline(found[2:1, -6])[1], "2 molecules, with 80% intervals")
+  expect_match(headline(found[2:1, -9])[1], "2 molecules in K, with 80% intervals")
 })
 
 test_that("stacked tables state a level only if they share it", {
   narrow <- predict_flash_point("CCO", level = 0.5)
   wide <- predict_flash_point("CCCO")
-  expect_match(headline(rbind(narrow, narrow))[1], "2 molecules, with 50% intervals")
+  expect_match(headline(rbind(narrow, narrow))[1], "2 molecules in K, with 50% intervals")
   mixed <- rbind(narrow, wide)
   expect_identical(class(mixed), "data.frame")
   expect_identical(mixed$lower, c(narrow$lower, wide$lower))

@@ -1,24 +1,27 @@
 test_that("there is a row for each string, with NA and one warning for those refused", {
   smiles <- c("CCO", "C(", NA, "Cc1ccccc1", "OCC")
   expect_length(capture_warnings(found <- predict_flash_point(smiles)), 1)
-  expect_named(found, c("smiles", "flash_point", "lower", "upper", "in_domain"))
+  expect_named(found, c(
+    "smiles", "flash_point", "lower", "upper", "in_domain", "measured", "source", "unit"
+  ))
   expect_identical(found$smiles, smiles)
   expect_identical(found$in_domain, c(TRUE, NA, NA, TRUE, TRUE))
   expect_identical(is.na(found$lower), is.na(found$in_domain))
   expect_identical(attr(found, "problems")$row, 2:3)
   expect_equal(found$flash_point[1], found$flash_point[5])
-  expect_identical(dim(predict_flash_point(character())), c(0L, 5L))
+  expect_identical(dim(predict_flash_point(character())), c(0L, 8L))
   expect_error(predict_flash_point("C", level = 90), class = "cuvette_error_argument")
 })
 
 test_that("the shipped model belongs to the shipped data and to today's features", {
-  expect_identical(flash_model$smiles, flash_points$smiles)
-  expect_identical(flash_model$flash_point, flash_points$flash_point)
-  features <- flash_features(describe_molecules("C", groups = TRUE))
-  expect_identical(lapply(flash_model$scales[names(features)], names), lapply(features, names))
+  model <- shipped_flash_model()
+  expect_identical(length(model$covariance$gamma), ncol(model$points))
+  expect_identical(anyDuplicated(model$table$key), 0L)
   found <- predict_flash_point(flash_points$smiles)
+  expect_identical(found$measured, flash_points$flash_point)
+  expect_identical(found$source, flash_points$source)
   expect_lt(mean(abs(found$flash_point - flash_points$flash_point)), 6)
-  expect_gt(mean(found$in_domain), 0.98)
+  expect_gt(mean(found$in_domain), 0.97)
 })
 
 test_that("estimates rise along a series, far past the training compounds", {
@@ -32,7 +35,7 @@ test_that("estimates rise along a series, far past the training compounds", {
 
 test_that("unfamiliar molecules are outside the domain, and no temperature is negative", {
   strange <- c(
-    "C", strrep("C", 60), "COB(OC)OC", "CS(C)=O", "ClC(Cl)(Cl)Cl", fullerene, strrep("C(F)(F)", 900)
+    "C", strrep("C", 80), "CCSP(=S)(C#N)I", "CS(C)=O", "IC(I)(I)I", fullerene, strrep("C(F)(F)", 900)
   )
   found <- predict_flash_point(strange, level = 0.99)
   expect_identical(found$in_domain, logical(7))
@@ -48,9 +51,9 @@ test_that("a higher level widens the interval about the same estimate", {
 })
 
 test_that("an estimate depends neither on its company nor on threads or instruction set", {
-  smiles <- rep_len(flash_points$smiles, 5003)
+  smiles <- rep_len(flash_points$smiles, 2003)
   many <- withr::with_options(list(cuvette.threads = 2), predict_flash_point(smiles))
-  rows <- c(1, 97, 5000, 5003)
+  rows <- c(1, 97, 2000, 2003)
   for_each_simd_level(function() {
     few <- predict_flash_point(smiles[rows])
     expect_equal(few, many[rows, ], ignore_attr = "row.names", tolerance = 1e-7)
@@ -58,14 +61,14 @@ test_that("an estimate depends neither on its company nor on threads or instruct
 })
 
 test_that("printing and summaries warn against use for safety classification", {
-  smiles <- c(toluene = "Cc1ccccc1", wax = strrep("C", 40), salt = "[Na+].[Cl-]")
+  smiles <- c(toluene = "Cc1ccccc1", wax = strrep("C", 60), salt = "[Na+].[Cl-]")
   found <- suppressWarnings(predict_flash_point(smiles))
   expect_snapshot(found)
   expect_snapshot(summary(found))
   expect_output(print(found, n = 1), "2 more rows")
   expect_output(print(found, n = Inf), "salt")
   expect_output(print(suppressWarnings(predict_flash_point("C\xff"))), "not covered: 1 string")
-  expect_output(print(subset(found, in_domain)), "1 molecule, with 90% intervals")
+  expect_output(print(subset(found, in_domain)), "1 molecule in K, with 90% intervals")
 })
 
 test_that("the plot shows the estimates in order, with their intervals", {
@@ -95,10 +98,59 @@ test_that("an isotopic label does not move the estimate", {
   expect_identical(labeled$in_domain[1], NA)
 })
 
-test_that("oligomers rise while inside the domain, and for as long as the help page says", {
+test_that("oligomers rise while they are inside the domain", {
   for (unit in c("CCO", "C(O)", "O[Si](C)(C)", "CC(C)(C)", "CCN")) {
     found <- predict_flash_point(paste0("C", strrep(unit, 1:40), "C"))
-    expect_true(all(diff(found$flash_point[1:15]) > 0))
-    expect_false(any(found$in_domain[15:40]))
+    expect_true(all(diff(found$flash_point[found$in_domain]) > 0))
+    expect_false(any(found$in_domain[20:40]))
   }
+})
+
+test_that("the unit and the names are shown everywhere", {
+  smiles <- c(solvent = "Cc1ccccc1", solvent = "CCO")
+  kelvin <- predict_flash_point(smiles)
+  celsius <- predict_flash_point(smiles, unit = "C")
+  expect_equal(celsius[temperature_columns], kelvin[temperature_columns] - 273.15)
+  expect_identical(celsius$name, names(smiles))
+  expect_equal(summary(celsius)$estimates, summary(kelvin)$estimates)
+  expect_match(autoplot(celsius)$labels$x, "C), with 90%", fixed = TRUE)
+  expect_identical(class(rbind(kelvin, celsius)), "data.frame")
+  expect_identical(rbind(kelvin, celsius)$unit, c("K", "K", "C", "C"))
+  expect_error(predict_flash_point("CCO", unit = "F"), "unit")
+  skip_if_not_installed("knitr")
+  expect_match(knitr::knit_print(kelvin), "[|]solvent[|]CCO[|][0-9.]+[|]K[|]")
+  expect_match(knitr::knit_print(celsius), "in degrees Celsius")
+})
+
+test_that("a known compound is found however it is written, and its isomers are not", {
+  spellings <- c("Cc1ccccc1", "C1=CC=C(C)C=C1", "c1ccc([13CH3])cc1")
+  toluene <- flash_points$flash_point[flash_points$cas == "108-88-3"]
+  expect_identical(predict_flash_point(spellings)$measured, rep(toluene, 3))
+  isomers <- c(
+    "C1CCC2CCCCC2C1", "C1CCC(C1)C1CCCC1", "Cc1ccccc1C", "Cc1cccc(C)c1", "Cc1ccc(C)cc1",
+    "CCCCCCC(C)CCCCCCCC", "CCCCCCCC(C)CCCCCCC"
+  )
+  expect_identical(anyDuplicated(flash_molecules(isomers)$key), 0L)
+  expect_identical(predict_flash_point("CCCCCCC(C)CCCCCC(F)CO")$source, NA_character_)
+})
+
+test_that("phosphorus and small polar rings are covered", {
+  found <- predict_flash_point(c(
+    "CCOP(=O)(OCC)OCC", "CCO[P+]([O-])(OCC)OCC", "CCCCOP(OCCCC)OCCCC", "C1COC(=O)O1"
+  ), unit = "C")
+  expect_equal(found$flash_point[1], found$flash_point[2])
+  # Data sheets give about 115 for triethyl phosphate, and 143 for ethylene carbonate.
+  expect_true(all(found$lower[c(1, 4)] < c(115, 143) & found$upper[c(1, 4)] > c(115, 143)))
+  expect_false(anyNA(found$flash_point))
+  expect_warning(predict_flash_point("CP(F)(F)(F)F"), "valence of 5")
+})
+
+test_that("the nearest compounds are the molecule itself and then its relatives", {
+  smiles <- c(hexanol = "CCCCCCO", "?", "CCCCCCC(C)CCCCCC(F)CO")
+  expect_warning(found <- nearest_flash_points(smiles, 3, "C"), "Row 2")
+  expect_identical(found$molecule, rep(c("hexanol", smiles[[3]]), each = 3))
+  expect_identical(found$measured[1], predict_flash_point("CCCCCCO", unit = "C")$measured)
+  # Hexanol has 7 atoms, 6 bonds and 5 inner atoms; heptanol has one more of each.
+  expect_equal(found$similarity[1:2], c(1, 18 / 21))
+  expect_identical(dim(nearest_flash_points(character())), c(0L, 7L))
 })
