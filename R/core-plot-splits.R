@@ -11,6 +11,7 @@ plot_validation_best <- function(object, measure = NULL) {
   table <- table[table$split == best$split[match(table$model, best$model)], ]
   table$model <- paste0(table$model, ", split ", table$split)
   plot_predictions(table, object$responses) +
+    ggplot2::theme(panel.spacing = ggplot2::unit(1, "lines")) +
     ggplot2::labs(
       subtitle = paste("Test predictions of the best split by", measure_labels[[measure]]),
       caption = "The best of many splits flatters a model"

@@ -174,7 +174,10 @@ print.cuvette_flash_points <- function(x, ..., n = 20) {
 
 #' @exportS3Method knitr::knit_print
 knit_print.cuvette_flash_points <- function(x, ...) {
-  as_knit_output(c(markdown_headline(headline(x)), markdown_rows(shown_flash_points(x))))
+  table <- shown_flash_points(x)
+  # One column of labels leaves room on the page for the measured value and its source.
+  table <- c(list(molecule = molecule_labels(x)), table[!names(table) %in% c("name", "smiles")])
+  as_knit_output(c(markdown_headline(headline(x)), markdown_rows(new_table(table))))
 }
 
 #' @export

@@ -16,7 +16,8 @@ g/mol. If any string was refused, the attribute \code{"problems"} is a data fram
 }
 \description{
 Turns structures, written as SMILES, into predictors for a group-contribution model: the counts
-of the 65 \link{functional_groups} and the molecular weight.
+of the 65 \link{functional_groups} and the molecular weight. Models also take SMILES directly; see
+\code{\link[=group_predictors]{group_predictors()}}.
 }
 \section{Reading}{
 
@@ -86,11 +87,6 @@ formamides, and one each in methane and formaldehyde.
 \examples{
 counts <- count_groups(c(ethanol = "CCO", aspirin = "CC(=O)Oc1ccccc1C(=O)O"))
 counts[colSums(counts) > 0]
-
-# Predictors for a model of your own
-x <- count_groups(flash_points$smiles)
-x$mw <- log(x$mw)
-fit_pls(x, flash_points$flash_point)
 }
 \seealso{
 Other molecules: 

@@ -39,6 +39,8 @@ the rows have names; and for classes the matrix \code{prob} of their probabiliti
 Plot types: \code{"errors"} by model; \code{"paired"}, one model against another split by split (choose
 them with \code{models}); \code{"predicted"} against measured; a histogram of \code{"relative"} errors. The
 first two take a \code{measure}, such as \code{"mae"}. Classes have \link[=classifier_plots]{further plots}.
+For numbers there are also the counts in \code{"bands"} of percent error (takes \code{breaks}), and the
+predictions of each model's \code{"best"} split (takes \code{measure}).
 }
 \description{
 Gives the error to expect of new samples. Each model is fitted again to the training rows of

@@ -108,11 +108,12 @@ choice inside each split.
 \itemize{
 \item \code{"linear"} averages least-squares autoregressions of every order up to \code{lags}, in four forms:
 the series returns to a level, follows a straight trend, wanders like a random walk, or wanders
-with a drift. Each has a weight by its likelihood, less a price for its coefficients.
+with a drift. Each has a weight by its likelihood, less a price for its coefficients. A
+straight trend that is small beside the scatter gets little weight, since it may not last.
 \item \code{"mlp"} and \code{"svr"} fit a neural network or SVR to what this \emph{linear path} leaves unexplained.
 With \code{linear_path = FALSE} they stand alone, and level off outside the values they have seen.
 \item \code{"auto"} is \code{"linear"}, unless the errors of that show curvature and the network of \code{"mlp"}
-saves more of the rolling-origin error than chance explains.
+saves at least 3\% of the rolling-origin RMSE, and more than chance explains.
 \item \code{"pls"} is one PLS regression on the window. It suits many covariates that move together.
 }
 }

@@ -41,16 +41,16 @@ Isotopes and stereochemistry are ignored, also in looking up a measured value. I
 \section{Data}{
 
 The model learns from \link{flash_points} and from part of the public table of Sun et al. (2020),
-2,045 compounds in all. Where the sources of that table differ, the value with the most support
+2,012 compounds in all. Where the sources of that table differ, the value with the most support
 is used. Compounds are left out if their sources have no majority and differ by over 20 K, if
-they are gases, or if a single source gives 110-113 degrees Celsius, as catalogs do for "over
+they are gases, or if an unconfirmed value looks like a lower limit, such as a catalog's "over
 110". So is an unconfirmed value that lies far from what all other compounds predict, such as
 that of a solution. Open and closed cups are mixed, and some wrong values will remain: check a
 measured value against a safety data sheet before you rely on it.
 
-The data hold some 40 phosphorus compounds, a dozen lactones and four carbonates, but no
+The data hold 35 phosphorus compounds, a dozen lactones and four carbonates, but no
 sulfoxide. Sulfoxides are estimated through other polar groups, and are outside the domain. They
-and small lactones tend to come out 20-30 K too low.
+and small lactones can come out 20-30 K too low.
 }
 
 \section{Model}{
@@ -77,7 +77,14 @@ do not rely on the interval.
 
 \section{Accuracy}{
 
-ACCURACY
+Before any modeling, 166 compounds whose sources agree within 5 K were set aside. Built without
+them, the model had a mean absolute error of 7.1 K on them (standard error 0.7 K), and a root
+mean square error of 11.1 K. The 90\% intervals covered 95\%. The mean error was 6.4 K for the 97\%
+inside the domain, and 27 K for the rest. The shipped model also learns from these compounds.
+
+In ten-fold cross-validation, with isomers held out together and all tuning redone, the mean
+error of the 1,224 compounds with a confirmed value is 8.0 K. Most of them are common liquids, so
+expect larger errors for solids and for molecules with many functional groups.
 }
 
 \examples{

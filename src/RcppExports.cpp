@@ -890,42 +890,16 @@ BEGIN_RCPP
 END_RCPP
 }
 // molecules_cpp
-Rcpp::List molecules_cpp(const Rcpp::CharacterVector& smiles, bool groups, bool descriptors, const Rcpp::List& settings);
-RcppExport SEXP _cuvette_molecules_cpp(SEXP smilesSEXP, SEXP groupsSEXP, SEXP descriptorsSEXP, SEXP settingsSEXP) {
+Rcpp::List molecules_cpp(const Rcpp::CharacterVector& smiles, bool groups, bool descriptors, bool fragments, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_molecules_cpp(SEXP smilesSEXP, SEXP groupsSEXP, SEXP descriptorsSEXP, SEXP fragmentsSEXP, SEXP settingsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::CharacterVector& >::type smiles(smilesSEXP);
     Rcpp::traits::input_parameter< bool >::type groups(groupsSEXP);
     Rcpp::traits::input_parameter< bool >::type descriptors(descriptorsSEXP);
+    Rcpp::traits::input_parameter< bool >::type fragments(fragmentsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(molecules_cpp(smiles, groups, descriptors, settings));
-    return rcpp_result_gen;
-END_RCPP
-}
-// process_covariance_cpp
-Rcpp::NumericMatrix process_covariance_cpp(const Rcpp::List& places, double amplitude, const Rcpp::List& settings);
-RcppExport SEXP _cuvette_process_covariance_cpp(SEXP placesSEXP, SEXP amplitudeSEXP, SEXP settingsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type places(placesSEXP);
-    Rcpp::traits::input_parameter< double >::type amplitude(amplitudeSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(process_covariance_cpp(places, amplitude, settings));
-    return rcpp_result_gen;
-END_RCPP
-}
-// process_posterior_cpp
-Rcpp::List process_posterior_cpp(const Rcpp::List& wanted, const Rcpp::List& known, double amplitude, const Rcpp::NumericMatrix& whitener, const Rcpp::NumericVector& weights, const Rcpp::List& settings);
-RcppExport SEXP _cuvette_process_posterior_cpp(SEXP wantedSEXP, SEXP knownSEXP, SEXP amplitudeSEXP, SEXP whitenerSEXP, SEXP weightsSEXP, SEXP settingsSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type wanted(wantedSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type known(knownSEXP);
-    Rcpp::traits::input_parameter< double >::type amplitude(amplitudeSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type whitener(whitenerSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type weights(weightsSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(process_posterior_cpp(wanted, known, amplitude, whitener, weights, settings));
+    rcpp_result_gen = Rcpp::wrap(molecules_cpp(smiles, groups, descriptors, fragments, settings));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1592,9 +1566,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_mlp_train_cpp", (DL_FUNC) &_cuvette_mlp_train_cpp, 9},
     {"_cuvette_mlp_predict_cpp", (DL_FUNC) &_cuvette_mlp_predict_cpp, 7},
     {"_cuvette_mlp_objective_cpp", (DL_FUNC) &_cuvette_mlp_objective_cpp, 7},
-    {"_cuvette_molecules_cpp", (DL_FUNC) &_cuvette_molecules_cpp, 4},
-    {"_cuvette_process_covariance_cpp", (DL_FUNC) &_cuvette_process_covariance_cpp, 3},
-    {"_cuvette_process_posterior_cpp", (DL_FUNC) &_cuvette_process_posterior_cpp, 6},
+    {"_cuvette_molecules_cpp", (DL_FUNC) &_cuvette_molecules_cpp, 5},
     {"_cuvette_pls_fit_cpp", (DL_FUNC) &_cuvette_pls_fit_cpp, 5},
     {"_cuvette_pls_validate_cpp", (DL_FUNC) &_cuvette_pls_validate_cpp, 8},
     {"_cuvette_project_incomplete_cpp", (DL_FUNC) &_cuvette_project_incomplete_cpp, 4},

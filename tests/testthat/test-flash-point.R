@@ -118,7 +118,7 @@ test_that("the unit and the names are shown everywhere", {
   expect_identical(rbind(kelvin, celsius)$unit, c("K", "K", "C", "C"))
   expect_error(predict_flash_point("CCO", unit = "F"), "unit")
   skip_if_not_installed("knitr")
-  expect_match(knitr::knit_print(kelvin), "[|]solvent[|]CCO[|][0-9.]+[|]K[|]")
+  expect_match(knitr::knit_print(kelvin), "[|]solvent[|][0-9.]+[|]K[|]")
   expect_match(knitr::knit_print(celsius), "in degrees Celsius")
 })
 
