@@ -67,6 +67,10 @@ series_times <- function(data, blueprint, n, arg, call) {
   if (packed || is.character(time) || is.factor(time)) {
     time <- parse_dates(trimws(time), attr(blueprint$clock$origin, "tzone")[1], date, call)
   }
+  checked_times(time, date, call)
+}
+
+checked_times <- function(time, date, call) {
   if (inherits(time, "POSIXt")) {
     return(as.POSIXct(time))
   }

@@ -7,23 +7,30 @@ future_of <- function(model, series, last, horizon, call) {
   window <- lagged_values(series, model$lags, ticks[1])
   if (anyNA(window)) {
     lag <- ceiling(which(is.na(window))[1] / ncol(series$values))
-    abort_input(c(
-      "A forecast needs the last {counted(model$lags, 'step')}, but a value is missing at
-       {describe_tick(model, ticks[1] - lag)}.",
-      i = "Give {.arg newdata} that ends with a whole window."
-    ), "missing", call)
+    abort_broken_window(model, ticks[1] - lag, call)
   }
   known <- known_values(series, columns_known_ahead(model), ticks)
   if (anyNA(known)) {
     step <- which(!stats::complete.cases(known))[1]
     lacking <- model$blueprint$series$variables[columns_known_ahead(model)][is.na(known[step, ])]
-    abort_input(c(
-      "The forecast for {describe_tick(model, ticks[step])} needs the known
-       {listing('input', lacking)}.",
-      i = "Give {.arg newdata} with a row of known inputs for each step ahead."
-    ), "missing", call)
+    abort_unknown_inputs(model, ticks[step], lacking, call)
   }
   list(window = window, ticks = ticks, known = known)
+}
+
+abort_broken_window <- function(model, tick, call) {
+  abort_input(c(
+    "A forecast needs the last {counted(model$lags, 'step')}, but a value is missing at
+     {describe_tick(model, tick)}.",
+    i = "Give {.arg newdata} that ends with a whole window."
+  ), "missing", call)
+}
+
+abort_unknown_inputs <- function(model, tick, names, call) {
+  abort_input(c(
+    "The forecast for {describe_tick(model, tick)} needs the known {listing('input', names)}.",
+    i = "Give {.arg newdata} with a row of known inputs for each step ahead."
+  ), "missing", call)
 }
 
 describe_tick <- function(model, tick) {

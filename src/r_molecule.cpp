@@ -72,6 +72,5 @@ Rcpp::List molecules_cpp(const Rcpp::CharacterVector& smiles, bool groups, bool 
   }
   return Rcpp::List::create(Named("groups") = counts, Named("weight") = weight,
                             Named("descriptors") = values, Named("fragments") = codes,
-                            Named("key") = key,
-                            Named("problems") = problems_to_r(refused));
+                            Named("key") = key, Named("problems") = problems_to_r(refused));
 }

@@ -52,8 +52,8 @@ double weigh(const Molecule& molecule, bool phosphorus) {
   return thousandths / 1000;
 }
 
-// A terminal [O-] on positive N, S or P becomes =O, so that nitro, sulfoxide, sulfone and phosphoryl
-// groups each have one spelling.
+// A terminal [O-] on positive N, S or P becomes =O, so that nitro, sulfoxide, sulfone and
+// phosphoryl groups each have one spelling.
 void cancel_charges(Molecule& molecule) {
   for (Atom& oxygen : molecule.atoms) {
     if (oxygen.charge != -1 || !oxygen.is(Element::O)) continue;

@@ -35,7 +35,8 @@ test_that("estimates rise along a series, far past the training compounds", {
 
 test_that("unfamiliar molecules are outside the domain, and no temperature is negative", {
   strange <- c(
-    "C", strrep("C", 80), "CCSP(=S)(C#N)I", "CS(C)=O", "IC(I)(I)I", fullerene, strrep("C(F)(F)", 900)
+    "C", strrep("C", 80), "CCSP(=S)(C#N)I", "CS(C)=O", "IC(I)(I)I", fullerene,
+    strrep("C(F)(F)", 900)
   )
   found <- predict_flash_point(strange, level = 0.99)
   expect_identical(found$in_domain, logical(7))
