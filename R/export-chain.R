@@ -2,14 +2,14 @@
 
 # Returns the `input`, as from export_input(), and the named flows of the `outputs`. The last probe
 # is a row of zeros, at which a linear chain gives its intercept. A `sheet` has no use for distances
-# or gaps.
-trace_model <- function(model, sheet = FALSE) {
-  if (inherits(model, c("cuvette_forecast", "cuvette_clusters"))) {
+# or gaps. `siblings` are surfaces of further responses on the same factors.
+trace_model <- function(model, sheet = FALSE, siblings = list()) {
+  if (model_kind(model) %in% names(kind_stand_ins)) {
     abort_kind(model)
   }
   input <- export_input(model)
   data <- probe_data(model, input)
-  x <- columns_flow(model, input_flow(rbind(input$probes, 0), !sheet), input)
+  x <- columns_flow(model, input_flow(rbind(input$probes, 0), sheet), input)
   prepared <- prepared_flows(model[["prep"]], x, data)
   subspace <- if (!sheet) subspace_of(model)
   outputs <- c(
@@ -17,6 +17,11 @@ trace_model <- function(model, sheet = FALSE) {
     if (!is.null(subspace)) flow_distances(subspace, watched_rows(model, prepared))
   )
   check_flows(model, prepared$data, outputs)
+  for (sibling in siblings) {
+    own <- list(prediction = values_flow(sibling, prepared))
+    check_flows(sibling, probe_data(sibling, input), own)
+    outputs$prediction <- flow_bind(list(outputs$prediction, own$prediction))
+  }
   list(input = input, outputs = outputs)
 }
 

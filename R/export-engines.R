@@ -20,6 +20,8 @@ abort_kind <- function(model) {
 }
 
 kind_stand_ins <- c(
+  asca = "It analyzes an experiment. To predict its factors, export a {.fn fit_pls} of them.",
+  mcr = "It iterates on each spectrum. Fit {.fn fit_pls} to its amounts, and export that.",
   clusters = "Fit {.fn fit_lda} to its clusters, and export that.",
   local_pls = "It fits a new model for each sample. {.fn fit_gp} and {.fn fit_svr} follow curvature
                too, and can be exported.",
@@ -140,6 +142,21 @@ engine_flow.cuvette_gp <- function(model, x) {
   }
   trend <- covariance$trend * crossprod(points, model$weights)
   flow_times(kernel, model$weights) + flow_times(x, trend) + model$y_center
+}
+
+#' @export
+engine_flow.cuvette_auto <- function(model, x) {
+  if (any(vapply(model$members, inherits, NA, "cuvette_local_pls"))) {
+    abort_export(
+      "this model from fit_auto(), since local PLS is among its members",
+      "Fit it again with {.code exportable = TRUE}."
+    )
+  }
+  data <- list(x = x$value, axis = model[["member_axis"]])
+  values <- lapply(model$members, function(member) {
+    values_flow(member, prepared_flows(member$prep, x, data))
+  })
+  Reduce(`+`, Map(`*`, values, model$weights))
 }
 
 # The effects of blocks add up to zero, so without them the surface is their average.

@@ -9,8 +9,8 @@
 
 # The input of a new graph. The graph's `part` names what is being described, for errors, and `gaps`
 # says whether missing cells may still be filled in.
-input_flow <- function(probes, gaps) {
-  graph <- rlang::env(nodes = list(), part = "the input", gaps = gaps)
+input_flow <- function(probes, sheet) {
+  graph <- rlang::env(nodes = list(), part = "the input", sheet = sheet, gaps = !sheet)
   new_flow(graph, "Input", list(), probes)
 }
 

@@ -54,8 +54,10 @@ export_input.cuvette_surface <- function(model) {
   levels <- lapply(factors[is_categorical(factors)], `[[`, "levels")
   input <- input_of(as.list(stats::setNames(nm = names(factors))), levels)
   runs <- model[["data"]]$x
-  if (!is.null(runs)) {
-    input$probes <- runs[even_positions(nrow(runs), 8), names(factors), drop = FALSE]
+  input$probes <- if (is.null(runs)) {
+    as_recipes(`colnames<-`(input$probes, names(factors)), factors, NULL, FALSE)
+  } else {
+    runs[even_positions(nrow(runs), 8), names(factors), drop = FALSE]
   }
   input
 }
@@ -127,6 +129,12 @@ columns_flow.cuvette_surface <- function(model, x, input) {
   for (name in names(input$levels)) {
     x$graph$part <- paste("the factor", name)
     columns[[name]] <- checked_levels(columns[[name]], length(input$levels[[name]]))
+  }
+  mixture <- mixture_of(model$settings$factors)
+  if (!is.null(mixture) && !x$graph$sheet) {
+    share <- Reduce(`+`, columns[mixture$components]) / mixture$total
+    share <- flow_where(recipe_rounding < abs(share - 1), NaN, share)
+    columns[mixture$components] <- lapply(columns[mixture$components], `/`, share)
   }
   flow_bind(columns)
 }

@@ -54,9 +54,9 @@ slopes_of_input <- function(node, k, slopes, nodes) {
   if (width == 1) t(colSums(slopes)) else slopes
 }
 
-coefficient_sheet <- function(model, traced) {
+coefficient_sheet <- function(traced, facts) {
   coefficients <- linear_coefficients(traced$outputs$prediction)
-  colnames(coefficients) <- output_names(model, traced)
+  colnames(coefficients) <- facts$responses
   new_table(c(list(term = c("(Intercept)", traced$input$names)), matrix_columns(coefficients)))
 }
 

@@ -49,7 +49,8 @@
 #'
 #' @section What cannot be exported:
 #' Anything else is refused by name, with the nearest thing that can be exported: forecasts,
-#' clusters, [fit_local_pls()], [prep_baseline()], [prep_despike()], steps and models of your own,
+#' clusters, [fit_mcr()], [fit_asca()], [fit_local_pls()] and a [fit_auto()] that holds it (see its
+#' `exportable`), [prep_baseline()], [prep_despike()], steps and models of your own,
 #' and terms of a formula with other functions than arithmetic,
 #' `exp()`, `log()`, `sqrt()` and `abs()`.
 #'
@@ -72,7 +73,9 @@
 #' @export
 export_model <- function(fit, file, level = 0.99, overwrite = FALSE) {
   call <- rlang::current_env()
-  model <- open_model(fit)
+  models <- if (inherits(fit, "cuvette_surfaces")) fit else list(fit)
+  models <- lapply(models, open_model, "fit", call)
+  model <- models[[1]]
   format <- tolower(tools::file_ext(check_string(file)))
   if (!format %in% c("onnx", "csv", "xlsx")) {
     abort_argument(file, "a path that ends in .onnx, .csv or .xlsx", "file", call)
@@ -81,16 +84,16 @@ export_model <- function(fit, file, level = 0.99, overwrite = FALSE) {
   if (format == "xlsx") {
     rlang::check_installed("writexl", "to write a workbook.")
   }
-  traced <- with_user_call(call, trace_model(model, sheet = format != "onnx"))
+  traced <- with_user_call(call, trace_model(model, format != "onnx", models[-1]))
   check_unused(c(level = !missing(level) && is.null(traced$outputs$t2)), "no limits are exported")
   level <- check_number(level, 0, 1, open = TRUE)
-  facts <- export_facts(model, traced)
+  facts <- export_facts(models, traced)
   # Written aside, so that a failure leaves an earlier file whole.
   draft <- withr::local_tempfile(fileext = paste0(".", format))
   with_user_call(call, switch(format,
     onnx = write_onnx(model, traced$outputs, facts, level, draft),
-    csv = write_coefficient_csv(coefficient_sheet(model, traced), draft),
-    xlsx = write_coefficient_workbook(coefficient_sheet(model, traced), facts, draft)
+    csv = write_coefficient_csv(coefficient_sheet(traced, facts), draft),
+    xlsx = write_coefficient_workbook(coefficient_sheet(traced, facts), facts, draft)
   ))
   if (!file.copy(draft, file, overwrite = TRUE)) {
     abort_input("Cannot write {.file {file}}.", "file")
@@ -99,9 +102,10 @@ export_model <- function(fit, file, level = 0.99, overwrite = FALSE) {
 }
 
 # What a user of the file must know of the model.
-export_facts <- function(model, traced) {
+export_facts <- function(models, traced) {
+  model <- models[[1]]
   blueprint <- model$blueprint
-  names <- list(I(output_names(model, traced)))
+  names <- list(I(unlist(lapply(models, output_names, traced), use.names = FALSE)))
   names(names) <- if (has_classes(model) || has_members(model)) "classes" else "responses"
   on_axis <- length(blueprint$axis) == length(traced$input$names) &&
     !isTRUE(blueprint$units$numbered)
@@ -112,7 +116,7 @@ export_facts <- function(model, traced) {
       variables = I(traced$input$names), axis = if (on_axis) I(blueprint$axis),
       x_unit = blueprint$units[["x"]], y_unit = blueprint$units[["y"]],
       levels = if (length(traced$input$levels) > 0) traced$input$levels,
-      description = paste(quietly(headline(model)), collapse = "\n")
+      description = paste(unlist(quietly(lapply(models, headline))), collapse = "\n")
     )
   ))
 }

@@ -74,7 +74,8 @@ gives no warning of an unusual sample.
 \section{What cannot be exported}{
 
 Anything else is refused by name, with the nearest thing that can be exported: forecasts,
-clusters, \code{\link[=fit_local_pls]{fit_local_pls()}}, \code{\link[=prep_baseline]{prep_baseline()}}, \code{\link[=prep_despike]{prep_despike()}}, steps and models of your own,
+clusters, \code{\link[=fit_mcr]{fit_mcr()}}, \code{\link[=fit_asca]{fit_asca()}}, \code{\link[=fit_local_pls]{fit_local_pls()}} and a \code{\link[=fit_auto]{fit_auto()}} that holds it (see its
+\code{exportable}), \code{\link[=prep_baseline]{prep_baseline()}}, \code{\link[=prep_despike]{prep_despike()}}, steps and models of your own,
 and terms of a formula with other functions than arithmetic,
 \code{exp()}, \code{log()}, \code{sqrt()} and \code{abs()}.
 }

@@ -114,6 +114,25 @@ test_that("factors enter by their level's number, and terms are computed in the 
   expect_onnx_agrees(lines, cbind(new$water), new)
 })
 
+test_that("mixtures, split plots and several surfaces run as in R", {
+  withr::local_seed(1)
+  blends <- design_mixture(3, total = 100)
+  x <- as.matrix(as.data.frame(blends)[names(design_factors(blends))])
+  blends$y <- 5 + x[, 1] * x[, 2] / 500 + x[, 3] / 10 + rnorm(10, sd = 0.1)
+  fit <- fit_surface(y ~ ., blends, "quadratic")
+  x[1, ] <- x[1, ] * 1.0001
+  expect_onnx_agrees(list(fit, strip_data(fit)), x)
+  expect_true(is.nan(run_onnx(list(fit), list(x / 100))[[1]]$outputs$prediction[1]))
+  runs <- expand.grid(time = 1:3, heat = c(100, 150, 100, 150))
+  runs <- transform(runs, oven = rep(1:4, each = 3), y = time * heat + rnorm(12), z = rnorm(12))
+  x <- as.matrix(runs[1:2]) + 0.3
+  expect_onnx_agrees(list(fit_surface(y ~ time * heat, runs, whole_plot = oven)), x)
+  both <- fit_surface(cbind(y, z) ~ time * heat, runs)
+  result <- run_onnx(list(both), list(x))[[1]]
+  expect_close(result$outputs$prediction, predict(both, x))
+  expect_equal(result$metadata$responses, c("y", "z"))
+})
+
 test_that("the metadata give the axis, units, limits and the user's text as it is", {
   table <- cbind(old, x_unit = "nm", y_unit = "absorbance")
   levels(table$grade) <- c("m\u00e4ger", "say \"x\", \\", "=1+1\n")
