@@ -53,6 +53,7 @@ reference:
   - starts_with("select_")
 - title: Predict
   contents:
+  - fit_auto
   - fit_pls
   - fit_pcr
   - fit_gp

@@ -178,7 +178,7 @@ for_usable_rows <- function(model, data, compute) {
   if (length(usable) == 0) {
     data$x[] <- 0
   }
-  result <- compute(data)
+  result <- if (length(usable) > 0) compute(data) else quietly(compute(data))
   at <- match(seq_len(nrow(x)), usable)
   if (is.list(result)) lapply(result, take_rows, at) else take_rows(result, at)
 }

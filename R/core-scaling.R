@@ -25,7 +25,7 @@ response_spread <- function(y) {
   replace(spread, spread == 0, 1)
 }
 
-check_some_vary <- function(x) {
+check_some_variation <- function(x) {
   varies <- function(x) any(column_moments_cpp(x, runtime())$sd > 0)
   if (!varies(x[, 1, drop = FALSE]) && !varies(x)) {
     abort_input("Every predictor is constant.", "constant")
@@ -37,4 +37,9 @@ squares_from_center <- function(x) {
   scaling <- column_scaling(x)
   none <- function(rows) matrix(0, rows, 1)
   residual_squares_cpp(x, scaling$center, scaling$factor, none(nrow(x)), none(ncol(x)), runtime())
+}
+
+# The columns of a table may be in any units, unless a step has seen to that.
+needs_scaling <- function(input) {
+  !looks_like_spectra(input$data) && !has_step(input$settings$prep, c("scale", "pca"))
 }

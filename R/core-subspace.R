@@ -23,7 +23,7 @@ engine_subspace.cuvette_model <- function(model) {
 # A model without scores is watched through the principal components of its inputs.
 input_subspace <- function(model, data, ncomp = NULL) {
   x <- watched_rows(model, data)
-  scale <- isTRUE(model$settings$scale) && is.null(data[["unreduced"]])
+  scale <- watches_scaled(model, data) && is.null(data[["unreduced"]])
   fit <- pca_components(x, ncomp %||% max(1, min(10, group_count(data) %/% 3)), scale)
   enough <- components_for_share(fit$variance / sum(fit$column_variance), 0.999)
   if (is.null(ncomp) && !is.na(enough)) {
@@ -36,6 +36,15 @@ input_subspace <- function(model, data, ncomp = NULL) {
 # That of a model which has just been fitted to the preprocessed `data`.
 fitted_subspace <- function(model, data) {
   if (has_trait(model, "latent")) engine_subspace(model) else input_subspace(model, data)
+}
+
+watches_scaled <- function(model, data) {
+  UseMethod("watches_scaled")
+}
+
+#' @export
+watches_scaled.cuvette_model <- function(model, data) {
+  isTRUE(model$settings$scale)
 }
 
 watched_rows <- function(model, data) {

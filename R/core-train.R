@@ -12,6 +12,9 @@ train_model <- function(kind, input, settings = list()) {
   }
   common <- input$settings[!names(input$settings) %in% names(settings)]
   model <- blank_model(check_string(kind), c(settings, common), input$data$y, input$blueprint)
+  if (isTRUE(input[["blank"]])) {
+    return(model)
+  }
   refit(model, input$data, input[["seed"]] %||% new_seed(), input$call)
 }
 
@@ -25,6 +28,12 @@ blank_model <- function(kind, settings, y, blueprint = NULL) {
     outcome = new_outcome(y)
   )
   `class<-`(model, c(paste0("cuvette_", kind), "cuvette_model"))
+}
+
+# The model that `fitter` would fit to the data with these arguments, checked but not fitted.
+blank_model_of <- function(fitter, data, arguments) {
+  input <- replace(as_input(data, list()), "blank", TRUE)
+  do.call(fitter, c(list(x = input), arguments))
 }
 
 # The whole model, for the data and settings of another.
@@ -46,7 +55,11 @@ unfitted <- function(model) {
 
 # Returns the `model` with the names of its `state`, the preprocessed `data`, and the `tuning`.
 fit_pipeline <- function(model, data) {
-  best <- tune_pipeline(model, data)
+  fit_tuned(model, tune_pipeline(model, data))
+}
+
+# `best` is the result of prepare_pipeline(), with its `tuning`.
+fit_tuned <- function(model, best) {
   chosen <- best$tuning$chosen
   engine <- best$model
   engine$settings[names(chosen)] <- chosen

@@ -11,6 +11,7 @@ try_candidates.cuvette_gp <- function(model, folds, values, round) {
   data <- folds$data
   exact <- gp_point_count(model$settings, dim(data$x), NULL) == nrow(data$x)
   if (!exact) {
+    model$settings$robust <- FALSE
     folds$splits <- utils::head(leading_splits(folds$splits), 10)
   }
   if (length(folds$steps) > 0) {
@@ -32,7 +33,7 @@ gp_held_out <- function(values, data, splits) {
   y <- response_matrix(data$y)
   center <- colMeans(y)
   z <- shift_columns(y, -center)
-  noise <- values$noise * gp_replicates(data)$copies
+  noise <- gp_row_noise(values, data)
   covariance <- gp_covariance_of(values, data$x)
   residuals <- gp_solve(covariance, data$x, cbind(1, z), noise, splits)$residuals
   shifts <- vapply(splits, function(split) {
@@ -44,6 +45,10 @@ gp_held_out <- function(values, data, splits) {
   unname(take_rows(y, tested_rows(splits)) - residuals[, -1] - shifts * residuals[, 1])
 }
 
+gp_row_noise <- function(values, data) {
+  values$noise * values$robust * gp_replicates(data)$copies
+}
+
 gp_covariance_of <- function(values, x) {
   center <- column_moments_cpp(x, runtime())$mean
   gp_covariance(values$kernel, center, values$gamma * values$relevance, values$trend)
@@ -51,19 +56,22 @@ gp_covariance_of <- function(values, x) {
 
 #' @export
 engine_fit.cuvette_gp <- function(model, data) {
+  count <- gp_point_count(model$settings, dim(data$x), NULL)
+  if (count < nrow(data$x)) {
+    model$settings$robust <- FALSE
+  }
   values <- tune_gp(model$settings, data)
   covariance <- gp_covariance_of(c(values, model$settings["kernel"]), data$x)
   y <- response_matrix(data$y)
   y_center <- unname(colMeans(y))
   z <- unname(shift_columns(y, -y_center))
-  copies <- gp_replicates(data)$copies
-  count <- gp_point_count(model$settings, dim(data$x), NULL)
+  noise <- gp_row_noise(values, data)
   solved <- if (count == nrow(z)) {
-    exact_gp(covariance, data$x, z, values$noise * copies)
+    exact_gp(covariance, data$x, z, noise)
   } else {
-    approximate_gp(covariance, data$x, z, values$noise * copies, count)
+    approximate_gp(covariance, data$x, z, noise, count)
   }
-  c(values, solved, list(covariance = covariance, y_center = y_center))
+  c(values[names(values) != "robust"], solved, list(covariance = covariance, y_center = y_center))
 }
 
 exact_gp <- function(covariance, x, z, noise) {
@@ -90,7 +98,7 @@ engine_predict.cuvette_gp <- function(model, x) {
 
 #' @export
 engine_describe.cuvette_gp <- function(model, data, tuning) {
-  check_some_vary(data$x)
+  check_some_variation(data$x)
   relevance <- rep_len(model$relevance, ncol(data$x))
   list(relevance = stats::setNames(relevance, variable_names(data$x)))
 }

@@ -35,6 +35,9 @@
 #' @param relevance Logical: tune a weight for each variable, or for each of 16 bands of a spectrum?
 #'   Then those that do not matter drop out. By default this is done for a table of up to 50
 #'   variables, unless `gamma` is given.
+#' @param robust Logical: allow for a few wrong reference values? The errors are then taken to
+#'   follow Student's t distribution with 4 degrees of freedom, so that a sample which disagrees
+#'   with the others counts less. This needs the exact process.
 #' @param points Whole number: the most samples that an exact process may have, and the number of
 #'   inducing points beyond that. `NULL` is as described under "Large sets".
 #' @param scale Logical: autoscale the predictors after `prep`? By default a table is scaled and
@@ -66,29 +69,30 @@
 #' plot(fit_gp(Volume ~ ., trees), type = "dependence")
 #' @export
 fit_gp <- function(x, y = NULL, kernel = "matern", ..., data = NULL, gamma = NULL, noise = NULL,
-                   trend = 0, relevance = NULL, points = NULL, prep = NULL, scale = NULL,
-                   transform = NULL, groups = NULL, folds = NULL) {
+                   trend = 0, relevance = NULL, robust = FALSE, points = NULL, prep = NULL,
+                   scale = NULL, transform = NULL, prior = NULL, groups = NULL, folds = NULL) {
   input <- model_input(
     x, y, ...,
-    data = data, prep = prep, scale = scale %||% FALSE, transform = transform,
+    data = data, prep = prep, scale = scale %||% FALSE, transform = transform, prior = prior,
     groups = {{ groups }}, folds = {{ folds }}
   )
   table <- !looks_like_spectra(input$data)
-  input$settings$scale <- scale %||% (table && !has_step(input$settings$prep, c("scale", "pca")))
+  input$settings$scale <- scale %||% needs_scaling(input)
   check_unused(c(relevance = isTRUE(relevance) && !is.null(gamma)), "`gamma` is given")
   relevance <- relevance %||% (table && is.null(gamma) && ncol(input$data$x) <= most_weights)
   settings <- gp_settings(
     check_choice(kernel, c("matern", "rbf")), check_number(gamma, 0, open = TRUE, null = TRUE),
     check_number(noise, 0, open = TRUE, null = TRUE), check_number(trend, 0, null = TRUE),
-    check_flag(relevance), check_count(points, min = 2, null = TRUE)
+    check_flag(relevance), check_flag(robust), check_count(points, min = 2, null = TRUE)
   )
-  gp_point_count(settings, dim(input$data$x))
+  exact <- gp_point_count(settings, dim(input$data$x)) == nrow(input$data$x)
+  check_unused(c(robust = robust && !exact), "the process is approximated")
   train_model("gp", input, settings)
 }
 
 # The search sees at most `tuning_rows`, and stops at a gain in log likelihood below `tolerance`.
 gp_settings <- function(kernel = "matern", gamma = NULL, noise = NULL, trend = 0, relevance = FALSE,
-                        points = NULL, tuning_rows = 2000, tolerance = 1e-4) {
+                        robust = FALSE, points = NULL, tuning_rows = 2000, tolerance = 1e-4) {
   mget(names(formals(gp_settings)))
 }
 

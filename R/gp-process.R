@@ -31,9 +31,20 @@ gp_maximize <- function(covariance, x, y, noise, search, tolerance = 1e-3) {
 }
 
 # The `weights` of the rows, the `log_determinant` of their covariance and, for the test rows of
-# `splits`, the `residuals` that fits to the other rows would leave.
+# `splits`, the `residuals` that fits to the other rows would leave. With any split, there are also
+# the `precisions`: the diagonal of the inverse covariance.
 gp_solve <- function(covariance, x, y, noise, splits = list()) {
   gp_solve_cpp(covariance, x, y, noise, splits, runtime()) %||% abort_singular_process()
+}
+
+# One round of expectation-maximization for errors with Student's t distribution. The `usual` noise
+# of each row is to be multiplied by a factor, which grows with its expected squared error.
+gp_outlier_factors <- function(covariance, x, y, usual, factors = 1, freedom = 4) {
+  noise <- usual * factors
+  solved <- gp_solve(covariance, x, y, noise, list(new_split(1L)))
+  errors <- scale_columns((noise * solved$weights)^2, 1 / colMeans(y * solved$weights))
+  squares <- rowMeans(errors) + pmax(0, noise - noise^2 * solved$precisions)
+  (freedom + squares / usual) / (freedom + 1)
 }
 
 # The weights of the `points`, a few of the rows, in an approximation that uses all rows.

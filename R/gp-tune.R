@@ -4,39 +4,65 @@
 most_weights <- 50
 
 gp_is_tuned <- function(settings) {
-  length(c(settings$gamma, settings$noise, settings$trend)) < 3 || isTRUE(settings$relevance)
+  length(c(settings$gamma, settings$noise, settings$trend)) < 3 || isTRUE(settings$relevance) ||
+    isTRUE(settings$robust)
 }
 
-# list(gamma, noise, trend, relevance), each as given or at its best.
+# list(gamma, noise, trend, relevance, robust), each as given or at its best. The last two become
+# factors, on the gamma of each column and on the noise of each row.
 tune_gp <- function(settings, data) {
   if (!gp_is_tuned(settings)) {
-    relevance <- if (is.numeric(settings$relevance)) settings$relevance else 1
-    return(c(settings[c("gamma", "noise", "trend")], list(relevance = relevance)))
+    factors <- settings[c("relevance", "robust")]
+    factors[vapply(factors, isFALSE, NA)] <- 1
+    return(c(settings[c("gamma", "noise", "trend")], factors))
   }
-  rows <- which(gp_replicates(data)$leading)
-  if (length(rows) > settings$tuning_rows) {
-    rows <- sort(sample(rows, settings$tuning_rows))
-  }
-  x <- if (length(rows) < nrow(data$x)) take_rows(data$x, rows) else data$x
-  y <- varying_responses(take_rows(response_matrix(data$y), rows))
-  columns <- column_moments_cpp(x, runtime())
-  # With this weight, the mean squared distance between samples is 1.
-  unit <- if (any(columns$sd > 0)) 1 / (2 * sum(columns$sd^2)) else 1
-  covariance <- gp_covariance(settings$kernel, columns$mean, unit, unit)
-  maximize <- function(search) {
-    gp_maximize(covariance, x, y, rep(1, nrow(x)), search, settings$tolerance)
-  }
-  search <- shared_search(settings, unit, ncol(x), if (is.factor(data$y)) 1e-4 else 1e-10)
-  found <- maximize(search)
-  if (isTRUE(settings$relevance) && ncol(x) > 1) {
-    found <- maximize(relevance_search(search, found$logs, relevance_groups(data)))
-  }
+  scans <- gp_replicates(data)
+  samples <- gp_samples(data, which(scans$leading))
+  found <- most_likely_gp(settings, samples, data)
   gamma <- found$covariance$gamma
   list(
     gamma = settings$gamma %||% mean(gamma), noise = settings$noise %||% found$noise,
     trend = settings$trend %||% found$covariance$trend[1],
-    relevance = if (isTRUE(settings$relevance)) gamma / mean(gamma) else 1
+    relevance = if (isTRUE(settings$relevance)) gamma / mean(gamma) else 1,
+    robust = if (is.null(found$factors)) 1 else found$factors[match(scans$first, samples$rows)]
   )
+}
+
+gp_samples <- function(data, rows) {
+  x <- if (length(rows) < nrow(data$x)) take_rows(data$x, rows) else data$x
+  list(x = x, y = varying_responses(take_rows(response_matrix(data$y), rows)), rows = rows)
+}
+
+# The result of gp_maximize(), with the `factors` on the noise of the samples if it is robust.
+most_likely_gp <- function(settings, samples, data) {
+  n <- nrow(samples$x)
+  columns <- column_moments_cpp(samples$x, runtime())
+  # With this weight, the mean squared distance between samples is 1.
+  unit <- if (any(columns$sd > 0)) 1 / (2 * sum(columns$sd^2)) else 1
+  trend <- if (identical(settings$trend, 0)) 0 else unit
+  covariance <- gp_covariance(settings$kernel, columns$mean, unit, trend)
+  drawn <- if (n > 200) sample.int(n) else seq_len(n)
+  maximize <- function(search, most = settings$tuning_rows, factors = rep(1, n)) {
+    own <- gp_samples(samples, sort(utils::head(drawn, most)))
+    gp_maximize(covariance, own$x, own$y, factors[own$rows], search, settings$tolerance)
+  }
+  search <- shared_search(settings, unit, ncol(data$x), if (is.factor(data$y)) 1e-4 else 1e-10)
+  # A few samples find the way cheaply. Where they see only noise, more may see a signal.
+  found <- maximize(search, 200)
+  search$start <- if (n > 200) pmin(found$logs, pmax(search$start, 0)) else found$logs
+  if (isTRUE(settings$relevance) && ncol(data$x) > 1) {
+    search <- relevance_search(search, relevance_groups(data))
+  }
+  found <- maximize(search)
+  if (!isTRUE(settings$robust) || ncol(samples$y) == 0) {
+    return(found)
+  }
+  reweigh <- function(factors) {
+    gp_outlier_factors(found$covariance, samples$x, samples$y, rep(found$noise, n), factors)
+  }
+  factors <- reweigh(1)
+  found <- maximize(replace(search, "start", list(found$logs)), factors = factors)
+  c(found, list(factors = reweigh(factors)))
 }
 
 # Centered. A constant has no likelihood, and if all are constant any settings will do.
@@ -64,7 +90,8 @@ shared_search <- function(settings, unit, p, least_noise = 1e-10) {
 
 # A gamma for each group, from the best shared one. A prior holds them together, so that few samples
 # cannot single out variables by chance.
-relevance_search <- function(search, logs, groups, spread = 2) {
+relevance_search <- function(search, groups, spread = 1.5) {
+  logs <- search$start
   count <- max(groups)
   at <- c(rep(1, count), seq_along(logs)[-1])
   own <- seq_len(count)
@@ -91,6 +118,7 @@ relevance_groups <- function(data, bands = 16) {
 # Scans of one sample share its reference value and the error of that. As samples of their own they
 # would seem to show that there is no noise. So the search sees only the `leading` scan of each, or
 # as many as make 20 rows, and in the fit the noise of a row is larger by the number of `copies`.
+# `first` is the first row of each row's sample.
 gp_replicates <- function(data) {
   n <- nrow(data$x)
   y <- response_matrix(data$y)
@@ -99,5 +127,5 @@ gp_replicates <- function(data) {
   scan <- integer(n)
   scan[order(same)] <- sequence(tabulate(same, n))
   kept <- sort(scan)[min(n, 20)]
-  list(leading = scan <= kept, copies = sizes / pmin(sizes, kept))
+  list(first = same, leading = scan <= kept, copies = sizes / pmin(sizes, kept))
 }

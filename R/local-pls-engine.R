@@ -18,26 +18,34 @@ engine_fit.cuvette_local_pls <- function(model, data) {
 }
 
 # The outputs after 1 to `ncomp` components, for each count of `neighbors` in turn.
-local_pls_curves <- function(fit, x, neighbors, ncomp, reach) {
+local_pls_curves <- function(fit, x, neighbors, ncomp, settings) {
   library <- fit$library
   places <- latent_scores(fit$global, x, scale_columns(fit$global$projection, fit$whitening))
   curves <- local_pls_cpp(
-    library$x, library$places, library$y, x, places, pmin(neighbors, nrow(library$x)), ncomp, reach,
-    runtime("Fitting local models")
+    library$x, library$places, library$y, x, places, pmin(neighbors, nrow(library$x)), ncomp,
+    settings$reach, runtime("Fitting local models")
   )
+  if (isTRUE(settings$average)) {
+    used <- outer(seq_len(ncomp), seq_len(ncomp), function(a, most) a <= most & 3 * a >= most)
+    means <- scale_columns(used, 1 / colSums(used)) %x% diag(length(fit$y_factors))
+    curves <- multiply(curves, diag(length(neighbors)) %x% means)
+  }
   scale_columns(curves, rep_len(1 / fit$y_factors, ncol(curves)))
 }
 
 #' @export
 engine_predict.cuvette_local_pls <- function(model, x) {
-  curves <- local_pls_curves(model, x, model$neighbors, model$ncomp, model$settings$reach)
+  curves <- local_pls_curves(model, x, model$neighbors, model$ncomp, model$settings)
   curves[, output_columns(model$ncomp, length(model$y_factors)), drop = FALSE]
 }
 
-# More neighbors make the simpler model. Large sets are tuned on their first folds.
+# More neighbors make the simpler model. fit_auto() brings a `grid` of its own.
 #' @export
 engine_search.cuvette_local_pls <- function(model, data, size) {
   settings <- model$settings
+  if (!is.null(settings[["grid"]])) {
+    return(lapply(settings$grid, function(values) unique(pmin(values, size))))
+  }
   counts <- unique(pmin(25L * 2L^(0:6), size))
   first <- seq_len(min(4, length(counts)))
   advice <- if (max(counts) < size) c(less = "Give more {.arg neighbors}, or try {.fn fit_pls}.")
@@ -50,6 +58,7 @@ engine_search.cuvette_local_pls <- function(model, data, size) {
   new_search(ranges[vapply(settings[names(ranges)], is.null, NA)], gain = 0.02)
 }
 
+# Large sets are tuned on their first folds.
 #' @export
 try_candidates.cuvette_local_pls <- function(model, folds, values, round) {
   folds$splits <- leading_splits(folds$splits)
@@ -64,7 +73,7 @@ predict_candidates.cuvette_local_pls <- function(model, fold, candidates, split)
   counts <- unique(neighbors)
   fit <- engine_fit(model, fold$training)
   curves <- for_usable_rows(model, list(x = fold$x), function(test) {
-    local_pls_curves(fit, test$x, counts, max(ncomp), settings$reach)
+    local_pls_curves(fit, test$x, counts, max(ncomp), settings)
   })
   at <- (match(neighbors, counts) - 1) * max(ncomp) + ncomp
   curves[, output_columns(at, length(fit$y_factors)), drop = FALSE]
@@ -72,7 +81,7 @@ predict_candidates.cuvette_local_pls <- function(model, fold, candidates, split)
 
 #' @export
 engine_describe.cuvette_local_pls <- function(model, data, tuning) {
-  check_some_vary(data$x)
+  check_some_variation(data$x)
   list(validation = tuning$candidates)
 }
 

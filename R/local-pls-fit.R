@@ -23,6 +23,8 @@
 #' @param distance_ncomp Whole number of global components in which distances are measured. By
 #'   default it is 15, or a fifth of the samples if that is less.
 #' @param reach Positive number: how slowly the weights fall with distance.
+#' @param average Logical: predict by the mean of the local models with from a third of `ncomp` up
+#'   to `ncomp` components? No one number suits every neighborhood, so this often does better.
 #' @returns A [model][cuvette_model] of class `cuvette_local_pls`:
 #' * `neighbors` and `ncomp`.
 #' * `validation`, if either was tuned: the errors of each pair, as in [fit_pls()].
@@ -40,21 +42,18 @@
 #' predict(fit, meat[151:153, ], interval = "prediction")
 #' @export
 fit_local_pls <- function(x, y = NULL, neighbors = NULL, ncomp = NULL, ..., data = NULL,
-                          distance_ncomp = NULL, reach = 2, prep = NULL, scale = FALSE,
-                          transform = NULL, groups = NULL, folds = NULL) {
+                          distance_ncomp = NULL, reach = 2, average = FALSE, prep = NULL,
+                          scale = FALSE, transform = NULL, prior = NULL, groups = NULL,
+                          folds = NULL) {
   input <- model_input(
     x, y, ...,
-    data = data, prep = prep, scale = scale, transform = transform, groups = {{ groups }},
-    folds = {{ folds }}
+    data = data, prep = prep, scale = scale, transform = transform, prior = prior,
+    groups = {{ groups }}, folds = {{ folds }}
   )
-  settings <- local_pls_settings(
-    check_count(neighbors, min = 2, max = nrow(input$data$x), null = TRUE),
-    check_count(ncomp, max = 500, null = TRUE), check_count(distance_ncomp, null = TRUE),
-    check_number(reach, 0, open = TRUE)
-  )
-  train_model("local_pls", input, settings)
-}
-
-local_pls_settings <- function(neighbors = NULL, ncomp = NULL, distance_ncomp = NULL, reach = 2) {
-  mget(names(formals(local_pls_settings)))
+  train_model("local_pls", input, list(
+    neighbors = check_count(neighbors, min = 2, max = nrow(input$data$x), null = TRUE),
+    ncomp = check_count(ncomp, max = 500, null = TRUE),
+    distance_ncomp = check_count(distance_ncomp, null = TRUE),
+    reach = check_number(reach, 0, open = TRUE), average = check_flag(average)
+  ))
 }

@@ -130,13 +130,6 @@ engine_describe.cuvette_svr <- function(model, data, tuning) {
   c(list(landmarks = landmarks), if (searched) search_fields(model, data, tuning))
 }
 
-check_some_variation <- function(x) {
-  varies <- function(x) any(column_moments_cpp(x, runtime())$sd > 0)
-  if (!varies(x[, 1, drop = FALSE]) && !varies(x)) {
-    abort_input("Every predictor is constant.", "constant")
-  }
-}
-
 enough_gap <- 1e-3
 
 # A small problem is solved directly, where the last digits come almost free.

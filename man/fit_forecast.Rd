@@ -144,6 +144,7 @@ review. \emph{International Journal of Forecasting} 16, 437-450.
 }
 \seealso{
 Other predictive models: 
+\code{\link{fit_auto}()},
 \code{\link{fit_gp}()},
 \code{\link{fit_lda}()},
 \code{\link{fit_local_pls}()},

@@ -14,10 +14,12 @@ fit_gp(
   noise = NULL,
   trend = 0,
   relevance = NULL,
+  robust = FALSE,
   points = NULL,
   prep = NULL,
   scale = NULL,
   transform = NULL,
+  prior = NULL,
   groups = NULL,
   folds = NULL
 )
@@ -47,6 +49,10 @@ it.}
 Then those that do not matter drop out. By default this is done for a table of up to 50
 variables, unless \code{gamma} is given.}
 
+\item{robust}{Logical: allow for a few wrong reference values? The errors are then taken to
+follow Student's t distribution with 4 degrees of freedom, so that a sample which disagrees
+with the others counts less. This needs the exact process.}
+
 \item{points}{Whole number: the most samples that an exact process may have, and the number of
 inducing points beyond that. \code{NULL} is as described under "Large sets".}
 
@@ -58,6 +64,10 @@ spectra are not.}
 
 \item{transform}{For a numeric response: \code{"log"}, \code{"sqrt"}, \code{"inverse"}, a power between -5 and
 5, or \code{"box-cox"} to choose the power. See \link{cuvette_model}.}
+
+\item{prior}{For classes: how common each is among the samples to come. \code{NULL} or \code{"equal"}
+makes them count alike, \code{"proportional"} takes their shares in the training data, and positive
+numbers, named or in the order of the levels, are scaled to add up to 1.}
 
 \item{groups}{A vector that marks replicates, or the name of a column that does, quoted or not.
 By default they are found as \link{cuvette_model} describes; \code{FALSE} says that there are none.}
@@ -128,6 +138,7 @@ Neural Information Processing Systems} 18, 1257-1264.
 }
 \seealso{
 Other predictive models: 
+\code{\link{fit_auto}()},
 \code{\link{fit_forecast}()},
 \code{\link{fit_lda}()},
 \code{\link{fit_local_pls}()},

@@ -103,6 +103,7 @@ Eugenics} 7, 179-188.
 }
 \seealso{
 Other predictive models: 
+\code{\link{fit_auto}()},
 \code{\link{fit_forecast}()},
 \code{\link{fit_gp}()},
 \code{\link{fit_local_pls}()},

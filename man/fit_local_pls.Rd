@@ -13,9 +13,11 @@ fit_local_pls(
   data = NULL,
   distance_ncomp = NULL,
   reach = 2,
+  average = FALSE,
   prep = NULL,
   scale = FALSE,
   transform = NULL,
+  prior = NULL,
   groups = NULL,
   folds = NULL
 )
@@ -42,6 +44,9 @@ default it is 15, or a fifth of the samples if that is less.}
 
 \item{reach}{Positive number: how slowly the weights fall with distance.}
 
+\item{average}{Logical: predict by the mean of the local models with from a third of \code{ncomp} up
+to \code{ncomp} components? No one number suits every neighborhood, so this often does better.}
+
 \item{prep}{A step such as \code{\link[=prep_snv]{prep_snv()}}, or a list of steps. They are learned on the training
 rows and repeated on new ones.}
 
@@ -50,6 +55,10 @@ units; spectra are better left as they are.}
 
 \item{transform}{For a numeric response: \code{"log"}, \code{"sqrt"}, \code{"inverse"}, a power between -5 and
 5, or \code{"box-cox"} to choose the power. See \link{cuvette_model}.}
+
+\item{prior}{For classes: how common each is among the samples to come. \code{NULL} or \code{"equal"}
+makes them count alike, \code{"proportional"} takes their shares in the training data, and positive
+numbers, named or in the order of the levels, are scaled to add up to 1.}
 
 \item{groups}{A vector that marks replicates, or the name of a column that does, quoted or not.
 By default they are found as \link{cuvette_model} describes; \code{FALSE} says that there are none.}
@@ -98,6 +107,7 @@ regression and discrimination on agronomic NIR data. \emph{Journal of Chemometri
 }
 \seealso{
 Other predictive models: 
+\code{\link{fit_auto}()},
 \code{\link{fit_forecast}()},
 \code{\link{fit_gp}()},
 \code{\link{fit_lda}()},

@@ -158,6 +158,7 @@ Kingma DP, Ba J (2015). Adam: a method for stochastic optimization. arXiv:1412.6
 }
 \seealso{
 Other predictive models: 
+\code{\link{fit_auto}()},
 \code{\link{fit_forecast}()},
 \code{\link{fit_gp}()},
 \code{\link{fit_lda}()},

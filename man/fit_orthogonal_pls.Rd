@@ -107,6 +107,7 @@ of Chemometrics} 16, 119-128.
 \code{vignette("two-classes")}
 
 Other predictive models: 
+\code{\link{fit_auto}()},
 \code{\link{fit_forecast}()},
 \code{\link{fit_gp}()},
 \code{\link{fit_lda}()},

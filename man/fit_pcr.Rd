@@ -94,6 +94,7 @@ Massy WF (1965). Principal components regression in exploratory statistical rese
 }
 \seealso{
 Other predictive models: 
+\code{\link{fit_auto}()},
 \code{\link{fit_forecast}()},
 \code{\link{fit_gp}()},
 \code{\link{fit_lda}()},

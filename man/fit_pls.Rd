@@ -133,6 +133,7 @@ Dayal BS, MacGregor JF (1997). Improved PLS algorithms. \emph{Journal of Chemome
 }
 \seealso{
 Other predictive models: 
+\code{\link{fit_auto}()},
 \code{\link{fit_forecast}()},
 \code{\link{fit_gp}()},
 \code{\link{fit_lda}()},

@@ -134,6 +134,7 @@ Pomerantsev AL, Rodionova OY (2014). Concept and role of extreme objects in PCA/
 \code{vignette("authentication")}
 
 Other predictive models: 
+\code{\link{fit_auto}()},
 \code{\link{fit_forecast}()},
 \code{\link{fit_gp}()},
 \code{\link{fit_lda}()},

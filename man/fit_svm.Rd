@@ -104,6 +104,7 @@ probabilistic outputs. \emph{Advances in Neural Information Processing Systems} 
 }
 \seealso{
 Other predictive models: 
+\code{\link{fit_auto}()},
 \code{\link{fit_forecast}()},
 \code{\link{fit_gp}()},
 \code{\link{fit_lda}()},

@@ -125,6 +125,7 @@ training support vector machines. \emph{Journal of Machine Learning Research} 6,
 }
 \seealso{
 Other predictive models: 
+\code{\link{fit_auto}()},
 \code{\link{fit_forecast}()},
 \code{\link{fit_gp}()},
 \code{\link{fit_lda}()},

@@ -57,12 +57,16 @@ SEXP gp_solve_cpp(const Rcpp::List& covariance, const Rcpp::NumericMatrix& x,
   cuvette::cholesky_solve(root, weights);
   const double log_determinant = 2 * root.diagonal().array().log().sum();
   Matrix residuals;
+  Vector precisions;
   if (splits.size() > 0) {
+    cuvette::cholesky_invert(root, runtime);
+    precisions = root.diagonal();
     residuals =
         cuvette::held_out_residuals(root, weights, cuvette::as_splits(splits, x.nrow()), runtime);
     if (residuals.rows() == 0) return R_NilValue;
   }
   return Rcpp::List::create(Named("weights") = to_r(weights), Named("residuals") = to_r(residuals),
+                            Named("precisions") = to_r(precisions),
                             Named("log_determinant") = log_determinant);
 }
 

@@ -46,16 +46,15 @@ Matrix process_root(const Covariance& covariance, const MatrixIn& x, const Vecto
   return root;
 }
 
-Matrix held_out_residuals(MatrixOut root, const MatrixIn& weights, const std::vector<Split>& splits,
-                          Runtime& runtime) {
-  cholesky_invert(root, runtime);
+Matrix held_out_residuals(const MatrixIn& inverse, const MatrixIn& weights,
+                          const std::vector<Split>& splits, Runtime& runtime) {
   Index tested = 0;
   for (const Split& split : splits) tested += static_cast<Index>(split.test.size());
   Matrix residuals(tested, weights.cols());
   Index at = 0;
   for (const Split& split : splits) {
     runtime.checkpoint();
-    Matrix block = rows_and_columns(root, split.excluded);
+    Matrix block = rows_and_columns(inverse, split.excluded);
     Matrix own = take_rows(weights, split.excluded);
     if (!cholesky(block, runtime)) return {};
     cholesky_solve(block, own);

@@ -15,10 +15,10 @@ Matrix process_root(const Covariance& covariance, const MatrixIn& x, const Vecto
                     Runtime& runtime);
 
 // For the test rows of each split, one split under another: y less what the other rows predict.
-// That is (K^-1 of the excluded rows)^-1 times their `weights`, so no split is fitted. Uses up the
-// root.
-Matrix held_out_residuals(MatrixOut root, const MatrixIn& weights, const std::vector<Split>& splits,
-                          Runtime& runtime);
+// That is (K^-1 of the excluded rows)^-1 times their `weights`, so no split is fitted. `inverse`
+// has the lower triangle of K^-1.
+Matrix held_out_residuals(const MatrixIn& inverse, const MatrixIn& weights,
+                          const std::vector<Split>& splits, Runtime& runtime);
 
 // The weights of the `inducing` rows in the approximation of Snelson and Ghahramani (2006), whose
 // cost grows in proportion to the rows of x.

@@ -12,6 +12,7 @@
 contracts <- function() {
   helpers <- environment(sys.function())
   names <- setdiff(ls(helpers, pattern = "^contract_"), "contract_response")
+  names <- grep(Sys.getenv("CUVETTE_CONTRACTS"), names, value = TRUE)
   lapply(stats::setNames(names, sub("contract_", "", names)), function(name) helpers[[name]]())
 }
 

@@ -137,3 +137,19 @@ test_that("bad settings are named", {
   expect_error(fit_gp(fat ~ spectra, meat, gamma = 1e-9, noise = 1e-30), "raise `noise`")
   expect_error(fit_gp(matrix(1, 9, 2), 1:9, scale = FALSE, groups = FALSE), "constant")
 })
+
+test_that("a robust process shrugs off wrong reference values, also among replicates", {
+  withr::local_seed(1)
+  data <- wavy(120, noise = 0.05)
+  new <- wavy(200, noise = 0)
+  data$y[1:5] <- data$y[1:5] + 3
+  for (rows in list(1:120, rep(1:120, 2))) {
+    x <- data$x[rows, ] + rnorm(3 * length(rows), sd = 1e-3)
+    error <- function(robust) {
+      fit <- fit_gp(x, data$y[rows], robust = robust, groups = rows)
+      sqrt(mean((predict(fit, new$x) - new$y)^2))
+    }
+    expect_lt(error(TRUE), 0.6 * error(FALSE))
+  }
+  expect_error(fit_gp(data$x, data$y, robust = TRUE, points = 20), "approximated")
+})

@@ -51,3 +51,9 @@ test_that("bad settings are named", {
   expect_error(fit_local_pls(fat ~ spectra, calibration, neighbors = 151), "neighbors.*150")
   expect_error(fit_local_pls(fat ~ spectra, calibration, reach = 0), "reach")
 })
+
+test_that("an average is the mean of the models with a third of the components and more", {
+  fit <- function(...) fit_local_pls(cbind(fat, water) ~ spectra, calibration, 60, ...)
+  each <- lapply(2:6, function(ncomp) predict(fit(ncomp), test))
+  expect_equal(predict(fit(6, average = TRUE), test), Reduce(`+`, each) / 5)
+})

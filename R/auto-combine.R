@@ -1,0 +1,63 @@
+# The weights of the candidates of fit_auto(), from their held-out predictions.
+
+# For the held-out rows: the `targets`, a `factor` for each cell by which responses or classes count
+# alike, and the `block` of each row, which is its fold if there are enough of those.
+held_out_targets <- function(model, folds) {
+  data <- folds$data
+  rows <- tested_rows(folds$splits)
+  y <- take_rows(data$y, rows)
+  factor <- if (is.factor(y)) {
+    rep(sqrt(prior_factors(model, data$y) / tabulate(y, nlevels(y)))[y], nlevels(y))
+  } else {
+    rep(1 / response_spread(data$y), each = length(rows))
+  }
+  block <- rep(seq_along(folds$splits), lengths(lapply(folds$splits, `[[`, "test")))
+  if (length(folds$splits) < 3) {
+    block <- data$groups[rows]
+  }
+  block <- match(block, unique(block)) %% 10
+  list(y = y, targets = response_matrix(y), factor = factor, block = block)
+}
+
+# A column for each candidate.
+candidate_values <- function(candidates) {
+  matrix(unlist(lapply(candidates, `[[`, "values")), ncol = length(candidates))
+}
+
+# In squares, a few wrong reference values would decide between the
+# candidates. So a row counts as if the five best missed it by at most three times their median.
+weighted_errors <- function(candidates, held) {
+  errors <- (candidate_values(candidates) - c(held$targets)) * held$factor
+  if (is.factor(held$y)) {
+    return(errors)
+  }
+  best <- utils::head(order(colSums(errors^2)), 5)
+  misses <- sqrt(rowMeans(errors[, best, drop = FALSE]^2))
+  errors * pmin(1, (3 * stats::median(misses) + 1e-12) / misses)
+}
+
+# The `weights`, and the held-out rows as `predicted` by weights that have not seen their block.
+combine_candidates <- function(candidates, held) {
+  errors <- weighted_errors(candidates, held)
+  values <- candidate_values(candidates)
+  products <- crossprod(errors)
+  predicted <- unname(held$targets)
+  for (cells in split(seq_along(held$factor), rep(held$block, ncol(predicted)))) {
+    others <- products - crossprod(errors[cells, , drop = FALSE])
+    predicted[cells] <- values[cells, , drop = FALSE] %*% greedy_weights(others)
+  }
+  list(weights = greedy_weights(products), predicted = predicted)
+}
+
+# From the cross products of the errors. Errors that cancel in a few samples may not do so in the
+# next, so their products are trusted a little less than the squares.
+greedy_weights <- function(products, steps = 20, trust = 0.9) {
+  squares <- diag(products)
+  products <- `diag<-`(trust * products, squares)
+  counts <- numeric(length(squares))
+  for (step in seq_len(steps)) {
+    best <- which.min(2 * products %*% counts + squares)
+    counts[best] <- counts[best] + 1
+  }
+  counts / steps
+}

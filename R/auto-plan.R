@@ -1,0 +1,95 @@
+# What fit_auto() tries. A plan is list(kind, chain, arguments), the last for the kind's fit_*().
+
+# The chains of steps to compare, the simplest first. Those of one name differ only in their window.
+# `data` is NULL if each fold has columns of its own, after the user's steps `before`.
+auto_chains <- function(data, before) {
+  if (!is.null(data) && looks_like_spectra(data)) {
+    return(c(list(none = list(), snv = list(prep_snv())), filter_chains(ncol(data$x))))
+  }
+  if (has_step(before, c("scale", "pca"))) {
+    return(list(none = list()))
+  }
+  c(
+    list(none = list(), scaled = list(prep_scale())),
+    if (!is.null(data) && is_skewed(data$x)) list(log = list(prep_log(), prep_scale()))
+  )
+}
+
+# Near-infrared bands are broad however finely they are measured. Among many points there may also
+# be the sharp ones of Raman or mid-infrared spectra.
+filter_chains <- function(p) {
+  widths <- c(if (p > 1200) 15, pmax(p / c(45, 24), pmin(c(9, 17), p / c(6, 3))))
+  windows <- unique(2 * (widths[widths >= 4] %/% 2) + 1)
+  chains <- if (length(windows) > 0) list(smooth = list(prep_savgol(windows[1])))
+  for (derivative in 1:2) {
+    for (window in windows) {
+      filter <- prep_savgol(window, derivative = derivative)
+      own <- list(list(filter), list(filter, prep_snv()), list(prep_snv(), filter))
+      chains <- c(chains, stats::setNames(own, paste(derivative, c("alone", "first", "last"))))
+    }
+  }
+  chains
+}
+
+# Positive amounts, whose mean in most columns lies clearly above the median.
+is_skewed <- function(x) {
+  columns <- column_moments_cpp(x, runtime())
+  lean <- (columns$mean - column_medians_cpp(x, runtime())) / columns$sd
+  min(x) >= 0 && isTRUE(stats::median(lean, na.rm = TRUE) > 0.15)
+}
+
+plan_of <- function(kind, chain, ...) {
+  list(kind = kind, chain = chain, arguments = list(...))
+}
+
+# After the `chains` that did best, the best first. `roots` allows a square root of the response.
+second_plans <- function(chains, data, kinds, spectra, roots) {
+  n <- nrow(data$x)
+  leading <- function(count) unname(utils::head(chains, count))
+  plain <- function(kind, count, ...) lapply(leading(count), plan_of, kind = kind, ...)
+  by_kind <- list(
+    gp = gp_plans(leading(if (n > 3000) 2 else 4), data, spectra, roots),
+    local_pls = if (group_count(data) >= 100 || identical(kinds, "local_pls")) {
+      plain("local_pls", if (spectra) 2 else 1, average = TRUE)
+    },
+    lda = plain("lda", 2), pcr = plain("pcr", 4), svm = plain("svm", 1), svr = plain("svr", 2)
+  )
+  unlist(by_kind[names(by_kind) %in% kinds], FALSE, FALSE)
+}
+
+# The one with a trend keeps its sense on samples beyond the training data.
+gp_plans <- function(chains, data, spectra, roots) {
+  exact <- nrow(data$x) <= 3000
+  process <- function(chain, ...) {
+    plan_of("gp", chain, scale = !has_step(chain, "scale"), points = if (!exact) 1500, ...)
+  }
+  weighted <- function(chain, ...) {
+    relevance <- spectra || ncol(data$x) <= most_weights
+    process(chain, relevance = relevance, robust = exact && is.matrix(data$y), ...)
+  }
+  c(
+    lapply(chains, weighted), list(process(chains[[1]], trend = NULL, relevance = FALSE)),
+    if (roots) lapply(utils::head(chains, 2), weighted, transform = "sqrt")
+  )
+}
+
+# Errors of amounts that reach down toward zero tend to grow with the amount.
+may_take_roots <- function(model, y) {
+  is.matrix(y) && is.null(model$outcome[["power"]]) && min(y) >= 0 &&
+    all(apply(y, 2, function(values) max(values) > 4 * min(values)))
+}
+
+# The blank model of a plan, with the `steps` that each fold must learn before the plan's own. The
+# search is coarser than that of a model which stands alone, since the mean evens it out.
+candidate_model <- function(plan, data, steps, scale) {
+  arguments <- c(plan$arguments, list(prep = c(steps, plan$chain)))
+  arguments$scale <- scale || isTRUE(arguments$scale) || plan$kind %in% c("svm", "svr")
+  model <- blank_model_of(get(paste0("fit_", plan$kind), mode = "function"), data, arguments)
+  model$outcome$power <- model$settings$transform
+  coarse <- switch(plan$kind,
+    gp = list(tolerance = 0.2, tuning_rows = 1000),
+    local_pls = list(grid = list(neighbors = c(100L, 40L), ncomp = c(6L, 10L, 16L)))
+  )
+  model$settings[names(coarse)] <- coarse
+  model
+}

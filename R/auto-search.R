@@ -1,0 +1,86 @@
+# The search of fit_auto(). A candidate is its `plan`, with its blank `model`, its `tuning` and its
+# held-out `values`; or with the reason for its `failure`.
+
+#' @export
+engine_search.cuvette_auto <- function(model, data, size) {
+  own_search()
+}
+
+#' @export
+try_candidates.cuvette_auto <- function(model, folds, values, round) {
+  data <- folds$data
+  # Found once here, copies of rows need not be looked for again after each chain.
+  data$groups <- replicate_groups(data)
+  folds <- list(data = data, steps = folds$steps, splits = leading_splits(folds$splits))
+  held <- held_out_targets(model, folds)
+  shared <- length(folds$steps) == 0
+  chains <- auto_chains(if (shared) data, model$settings$prep)
+  first <- try_plans(lapply(unname(chains), plan_of, kind = "pls"), model, folds, "Preprocessing")
+  spectra <- shared && looks_like_spectra(data)
+  best <- best_chains(chains, first, held, spectra)
+  plans <- second_plans(best, data, model$settings$usable, spectra, may_take_roots(model, data$y))
+  tried <- c(first, try_plans(plans, model, folds, "Comparing models"))
+  usable <- which(vapply(tried, function(own) own$plan$kind, "") %in% model$settings$usable)
+  usable <- setdiff(usable, which(has_failed(tried)))
+  if (length(usable) == 0) {
+    abort_no_candidate(tried)
+  }
+  mean <- combine_candidates(tried[usable], held)
+  weights <- replace(numeric(length(tried)), usable, mean$weights)
+  chosen <- order(-weights)[seq_len(sum(weights > 0))]
+  members <- lapply(tried[chosen], as_member, length(folds$steps))
+  spent <- vapply(tried[chosen], function(own) own$tuning$spent, 0)
+  list(
+    predicted = mean$predicted, chosen = list(members = members, weights = weights[chosen]),
+    spent = sum(weights[chosen] * spent), record = candidate_table(tried, weights, held, model)
+  )
+}
+
+try_plans <- function(plans, model, folds, label) {
+  lapply_with_progress(plans, function(plan) {
+    tryCatch(quietly(try_plan(plan, model, folds)), cuvette_error = function(e) {
+      list(plan = plan, failure = gsub("\\s+", " ", cli::ansi_strip(rlang::cnd_header(e)[[1]])))
+    })
+  }, label)
+}
+
+try_plan <- function(plan, model, folds) {
+  member <- candidate_model(plan, folds$data, folds$steps, model$settings$scale)
+  tuning <- tune_settings(prepare_pipeline(member, folds$data), folds$splits, TRUE)
+  held <- tuning$held_out
+  if (!identical(held$rows, tested_rows(folds$splits)) || !all_finite_cpp(held$values)) {
+    abort_input("It could not predict every held-out sample.", "convergence")
+  }
+  kept <- c("chosen", "held_out", "seen", "spent")
+  list(plan = plan, model = member, tuning = tuning[names(tuning) %in% kept], values = held$values)
+}
+
+has_failed <- function(tried) {
+  !vapply(tried, function(own) is.null(own[["failure"]]), NA)
+}
+
+abort_no_candidate <- function(tried) {
+  abort_input(c(
+    "No candidate of the search could be fitted.",
+    x = "{unique(unlist(lapply(tried, `[[`, 'failure')))[1]}"
+  ), "convergence")
+}
+
+# Of each name, the chain that did best; the best first. Distances between the rows of a table mean
+# something only once its columns are scaled.
+best_chains <- function(chains, tried, held, spectra) {
+  fitted <- which(!has_failed(tried))
+  if (length(fitted) == 0) {
+    abort_no_candidate(tried)
+  }
+  errors <- weighted_errors(tried[fitted], held)
+  ranked <- chains[fitted[order(colSums(errors^2))]]
+  ranked[!duplicated(names(ranked)) & (spectra | names(ranked) != "none" | length(ranked) == 1)]
+}
+
+# For the final fit, where the model around it has done the first steps.
+as_member <- function(candidate, done) {
+  model <- candidate$model
+  model$settings$prep <- model$settings$prep[seq_along(model$settings$prep) > done]
+  list(model = model, tuning = candidate$tuning)
+}
