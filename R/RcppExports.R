@@ -333,8 +333,8 @@ solve_rows_cpp <- function(cross, right, nonnegative, total, settings) {
     .Call(`_cuvette_solve_rows_cpp`, cross, right, nonnegative, total, settings)
 }
 
-mcr_fit_cpp <- function(x, squares, start, options, settings) {
-    .Call(`_cuvette_mcr_fit_cpp`, x, squares, start, options, settings)
+mcr_fit_cpp <- function(x, squares, scores, loadings, start, options, settings) {
+    .Call(`_cuvette_mcr_fit_cpp`, x, squares, scores, loadings, start, options, settings)
 }
 
 negative_cells_cpp <- function(x) {

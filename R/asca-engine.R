@@ -47,13 +47,17 @@ asca_layout <- function(columns, coding, type, rows) {
   layout
 }
 
+# The highest interaction, or else the term with the most levels.
+finest_term <- function(layout, columns) {
+  names(columns)[order(-colSums(layout$within), -vapply(columns, ncol, 1L))[1]]
+}
+
 check_estimable <- function(layout, columns, rows) {
   names <- names(columns)
   if (sum(vapply(layout$bases[[1]], ncol, 1L)) >= rows) {
-    last <- names[which.max(colSums(layout$within) * rows + vapply(columns, ncol, 1L))]
     abort_input(c(
-      "Term {.var {last}} has no replicates: the terms take up all {rows} rows, and leave no
-       residuals to test them against.",
+      "Term {.var {finest_term(layout, columns)}} has no replicates: the terms take up all {rows}
+       rows, and leave no residuals to test them against.",
       i = "Leave it out of the formula, or repeat some runs."
     ), "replicates")
   }

@@ -25,7 +25,9 @@
 #' # The test
 #' The statistic is F, from the sums of squares of all variables together. It is compared with its
 #' values after shuffling the residuals of the model without the term (Freedman and Lane 1983), so
-#' that a large effect cannot hide a small one. The smallest p-value is `1 / (times + 1)`.
+#' that a large effect cannot hide a small one. Each shuffle has the degrees of freedom
+#' that it leaves to the term and to the error, which holds the level with thousands of variables.
+#' The smallest p-value is `1 / (times + 1)`.
 #'
 #' Rows that belong together are `groups`: scans of one sample, visits of one subject, or runs of
 #' one whole plot. Groups are a random effect, and no term of the formula. A term that is constant
@@ -47,7 +49,8 @@
 #'   of the residuals.
 #' * `effects`: for each term, the `loadings` of its components and their `shares` of the effect.
 #' * `scores`: for each term, those of the samples; `effect_scores` are the same without residuals.
-#' * `permuted`: the statistics after shuffling, a column for each term.
+#' * `permuted`: the statistics after shuffling, a column for each term. It is `NA` for a shuffle
+#'   that turns the term into another, which is not counted.
 #'
 #' `tidy(fit, "components")` lists the shares of the components, and `tidy(fit, "loadings")` their
 #' loadings. `predict()` gives the expected spectra, after `prep`, for the factors in `newdata`;

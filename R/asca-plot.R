@@ -135,7 +135,7 @@ plot_asca_permutations <- function(object) {
   ))
   found <- new_table(list(term = terms, f = at_least(object$anova$statistic[shown])))
   ggplot2::ggplot(table, ggplot2::aes(.data$f)) +
-    ggplot2::geom_histogram(bins = 40, fill = main_color) +
+    ggplot2::geom_histogram(bins = 40, fill = main_color, na.rm = TRUE) +
     ggplot2::geom_vline(ggplot2::aes(xintercept = .data$f), found, color = accent_color) +
     ggplot2::scale_x_log10(guide = ggplot2::guide_axis(check.overlap = TRUE)) +
     facet_if_several(terms, "term", scales = "free") +

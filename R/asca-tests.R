@@ -92,14 +92,24 @@ test_term <- function(stratum, j, others, times, seed) {
   }
   # Taking out the interactions too keeps a large one from swelling the shuffled residuals.
   left <- without_basis(stratum$y, cbind(bases$others, bases$rest))
-  squares <- permuted_squares_cpp(
-    left, basis, df[1], stratum$blocks, times, seed, runtime("Permuting")
-  )
+  split_squares <- function(x) {
+    squares <- permuted_squares_cpp(
+      x, basis, df[1], stratum$blocks, times, seed, runtime("Permuting")
+    )
+    cbind(term = squares[, 1], residual = sum(x^2) - squares[, 2])
+  }
+  # Residuals lack the directions of the other terms, and a shuffle moves these holes into the term
+  # or the error. With many variables, that would vary F more than the noise does, and the test
+  # would be far too strict. So each shuffle has its own degrees of freedom.
+  holes <- split_squares(cbind(basis[, -seq_len(df[1]), drop = FALSE], 0))
+  own_df <- shift_columns(-holes, df)
+  squares <- split_squares(left)
   rounding <- 1e-13 * sum(left^2) + 1e-26 * sum(stratum$y^2) + 1e-300
-  f <- (squares[, 1] > rounding) * (squares[, 1] / df[1]) /
-    (pmax(sum(left^2) - squares[, 2], rounding) / df[2])
+  f <- (squares[, 1] > rounding) * (squares[, 1] / own_df[, 1]) /
+    (pmax(squares[, 2], rounding) / own_df[, 2])
+  f[pmin(own_df[, 1], own_df[, 2]) < 1e-6] <- NA
   list(
-    statistic = f[1], df = df[2], permuted = f[-1],
-    p_value = if (times > 0) mean(f >= f[1] * (1 - 1e-9)) else NA_real_
+    statistic = f[[1]], df = df[2], permuted = f[-1],
+    p_value = if (times > 0) mean(f >= f[1] * (1 - 1e-9), na.rm = TRUE) else NA_real_
   )
 }

@@ -178,10 +178,9 @@ gap_distances <- function(x, labels, settings, call) {
   metric <- metric_codes[[settings$distance]]
   values <- gap_distances_cpp(x, metric, form, runtime("Computing distances"))
   if (anyNA(values)) {
-    noun <- sub("s$", "", settings$of)
     abort_input(c(
-      "The distance between {listing(noun, pair_at(values, which(is.na(values))[1]))} is unknown:
-       they have too few values in common.",
+      "The distance between {listing('object', pair_at(values, which(is.na(values))[1]))} is
+       unknown: they have too few values in common.",
       i = "Leave out the {settings$of} with the most gaps, or fill them in."
     ), "missing", call)
   }

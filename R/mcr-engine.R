@@ -18,8 +18,11 @@ engine_fit.cuvette_mcr <- function(model, data) {
   check_signs(x, parts, settings)
   chosen <- choose_start(parts, settings)
   start <- starting_spectra(x, chosen$spectra, ncomp, settings)
+  # Most sweeps over a large table can as well go over its leading singular vectors.
+  sketch <- leading_parts(parts, if (length(x) > 1e5 && settings$max_iterations > 100) ncomp else 0)
   fit <- mcr_fit_cpp(
-    x, parts$squares, start, mcr_options(settings, data, ncol(start)), runtime("Resolving")
+    x, parts$squares, sketch$scores, sketch$loadings, start,
+    mcr_options(settings, data, ncol(start)), runtime("Resolving")
   )
   fit <- arrange_components(fit, settings, data)
   fit[c("parts", "asked", "start")] <- list(parts, asked, chosen$kind)

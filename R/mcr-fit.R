@@ -8,7 +8,8 @@
 #' The model is `D = C S + E`, with the amounts C and the spectra S, and without centering.
 #' Alternating least squares (MCR-ALS) solves for C and then for S in each *sweep*. Each solution is
 #' the least-squares one under the constraints; nothing is clipped. After ten sweeps, each starts
-#' ahead of the last, which saves most of them. The *lack of fit* is
+#' ahead of the last, which saves most of them; on a large table, all but the last few use its
+#' leading singular vectors in its place. The *lack of fit* is
 #' `100 * sqrt(sum(E^2) / sum(D^2))`.
 #'
 #' # The solution need not be unique
@@ -155,8 +156,13 @@ given_rows <- function(rows, what, blueprint, call) {
       data
     },
     cuvette_error = function(e) {
-      classes <- class(e)[1:2]
-      cli::cli_abort("{what} does not suit the data.", class = classes, parent = e, call = call)
+      abort_input(
+        c(
+          "{what} needs a row for each spectrum, with the variables of the data.",
+          x = "{gsub('`newdata`', 'It', conditionMessage(e), fixed = TRUE)}"
+        ),
+        sub("^cuvette_error_", "", class(e)[1]), call
+      )
     }
   )
 }

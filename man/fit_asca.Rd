@@ -47,7 +47,8 @@ A \link[=cuvette_model]{model} of class \code{cuvette_asca}:
 of the residuals.
 \item \code{effects}: for each term, the \code{loadings} of its components and their \code{shares} of the effect.
 \item \code{scores}: for each term, those of the samples; \code{effect_scores} are the same without residuals.
-\item \code{permuted}: the statistics after shuffling, a column for each term.
+\item \code{permuted}: the statistics after shuffling, a column for each term. It is \code{NA} for a shuffle
+that turns the term into another, which is not counted.
 }
 
 \code{tidy(fit, "components")} lists the shares of the components, and \code{tidy(fit, "loadings")} their
@@ -89,7 +90,9 @@ an unbalanced one, the shares do not add up to 100\%.
 \section{The test}{
 The statistic is F, from the sums of squares of all variables together. It is compared with its
 values after shuffling the residuals of the model without the term (Freedman and Lane 1983), so
-that a large effect cannot hide a small one. The smallest p-value is \code{1 / (times + 1)}.
+that a large effect cannot hide a small one. Each shuffle has the degrees of freedom
+that it leaves to the term and to the error, which holds the level with thousands of variables.
+The smallest p-value is \code{1 / (times + 1)}.
 
 Rows that belong together are \code{groups}: scans of one sample, visits of one subject, or runs of
 one whole plot. Groups are a random effect, and no term of the formula. A term that is constant

@@ -89,7 +89,8 @@ absorbance does and transmittance does not.
 The model is \verb{D = C S + E}, with the amounts C and the spectra S, and without centering.
 Alternating least squares (MCR-ALS) solves for C and then for S in each \emph{sweep}. Each solution is
 the least-squares one under the constraints; nothing is clipped. After ten sweeps, each starts
-ahead of the last, which saves most of them. The \emph{lack of fit} is
+ahead of the last, which saves most of them; on a large table, all but the last few use its
+leading singular vectors in its place. The \emph{lack of fit} is
 \code{100 * sqrt(sum(E^2) / sum(D^2))}.
 }
 \section{The solution need not be unique}{

@@ -1073,16 +1073,18 @@ BEGIN_RCPP
 END_RCPP
 }
 // mcr_fit_cpp
-Rcpp::List mcr_fit_cpp(const Rcpp::NumericMatrix& x, double squares, const Rcpp::NumericMatrix& start, const Rcpp::List& options, const Rcpp::List& settings);
-RcppExport SEXP _cuvette_mcr_fit_cpp(SEXP xSEXP, SEXP squaresSEXP, SEXP startSEXP, SEXP optionsSEXP, SEXP settingsSEXP) {
+Rcpp::List mcr_fit_cpp(const Rcpp::NumericMatrix& x, double squares, const Rcpp::NumericMatrix& scores, const Rcpp::NumericMatrix& loadings, const Rcpp::NumericMatrix& start, const Rcpp::List& options, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_mcr_fit_cpp(SEXP xSEXP, SEXP squaresSEXP, SEXP scoresSEXP, SEXP loadingsSEXP, SEXP startSEXP, SEXP optionsSEXP, SEXP settingsSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
     Rcpp::traits::input_parameter< double >::type squares(squaresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type scores(scoresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type loadings(loadingsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type start(startSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type options(optionsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
-    rcpp_result_gen = Rcpp::wrap(mcr_fit_cpp(x, squares, start, options, settings));
+    rcpp_result_gen = Rcpp::wrap(mcr_fit_cpp(x, squares, scores, loadings, start, options, settings));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -1580,7 +1582,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_fold_scores_cpp", (DL_FUNC) &_cuvette_fold_scores_cpp, 5},
     {"_cuvette_cholesky_cpp", (DL_FUNC) &_cuvette_cholesky_cpp, 2},
     {"_cuvette_solve_rows_cpp", (DL_FUNC) &_cuvette_solve_rows_cpp, 5},
-    {"_cuvette_mcr_fit_cpp", (DL_FUNC) &_cuvette_mcr_fit_cpp, 5},
+    {"_cuvette_mcr_fit_cpp", (DL_FUNC) &_cuvette_mcr_fit_cpp, 7},
     {"_cuvette_negative_cells_cpp", (DL_FUNC) &_cuvette_negative_cells_cpp, 1},
     {"_cuvette_trimmed_location_cpp", (DL_FUNC) &_cuvette_trimmed_location_cpp, 3},
     {"_cuvette_outlyingness_cpp", (DL_FUNC) &_cuvette_outlyingness_cpp, 6},

@@ -36,6 +36,7 @@ Rcpp::NumericMatrix solve_rows_cpp(const Rcpp::NumericMatrix& cross,
 
 // [[Rcpp::export(rng = false)]]
 Rcpp::List mcr_fit_cpp(const Rcpp::NumericMatrix& x, double squares,
+                       const Rcpp::NumericMatrix& scores, const Rcpp::NumericMatrix& loadings,
                        const Rcpp::NumericMatrix& start, const Rcpp::List& options,
                        const Rcpp::List& settings) {
   cuvette::Runtime runtime = as_runtime(settings);
@@ -47,7 +48,8 @@ Rcpp::List mcr_fit_cpp(const Rcpp::NumericMatrix& x, double squares,
       as_row_sets(options["runs"], x.nrow()),
       Rcpp::as<int>(options["max_iterations"]),
       Rcpp::as<double>(options["tolerance"])};
-  const cuvette::McrFit fit = cuvette::fit_mcr(view(x), squares, view(start), chosen, runtime);
+  const cuvette::McrFit fit = cuvette::fit_mcr(view(x), squares, {view(scores), view(loadings)},
+                                               view(start), chosen, runtime);
   return Rcpp::List::create(Named("amounts") = to_r(fit.amounts),
                             Named("spectra") = to_r(fit.spectra), Named("history") = fit.history,
                             Named("converged") = fit.converged);

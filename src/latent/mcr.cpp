@@ -20,15 +20,25 @@ constexpr int kLastPasses = 5000;
 
 class Alternation {
  public:
-  Alternation(const MatrixIn& d, const McrOptions& options, Runtime& runtime)
-      : d_(d), options_(options), runtime_(runtime), multipliers_(Vector::Zero(d.rows())) {}
+  Alternation(const MatrixIn& d, const McrSketch& sketch, const McrOptions& options,
+              Runtime& runtime)
+      : d_(d),
+        sketch_(sketch),
+        options_(options),
+        runtime_(runtime),
+        multipliers_(Vector::Zero(d.rows())),
+        exact_(sketch.scores.cols() == 0) {}
+
+  bool exact() const { return exact_; }
+  void leave_sketch() { exact_ = true; }
 
   // Each step lowers the residuals, unless unimodality and closure are still coming to terms.
   bool descends() const { return options_.unimodal.empty() || options_.amounts.total == 0; }
 
   void solve_amounts(const Matrix& spectra, Matrix& amounts, int passes) {
     const Matrix cross = gram(Form::kAtB, spectra, runtime_);
-    const Matrix right = product(Form::kAB, d_, spectra, runtime_);
+    const Matrix right = exact_ ? product(Form::kAB, d_, spectra, runtime_)
+                                : through(sketch_.scores, sketch_.loadings, spectra);
     const bool first = amounts.size() == 0;
     if (first) amounts.setOnes(d_.rows(), spectra.cols());
     if (first || options_.unimodal.empty()) {
@@ -42,7 +52,8 @@ class Alternation {
     const Index known = options_.known;
     const Index rest = spectra.cols() - known;
     const Matrix cross = gram(Form::kAtB, amounts, runtime_);
-    const Matrix right = product(Form::kAtB, d_, amounts, runtime_);
+    const Matrix right = exact_ ? product(Form::kAtB, d_, amounts, runtime_)
+                                : through(sketch_.loadings, sketch_.scores, amounts);
     Matrix left = right.rightCols(rest);
     if (known > 0 && rest > 0) {
       multiply(Form::kAB, spectra.leftCols(known), cross.topRightCorner(known, rest), left,
@@ -55,6 +66,11 @@ class Alternation {
   }
 
  private:
+  // a b' c
+  Matrix through(const Matrix& a, const Matrix& b, const Matrix& c) const {
+    return product(Form::kAB, a, product(Form::kAtB, b, c, runtime_), runtime_);
+  }
+
   // One profile at a time, each exactly, given the others (Bro and Sidiropoulos 1998). Closure ties
   // them together, and enters by the method of multipliers.
   void solve_profiles(const Matrix& cross, const Matrix& right, Matrix& amounts, int passes) {
@@ -96,22 +112,24 @@ class Alternation {
   }
 
   const MatrixIn& d_;
+  const McrSketch& sketch_;
   const McrOptions& options_;
   Runtime& runtime_;
   Vector multipliers_;  // of closure, over the penalty
+  bool exact_;
 };
 
 }  // namespace
 
 // Alternation creeps along narrow valleys. So a sweep starts ahead of the last spectra, in the
 // direction that they have been moving, and is undone if it ends higher (Ang and Gillis 2019).
-McrFit fit_mcr(const MatrixIn& d, double squares, const MatrixIn& start, const McrOptions& options,
-               Runtime& runtime) {
+McrFit fit_mcr(const MatrixIn& d, double squares, const McrSketch& sketch, const MatrixIn& start,
+               const McrOptions& options, Runtime& runtime) {
   if (start.rows() != d.cols() || start.cols() < std::max<Index>(1, options.known) ||
       options.known < 0 || options.max_sweeps < 1) {
     throw std::invalid_argument("fit_mcr: the start does not suit the data");
   }
-  Alternation steps(d, options, runtime);
+  Alternation steps(d, sketch, options, runtime);
   McrFit fit{Matrix(), start, {}, false};
   Matrix motion = Matrix::Zero(start.rows(), start.cols());
   double last = std::numeric_limits<double>::infinity();
@@ -138,6 +156,11 @@ McrFit fit_mcr(const MatrixIn& d, double squares, const MatrixIn& start, const M
       last = residual;
     }
     fit.history.push_back(last);
+    if (!steps.exact() && (fit.converged || 2 * sweep >= options.max_sweeps)) {
+      steps.leave_sketch();
+      fit.converged = false;
+      streak = 0;
+    }
   }
   if (fit.converged || !steps.descends()) {
     steps.solve_amounts(fit.spectra, fit.amounts, steps.descends() ? kPasses : kLastPasses);

@@ -56,6 +56,12 @@ test_that("a small effect is found beside a large one, and noise holds the level
   expect_gt(mean(p[3, ] <= 0.5), 0.3)
 })
 
+test_that("p-values on noise are uniform with many variables too", {
+  withr::local_seed(7)
+  p <- replicate(60, tidy(fit_asca(y ~ a * b, two_factor_data(c(0, 0), 2, 500), 49))$p.value[1:3])
+  expect_close(mean(p <= 0.2), 0.2, 0.45)
+})
+
 test_that("groups are tested in their own stratum, and scans count once", {
   withr::local_seed(4)
   table <- expand.grid(time = factor(1:3), subject = factor(1:8))
@@ -79,7 +85,7 @@ test_that("a design brings its factors, levels and blocks", {
   design$spectra <- random_matrix(12, 30) + 5 * (design$temp == 30)
   fit <- fit_asca(spectra ~ .^2, design, 99)
   expect_equal(tidy(fit)$df, c(2, 1, 2, 6))
-  expect_equal(tidy(fit)$p.value[1], 0.01)
+  expect_lte(tidy(fit)$p.value[1], 0.03)
   curved <- fit_asca(spectra ~ temp + I(temp^2), design, 0)
   expect_close(fitted(curved), fitted(fit_asca(spectra ~ temp, design, 0)))
   design$block <- factor(duplicated(design[c("temp", "ph")]))

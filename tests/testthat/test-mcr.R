@@ -112,6 +112,15 @@ test_that("known spectra stay, pass through the steps, and give amounts their un
   expect_error(fit_mcr(d$x, 2, start = d$spectra), "differ in the number")
 })
 
+test_that("a large table ends where sweeps over all its cells stand still", {
+  withr::local_seed(9)
+  d <- three_substances(matrix(stats::rexp(4500), 1500), 0.02)
+  fit <- fit_mcr(d$x, 3)
+  expect_gt(min(best_cosines(fit$spectra, d$spectra)), 0.999)
+  expect_close(fit$lack_of_fit, fit_mcr(d$x, 3, max_iterations = 100)$lack_of_fit, 1e-3)
+  expect_equal(fit$amounts, predict(fit, d$x))
+})
+
 test_that("a new substance shows in Q and in the residuals", {
   withr::local_seed(7)
   d <- three_substances(matrix(stats::runif(120), 40))
