@@ -96,7 +96,11 @@ reference:
   - effects_plots
 - title: Routine use
   contents:
+  - validate_model
+  - exclude_samples
   - transfer_model
+  - control_chart
+  - model_checksum
 - title: Share
   contents:
   - write_report

@@ -31,6 +31,11 @@
 #'   `level`.
 #' * `.extrapolation`: the sample lies outside the region that the training data cover, as a high
 #'   T2 shows.
+#' * `.fault`, where the response is known: what to check first. It is `"spectrum"` if the
+#'   predictors do not follow the model, or T2 is over twice its limit. It is `"reference"` if they
+#'   are ordinary, but the residual is large or the class is wrong; for a new sample, large means
+#'   outside the prediction interval at `level`. Else it is `"none"`. A sample that the model merely
+#'   fits badly looks like one with a wrong reference value. See [exclude_samples()].
 #'
 #' `glance()` gives the number of rows (`nobs`) and of `variables`, the settings in use, the
 #' *training* errors and, for a tuned model, the held-out ones (`cv_rmse` and so on).
@@ -45,23 +50,59 @@ augment.cuvette_model <- function(x, newdata = NULL, level = 0.99, ...) {
   exact <- has_trait(model, "exact")
   check_unused(c(level = exact && !missing(level)), "the model has flags of its own")
   level <- check_number(level, 0, 1, open = TRUE)
-  data <- prepared_input(model, newdata)
   training <- is.null(newdata)
-  data$y <- if (training) data$y else observed_response(model, newdata)
-  measures <- for_usable_rows(model, data, function(data) {
+  observed <- if (training) training_data(model)$y else observed_response(model, newdata)
+  done <- 0L
+  found <- for_new_rows(model, newdata, call = rlang::current_env(), function(data) {
+    rows <- done + seq_len(nrow(data$x))
+    done <<- done + length(rows)
+    data$y <- take_rows(observed, rows)
+    c(list(sample = data[["run"]] %||% rows), augmented_columns(model, data, training, level))
+  })
+  found$values$sample <- found$samples %||% found$values$sample
+  new_table(found$values)
+}
+
+# The columns of augment() for preprocessed rows, with their response if that is known.
+augmented_columns <- function(model, data, training, level) {
+  measures <- row_measures(model, data, training, level)
+  if (!has_response(model)) {
+    return(measures)
+  }
+  outputs <- predict_prepared(model, data$x)
+  if (!is.null(data$y) && !has_trait(model, "exact") && !has_members(model)) {
+    missed <- if (training || has_classes(model)) {
+      badly_fitted(model$outcome, outputs, data$y, level)
+    } else {
+      badly_predicted(model, data, outputs, level)
+    }
+    measures$.fault <- fault_of(measures, missed)
+    measures$.outlier <- measures$.outlier | (training & missed)
+  }
+  c(response_columns(model$outcome, outputs, data$y), measures)
+}
+
+row_measures <- function(model, data, training, level) {
+  for_usable_rows(model, data, function(data) {
     own <- diagnose_rows(model, data, training, level)
     merge_measures(own, subspace_measures(model, data, training, level))
   })
-  values <- NULL
-  if (has_response(model)) {
-    outputs <- predict_prepared(model, data$x)
-    values <- response_columns(model$outcome, outputs, data$y)
-    if (training && !exact && !has_members(model)) {
-      measures$.outlier <- measures$.outlier | badly_fitted(model$outcome, outputs, data$y, level)
-    }
-  }
-  names <- data$samples %||% data[["run"]] %||% seq_len(nrow(data$x))
-  new_table(c(list(sample = names), values, measures))
+}
+
+# An odd spectrum explains a large residual, so the reference value is in doubt only without one. A
+# model may spend a component on one faulty spectrum, which then has a low Q and a very high T2.
+fault_of <- function(measures, missed) {
+  excess <- if (!is.null(measures[[".t2"]])) measures$.t2 / measures$.t2_limit else 0
+  fault <- rep("none", length(missed))
+  fault[which(missed)] <- "reference"
+  fault[which(measures$.outlier | excess > 2)] <- "spectrum"
+  replace(fault, is.na(measures$.outlier), NA)
+}
+
+badly_predicted <- function(model, data, outputs, level) {
+  domain <- domain_distances(model, data)
+  bounds <- prediction_bounds(model, data, outputs, level, "prediction", domain)
+  rowSums(data$y < bounds$lwr | data$y > bounds$upr, na.rm = TRUE) > 0
 }
 
 # A kind's own columns for the preprocessed `data`, which may include the two flags. `training`
@@ -96,13 +137,30 @@ observed_response <- function(model, newdata) {
     return(NULL)
   }
   y <- evaluate_terms(response, newdata, arg = "newdata", call = NULL)[[1]]
-  if (has_numbers(model)) {
-    return(as_numeric_matrix(y, response$labels, NULL))
+  reference_values(model, y, NROW(y), NULL, response$labels)
+}
+
+# Known values of the response for so many `rows`, in the form of the model's own. Some may be NA.
+reference_values <- function(model, y, rows, call, arg = "y") {
+  if (is.data.frame(y) && ncol(y) == 1) {
+    y <- y[[1]]
   }
-  # With the levels of the model, it compares with the prediction.
-  levels <- union(model$outcome$names, levels(factor(y)))
-  y <- factor(y, levels, ordered = isTRUE(model$outcome$ordered))
-  if (has_members(model)) as_membership(y) else y
+  if (NROW(y) != rows) {
+    abort_input("There are {rows} samples, but {.arg {arg}} has {NROW(y)} value{?s}.", "size", call)
+  }
+  names <- model$outcome$names
+  if (has_members(model)) {
+    return(as_membership(member_labels(y, names, arg, call)))
+  }
+  if (has_classes(model)) {
+    # With the levels of the model, it compares with the prediction.
+    return(factor(y, union(names, levels(factor(y))), ordered = isTRUE(model$outcome$ordered)))
+  }
+  y <- as_numeric_matrix(y, arg, call)
+  if (ncol(y) != length(names)) {
+    abort_input("{.arg {arg}} needs one column for each response: {.val {names}}.", "size", call)
+  }
+  if (setequal(colnames(y), names)) y[, names, drop = FALSE] else y
 }
 
 response_columns <- function(outcome, outputs, observed) {
@@ -120,7 +178,7 @@ response_columns <- function(outcome, outputs, observed) {
 
 badly_fitted <- function(outcome, outputs, y, level) {
   if (is.factor(y)) {
-    return(y != outcome_types(outcome)$response(outputs))
+    return(as.character(y) != as.character(outcome_types(outcome)$response(outputs)))
   }
   y <- outcome_targets(outcome, y)
   residuals <- abs(y - outputs)

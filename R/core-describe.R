@@ -56,6 +56,7 @@ describe_training <- function(model) {
       counted(model$blueprint$width, "variable"), "."
     ),
     if (noun == "row") describe_replicates(replicates),
+    describe_exclusions(model),
     if (length(steps) > 0) {
       chosen <- if (!is.null(model$choices$prep)) ", chosen by cross-validation"
       paste0("Preprocessing", chosen, ": ", paste(steps, collapse = ", then "), ".")

@@ -10,14 +10,18 @@ match_new_data <- function(blueprint, newdata, call = rlang::caller_env(), arg =
   }
   x <- match_columns(given, blueprint, call, arg)
   check_cells(x, gaps = TRUE, arg, call)
-  label <- if (!is.null(table)) name_column(table)
-  variables <- if (!is.null(label)) c(blueprint$columns, term_variables(blueprint$terms))
   own_axis <- isTRUE(blueprint$resampled) && !is.null(colnames(x)) && !is.null(blueprint$columns)
   list(
     x = x, axis = if (own_axis) column_axis(colnames(x))$axis else blueprint$axis,
-    units = blueprint$units,
-    samples = sample_names(newdata, if (!isTRUE(label %in% variables)) label)
+    units = blueprint$units, samples = row_labels(blueprint, newdata)
   )
+}
+
+# A column that the model uses names no samples, whatever it is called.
+row_labels <- function(blueprint, newdata) {
+  label <- if (is.data.frame(newdata)) name_column(newdata)
+  variables <- if (!is.null(label)) c(blueprint$columns, term_variables(blueprint$terms))
+  sample_names(newdata, if (!isTRUE(label %in% variables)) label)
 }
 
 check_same_units <- function(known, given, call, arg) {

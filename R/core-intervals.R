@@ -4,7 +4,7 @@
 #
 # The part "intervals" holds the numbers of that formula, with a column for each response.
 
-# Half the width, a row for each row of `data`. `domain` is from check_domain().
+# Half the width, a row for each row of `data`. `domain` is from domain_distances().
 interval_half_width <- function(model, data, outputs, level, interval, domain) {
   UseMethod("interval_half_width")
 }

@@ -158,12 +158,12 @@ subspace_measures <- function(model, data, training, level) {
 }
 
 # For predict(): the `t2` of new rows, and their T2 and Q as multiples of the limits of the alarm.
-# Rows are `lost` that are more than twice as far away as a limit, and beyond every training row.
-# The batch has `drifted` if most rows are beyond both.
+# The `grade` of a row is 1 if it is beyond a limit and beyond every training row, and 2 if it is
+# also more than twice as far away as the limit; else 0.
 domain_distances <- function(model, data) {
   subspace <- subspace_of(model)
   if (is.null(subspace)) {
-    return(list(t2 = 0, t2_excess = 0, q_excess = 0, drifted = FALSE))
+    return(list(t2 = 0, t2_excess = 0, q_excess = 0, grade = integer(nrow(data$x))))
   }
   found <- for_usable_rows(model, data, function(data) {
     subspace_distances(subspace, watched_rows(model, data))
@@ -174,20 +174,30 @@ domain_distances <- function(model, data) {
     far <- pmax.int(times * limits, 1.01 * alarm$reach)
     which(found$t2 > far[1] | found$q > far[2])
   }
-  odd <- length(beyond(1))
-  lost <- if (odd > 0) beyond(4)
-  drifted <- odd > max(4, nrow(data$x) / 2)
+  grade <- integer(nrow(data$x))
+  grade[beyond(1)] <- 1L
+  grade[beyond(4)] <- 2L
   list(
     t2 = found$t2, t2_excess = found$t2 / limits[[1]], q_excess = found$q / limits[[2]],
-    lost = lost, drifted = drifted, alarming = drifted || length(lost) > 0
+    grade = grade
   )
+}
+
+has_drifted <- function(grade) {
+  sum(grade > 0) > max(4, length(grade) / 2)
 }
 
 check_domain <- function(model, data) {
   found <- domain_distances(model, data)
-  lost <- data$samples[found$lost] %||% found$lost
+  warn_domain(found$grade, data$samples)
+  found
+}
+
+warn_domain <- function(grade, samples) {
+  lost <- which(grade == 2)
+  lost <- samples[lost] %||% lost
   advice <- "Check the units and the instrument. {.fn augment} gives the distances and limits."
-  if (found$drifted && length(lost) <= nrow(data$x) / 2) {
+  if (has_drifted(grade) && length(lost) <= length(grade) / 2) {
     warn_fit(c(
       "The predictions cannot be trusted: most of these samples are outside the training data.",
       i = advice
@@ -199,7 +209,6 @@ check_domain <- function(model, data) {
       i = advice
     ), "domain")
   }
-  found
 }
 
 # For a table from augment(): the larger of T2 and Q, each over its limit.

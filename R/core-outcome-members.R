@@ -79,19 +79,23 @@ acceptance_table <- function(observed, accepted) {
   as.table(counts[tabulate(observed, nlevels(observed)) > 0, , drop = FALSE])
 }
 
-# For prediction_errors(). TRUE and FALSE say whether a sample is a member of the one class.
-member_errors <- function(observed, accepted, call) {
-  classes <- colnames(accepted)
+# TRUE and FALSE say whether a sample is a member of the one class.
+member_labels <- function(observed, classes, arg, call) {
   if (is.logical(observed) && length(classes) == 1 && !classes %in% c("TRUE", "FALSE")) {
     observed <- ifelse(observed, classes, make.unique(c(classes, "stranger"))[2])
   }
   if (identical(classes, unlabeled_class) && !classes %in% observed && !"stranger" %in% observed) {
     abort_input(
-      "The model's class has no name, so {.arg observed} must be {.code TRUE} for its members.",
+      "The model's class has no name, so {.arg {arg}} must be {.code TRUE} for its members.",
       "classes", call
     )
   }
-  observed <- factor(observed, union(classes, levels(factor(observed))))
+  factor(observed, union(classes, levels(factor(observed))))
+}
+
+# For prediction_errors().
+member_errors <- function(observed, accepted, call) {
+  observed <- member_labels(observed, colnames(accepted), "observed", call)
   structure(
     c(as.list(member_measures(observed, accepted)), list(
       classes = member_rates(observed, accepted), confusion = acceptance_table(observed, accepted)

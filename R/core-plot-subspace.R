@@ -34,6 +34,7 @@ limits_subtitle <- function(level, newdata) {
   paste0("Dashed: ", 100 * level, "% limits for ", whose, " samples")
 }
 
+t2_label <- "Hotelling's T2 (distance within the model)"
 q_label <- "Q (distance from the model)"
 
 plot_influence <- function(object, newdata = NULL, level = 0.99, color = NULL, labels = NULL,
@@ -44,7 +45,7 @@ plot_influence <- function(object, newdata = NULL, level = 0.99, color = NULL, l
   floor <- if (check_flag(log, call = NULL)) 1e-300 else 0
   place <- function(table) {
     values <- pmax(cbind(table$.t2, table$.q), floor)
-    `colnames<-`(values, c("Hotelling's T2 (distance within the model)", q_label))
+    `colnames<-`(values, c(t2_label, q_label))
   }
   found <- plot_diagnosis(object, newdata, level, {{ color }}, {{ labels }}, place)
   found$plot +
@@ -77,9 +78,18 @@ plot_residuals <- function(object, newdata = NULL, level = 0.99, color = NULL, l
     ggplot2::labs(subtitle = limits_subtitle(level, newdata))
 }
 
-plot_contributions <- function(object, sample = NULL, newdata = NULL) {
+plot_contributions <- function(object, sample = NULL, newdata = NULL, signed = length(sample) > 1) {
   table <- augment(object, newdata)
-  row <- chosen_row(sample, table$sample, order(-limit_excess(table), -table$.t2)[1])
+  oddest <- order(-limit_excess(table), -table$.t2)[1]
+  if (check_flag(signed, call = NULL)) {
+    sample <- sample %||% (seq_len(nrow(table)) == oddest)
+    rows <- unique(unlist(rows_of_samples(sample, table$sample, NULL, "sample")))
+    values <- lapply(c(T2 = "t2", Q = "q"), function(statistic) {
+      variable_contributions(object, newdata, statistic, signed = TRUE)[rows, , drop = FALSE]
+    })
+    return(plot_signed_contributions(values, table$sample[rows], object))
+  }
+  row <- chosen_row(sample, table$sample, oddest)
   x <- prepared_input(object, newdata, NULL)$x[row, , drop = FALSE]
   plot_row_contributions(object, engine_subspace(object), x, shorten(table$sample[row], 50))
 }
@@ -103,9 +113,18 @@ chosen_row <- function(sample, names, default) {
   row
 }
 
-# A number is a name where the names are numbers, as they are once rows have been dropped.
 find_sample <- function(sample, names) {
-  numbers <- suppressWarnings(as.numeric(names))
-  numbers <- if (anyNA(numbers)) seq_along(names) else numbers
-  match(sample, if (is.numeric(sample)) numbers else names)
+  match(sample, sample_keys(names, is.numeric(sample)))
+}
+
+# `values` has a matrix for each statistic, with a row for each of the `samples`.
+plot_signed_contributions <- function(values, samples, along) {
+  means <- do.call(cbind, lapply(values, colMeans, na.rm = TRUE))
+  ends <- shorten(samples[c(1, length(samples))])
+  plot_by_variable(means, "Signed contribution", along = along) +
+    ggplot2::labs(subtitle = if (length(samples) == 1) {
+      paste("Sample", ends[1])
+    } else {
+      paste0("Mean of ", length(samples), " samples, from ", ends[1], " to ", ends[2])
+    })
 }

@@ -8,6 +8,9 @@
 #' A row with a missing cell gives `NA`, unless the model was itself fitted to data with gaps.
 #' [fit_pca()] always estimates such cells, and scores the row.
 #'
+#' Large input, such as the pixels of an image, is taken in blocks of rows, so that little memory is
+#' needed besides that of the input and the result.
+#'
 #' @section Intervals:
 #' Unless a model's own page says otherwise, intervals come from the errors of held-out samples. A
 #' tuned model uses those of its tuning, enlarged to allow for the choice. Any other model holds out
@@ -57,25 +60,36 @@ predict.cuvette_model <- function(object, newdata = NULL, interval = "none", lev
     type <- check_choice(type, union(names(types), names(by_row)))
   }
   interval <- check_interval(model, interval, type, !missing(level))
-  data <- prepared_input(model, newdata)
+  call <- rlang::current_env()
   if (type %in% names(by_row)) {
-    values <- for_usable_rows(model, data, function(data) by_row[[type]](model, data$x))
-    return(`rownames<-`(values, data$samples))
+    found <- for_new_rows(model, newdata, call = call, function(data) {
+      list(x = for_usable_rows(model, data, function(data) by_row[[type]](model, data$x)))
+    })
+    return(`rownames<-`(found$values$x, found$samples))
   }
-  outputs <- predict_prepared(model, data$x)
-  if (interval == "none") {
-    if (!is.null(newdata) && has_response(model)) {
-      screen_domain(model, data, outputs)
+  if (interval != "none") {
+    level <- check_number(level, 0, 1, open = TRUE)
+  }
+  watched <- !is.null(newdata) && has_response(model)
+  found <- for_new_rows(model, newdata, call = call, function(data) {
+    outputs <- predict_prepared(model, data$x)
+    if (interval == "none") {
+      return(list(outputs = outputs, grade = if (watched) screen_domain(model, data, outputs)))
     }
-    warn_infinite(model, outputs, data$samples)
-    return(types[[type]](outputs, data$samples))
+    domain <- domain_distances(model, data)
+    bounds <- prediction_bounds(model, data, outputs, level, interval, domain)
+    c(list(outputs = outputs, grade = domain$grade), bounds)
+  })
+  values <- found$values
+  if (watched) {
+    warn_domain(values$grade, found$samples)
   }
-  level <- check_number(level, 0, 1, open = TRUE)
-  warn_infinite(model, outputs, data$samples)
-  domain <- (if (is.null(newdata)) quietly else identity)(check_domain(model, data))
-  bounds <- prediction_bounds(model, data, outputs, level, interval, domain)
-  bounds <- lapply(bounds, as_responses, outcome = model$outcome)
-  new_table(c(list(fit = types$response(outputs)), bounds), data$samples)
+  warn_infinite(model, values$outputs, found$samples)
+  if (interval == "none") {
+    return(types[[type]](values$outputs, found$samples))
+  }
+  bounds <- lapply(values[c("lwr", "upr")], as_responses, outcome = model$outcome)
+  new_table(c(list(fit = types$response(values$outputs)), bounds), found$samples)
 }
 
 # The types of prediction besides those of the outcome, each a function of the model and the
@@ -104,7 +118,7 @@ check_interval <- function(model, interval, type, level_given, call = rlang::cal
 
 # Checking every row of a large batch would cost more than predicting its numbers. So a spread of
 # rows is looked at first, with those that are outside the training range by a fifth of that range.
-# A class always sounds sure, and is always checked.
+# A class always sounds sure, and is always checked. Returns the grades of domain_distances().
 screen_domain <- function(model, data, outputs, probes = 32) {
   n <- nrow(outputs)
   range <- model$outcome[["range"]]
@@ -112,11 +126,12 @@ screen_domain <- function(model, data, outputs, probes = 32) {
     off <- abs(shift_columns(outputs, (range[1, ] + range[2, ]) / -2))
     cells <- which(off > by_column(0.7 * (range[2, ] - range[1, ]), off))
     rows <- unique(c(even_positions(n, probes), (cells - 1L) %% n + 1L))
-    if (!isTRUE(domain_distances(model, data_rows(data, rows))$alarming)) {
-      return(NULL)
+    grade <- domain_distances(model, data_rows(data, rows))$grade
+    if (!any(grade == 2) && !has_drifted(grade)) {
+      return(integer(n))
     }
   }
-  check_domain(model, data)
+  domain_distances(model, data)$grade
 }
 
 warn_infinite <- function(model, outputs, samples) {

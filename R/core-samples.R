@@ -61,3 +61,42 @@ check_name_pairs <- function(at, moved, samples, names, call) {
     ), "names", call)
   }
 }
+
+# Whether the `names` of a table's rows may only count them. Also true if there are none.
+are_row_numbers <- function(table, names) {
+  (!is.data.frame(table) || is.null(name_column(table))) && all(grepl("^[0-9.]+$", names))
+}
+
+training_labels <- function(data) {
+  as.character(data$samples %||% data[["run"]] %||% seq_len(nrow(data$x)))
+}
+
+# A list with the rows of each of the `samples`.
+rows_of_samples <- function(samples, labels, call, arg = "samples") {
+  if (is.logical(samples) && length(samples) == length(labels) && !anyNA(samples)) {
+    rows <- as.list(which(samples))
+  } else if (!anyNA(samples) && (is.numeric(samples) || is.character(as.vector(samples)))) {
+    samples <- as.vector(samples)
+    keys <- sample_keys(labels, is.numeric(samples))
+    rows <- lapply(samples, function(sample) which(keys == sample))
+  } else {
+    expected <- paste("names, row numbers, or TRUE or FALSE for each of", length(labels), "rows")
+    abort_argument(samples, expected, arg, call)
+  }
+  if (length(rows) == 0) {
+    abort_input("{.arg {arg}} names no sample.", "samples", call)
+  }
+  if (any(lengths(rows) == 0)) {
+    abort_input("There is no {listing('sample', samples[lengths(rows) == 0])}.", "samples", call)
+  }
+  rows
+}
+
+# A number is a name where the names are numbers, as they are once rows have been dropped.
+sample_keys <- function(labels, numeric) {
+  if (!numeric) {
+    return(labels)
+  }
+  numbers <- suppressWarnings(as.numeric(labels))
+  if (anyNA(numbers)) seq_along(labels) else numbers
+}

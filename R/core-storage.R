@@ -87,7 +87,8 @@ training_data <- function(model, call = rlang::caller_env()) {
 #' validation and plots of the samples are lost.
 #'
 #' What a model needs for prediction stays, and may reveal samples: the support vectors and
-#' landmarks of [fit_svr()] and the points of [fit_clusters()] are training rows.
+#' landmarks of [fit_svr()] and the points of [fit_clusters()] are training rows. One number for
+#' each row stays too, by which [validate_model()] knows a training sample.
 #'
 #' @param fit A model from a `fit_*()` function.
 #' @returns The model without its data.
@@ -116,14 +117,6 @@ strip_model <- function(model) {
 strip_model.cuvette_model <- function(model) {
   parts <- c("alarm", "limits", if (has_numbers(model)) "intervals")
   model[parts] <- lapply(parts, part_of, model = model)
+  model$record <- training_record(model)
   model
-}
-
-# A number for each row, by which it is known again without being kept. The weights follow no
-# pattern that a spectrum could share. Missing cells count as zero.
-row_fingerprints <- function(x) {
-  if (anyNA(x)) {
-    x[is.na(x)] <- 0
-  }
-  as.vector(multiply(x, cbind(2 + sin(seq_len(ncol(x))^2))))
 }

@@ -113,15 +113,20 @@ q_rounding <- function(subspace) {
 }
 
 subspace_contributions <- function(subspace, x, statistic) {
+  signed_contributions(subspace, x, statistic)^2
+}
+
+# Their squares add up to the statistic. A positive one is a value higher than the model expects.
+signed_contributions <- function(subspace, x, statistic) {
   scores <- subspace_scores(subspace, x)
   if (statistic == "q") {
-    squares <- (standardized(subspace, x) - multiply(scores, subspace$loadings, "ab'"))^2
-    return(if (anyNA(squares)) replace(squares, is.na(squares), 0) else squares)
+    residuals <- standardized(subspace, x) - multiply(scores, subspace$loadings, "ab'")
+    return(if (anyNA(residuals)) replace(residuals, is.na(residuals), 0) else residuals)
   }
   # The nearest orthonormal directions keep the sum, and are the loadings themselves in a PCA.
   parts <- svd(subspace$loadings)
   directions <- multiply(parts$u, parts$v, "ab'")
-  multiply(scale_columns(scores, 1 / sqrt(subspace$variance)), directions, "ab'")^2
+  multiply(scale_columns(scores, 1 / sqrt(subspace$variance)), directions, "ab'")
 }
 
 #' Which variables make a sample odd
@@ -134,11 +139,16 @@ subspace_contributions <- function(subspace, x, statistic) {
 #' first made orthonormal if they are not. Neither is ever negative, and a row adds up to the
 #' sample's statistic. A missing cell adds nothing to Q.
 #'
+#' Signed contributions are the same values before they are squared. They show the direction, and
+#' can be averaged over a span of samples, in which noise cancels and a lasting change does not.
+#'
 #' @param fit A [model with scores][latent_models], such as one from [fit_pca()] or [fit_pls()].
 #' @inheritParams augment.cuvette_model
 #' @param statistic String: `"q"`, the distance from the model, or `"t2"`, the distance within it.
 #' @param class For a model from [fit_simca()]: the class to measure against. The default is each
 #'   sample's nearest.
+#' @param signed Logical: give the signed contributions, whose squares add up to the statistic? A
+#'   positive one is a value above what the model expects (Q), or above the average (T2).
 #' @returns A matrix with a row for each sample and a column for each preprocessed variable.
 #' @family exploratory methods
 #' @examples
@@ -146,21 +156,23 @@ subspace_contributions <- function(subspace, x, statistic) {
 #' variable_contributions(fit)["Alaska", ]
 #' plot(fit, type = "contributions", sample = "Alaska")
 #' @export
-variable_contributions <- function(fit, newdata = NULL, statistic = "q", class = NULL) {
+variable_contributions <- function(fit, newdata = NULL, statistic = "q", class = NULL,
+                                   signed = FALSE) {
   fit <- open_model(fit)
   check_unused(c(class = !is.null(class) && !has_members(fit)), "the model is not SIMCA")
   if (!has_trait(fit, "latent") && !has_members(fit)) {
     abort_argument(fit, "a model with scores, as from fit_pca()", "fit", rlang::current_env())
   }
   statistic <- check_choice(statistic, c("q", "t2"))
+  check_flag(signed)
   data <- prepared_input(fit, newdata)
   result <- for_usable_rows(fit, data, function(data) {
     if (has_members(fit)) {
       return(class_contributions(fit, data$x, statistic, class))
     }
-    subspace_contributions(engine_subspace(fit), data$x, statistic)
+    signed_contributions(engine_subspace(fit), data$x, statistic)
   })
-  with_dimnames(result, data$samples, model_variables(fit))
+  with_dimnames(if (signed) result else result^2, data$samples, model_variables(fit))
 }
 
 # The scores that the user sees, which may be a rotation of those of the subspace.
@@ -212,7 +224,8 @@ loadings_table <- function(model) {
 #' * `"influence"` draws Q against T2. It takes `level`, and `log = TRUE` for logarithmic axes.
 #' * `"residuals"` draws the residuals of a numeric response against its predictions, or else the
 #'   Q of each sample. `response` names one of several; the default is the first.
-#' * `"contributions"` takes `sample`, a name or row number; by default the oddest.
+#' * `"contributions"` takes `sample`, a name or row number; by default the oddest. For several
+#'   samples, or with `signed = TRUE`, it draws the mean of their signed contributions.
 #'
 #' The score, influence and residual plots take `newdata`, which is drawn beside the training
 #' samples; `color`, a value for each training sample or the name of a column of the training table;

@@ -19,6 +19,9 @@
 update.cuvette_model <- function(object, formula = NULL, ..., data = NULL) {
   model <- open_model(object)
   call <- rlang::current_env()
+  if (!is.null(model[["transfer"]])) {
+    abort_input("This model is transferred: update the original, and transfer that.", "type")
+  }
   changes <- rlang::enquos(...)
   if (any(names(changes) == "") || !(is.null(formula) || inherits(formula, "formula"))) {
     abort_input("Give a formula, and name all other changes.", "argument")
@@ -41,9 +44,12 @@ update.cuvette_model <- function(object, formula = NULL, ..., data = NULL) {
     rlang::eval_tidy(rlang::call2(name, !!!arguments), stats::setNames(list(fitter), name))
   }
   # A change may leave an earlier argument without a use, as `ncomp` does `rule`.
-  tryCatch(fit(arguments), cuvette_error_unused = function(e) {
+  result <- tryCatch(fit(arguments), cuvette_error_unused = function(e) {
     fit(arguments[!names(arguments) %in% setdiff(e$arguments, names(changes))])
   })
+  # The samples stay excluded unless others are given.
+  result$excluded <- if (is.null(data) && !"x" %in% names(changes)) model[["excluded"]]
+  result
 }
 
 # Values for each of the old rows say nothing of new ones.

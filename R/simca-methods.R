@@ -71,7 +71,7 @@ find_classes <- function(model, class, count = 1, arg = "class") {
 class_contributions <- function(model, x, statistic, class) {
   k <- if (is.null(class)) nearest_class(model, x) else rep(find_classes(model, class), nrow(x))
   for (own in unique(k)) {
-    x[k == own, ] <- subspace_contributions(model$pca[[own]], take_rows(x, k == own), statistic)
+    x[k == own, ] <- signed_contributions(model$pca[[own]], take_rows(x, k == own), statistic)
   }
   x
 }

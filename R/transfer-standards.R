@@ -36,18 +36,12 @@ read_standards <- function(model, old, new, y, call) {
   })
   warn_mispaired(model, pair, names)
   if (!is.null(y)) {
-    y <- means(reference_values(model, y, length(keys$old), call), keys$old)
+    y <- reference_values(model, y, length(keys$old), call)
+    check_cells(y, arg = "y", call = call)
+    check_transform(model[["lambda"]], y, call)
+    y <- means(y, keys$old)
   }
-  c(pair, door, list(names = names, y = y, fingerprints = row_fingerprints(measured$x)))
-}
-
-reference_values <- function(model, y, rows, call) {
-  y <- as_response(y, "y", rows, "numeric", call)
-  if (ncol(y) != length(model$outcome$names)) {
-    abort_input("{.arg y} needs a column for each response: {model$outcome$names}.", "size", call)
-  }
-  check_transform(model[["lambda"]], y, call)
-  if (setequal(colnames(y), model$outcome$names)) y[, model$outcome$names, drop = FALSE] else y
+  c(pair, door, list(names = names, y = y, fingerprints = sample_fingerprints(measured)))
 }
 
 # The model's own blueprint, unless `new` lies on another axis of the same kind.
@@ -111,11 +105,6 @@ pair_standards <- function(old, new, rows, call) {
     }
   }
   names
-}
-
-# Also true of a table without names.
-are_row_numbers <- function(table, names) {
-  (!is.data.frame(table) || is.null(name_column(table))) && all(grepl("^[0-9.]+$", names))
 }
 
 # Apart from the mean and the size of their spread, the instruments should place the standards

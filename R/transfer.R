@@ -18,9 +18,9 @@
 #'
 #' Settings left `NULL` are chosen by leaving out standards and comparing their *predictions* on the
 #' two instruments; for EPO, the model's own held-out error counts as well. Ten standards cannot
-#' tell the best PDS from the next few, so these are blended, with weights that fall steeply with the
-#' differences that each leaves in the predictions and in the spectra. Give `window`, `ncomp` and
-#' `stage` for a single one. Models without a numeric output are compared by their spectra alone.
+#' tell the best PDS from the next few, so these are blended, with weights that fall steeply with
+#' the differences that each leaves in the predictions and in the spectra. Give `window`, `ncomp`
+#' and `stage` for a single one. Models without a numeric output are compared by their spectra.
 #'
 #' What the transfer leaves of the difference, on standards that were left out, widens the
 #' prediction intervals and the limits of [augment()][augment.cuvette_model]. Check the result with

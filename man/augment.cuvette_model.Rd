@@ -31,6 +31,11 @@ flagged when it is misclassified, or when its residual is beyond the normal quan
 \code{level}.
 \item \code{.extrapolation}: the sample lies outside the region that the training data cover, as a high
 T2 shows.
+\item \code{.fault}, where the response is known: what to check first. It is \code{"spectrum"} if the
+predictors do not follow the model, or T2 is over twice its limit. It is \code{"reference"} if they
+are ordinary, but the residual is large or the class is wrong; for a new sample, large means
+outside the prediction interval at \code{level}. Else it is \code{"none"}. A sample that the model merely
+fits badly looks like one with a wrong reference value. See \code{\link[=exclude_samples]{exclude_samples()}}.
 }
 
 \code{glance()} gives the number of rows (\code{nobs}) and of \code{variables}, the settings in use, the

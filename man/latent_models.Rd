@@ -31,7 +31,8 @@ variable, or are named by the variables. \code{labels = TRUE} names the main ban
 \item \code{"influence"} draws Q against T2. It takes \code{level}, and \code{log = TRUE} for logarithmic axes.
 \item \code{"residuals"} draws the residuals of a numeric response against its predictions, or else the
 Q of each sample. \code{response} names one of several; the default is the first.
-\item \code{"contributions"} takes \code{sample}, a name or row number; by default the oddest.
+\item \code{"contributions"} takes \code{sample}, a name or row number; by default the oddest. For several
+samples, or with \code{signed = TRUE}, it draws the mean of their signed contributions.
 }
 
 The score, influence and residual plots take \code{newdata}, which is drawn beside the training

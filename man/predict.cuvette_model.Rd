@@ -50,6 +50,9 @@ Spectra whose \code{x_unit} or \code{y_unit} differs from that of the training t
 \details{
 A row with a missing cell gives \code{NA}, unless the model was itself fitted to data with gaps.
 \code{\link[=fit_pca]{fit_pca()}} always estimates such cells, and scores the row.
+
+Large input, such as the pixels of an image, is taken in blocks of rows, so that little memory is
+needed besides that of the input and the result.
 }
 \section{Intervals}{
 

@@ -59,9 +59,9 @@ a straight line toward those of the old instrument, or toward \code{y}. It is fo
 
 Settings left \code{NULL} are chosen by leaving out standards and comparing their \emph{predictions} on the
 two instruments; for EPO, the model's own held-out error counts as well. Ten standards cannot
-tell the best PDS from the next few, so these are blended, with weights that fall steeply with the
-differences that each leaves in the predictions and in the spectra. Give \code{window}, \code{ncomp} and
-\code{stage} for a single one. Models without a numeric output are compared by their spectra alone.
+tell the best PDS from the next few, so these are blended, with weights that fall steeply with
+the differences that each leaves in the predictions and in the spectra. Give \code{window}, \code{ncomp}
+and \code{stage} for a single one. Models without a numeric output are compared by their spectra.
 
 What the transfer leaves of the difference, on standards that were left out, widens the
 prediction intervals and the limits of \link[=augment.cuvette_model]{augment()}. Check the result with
@@ -94,5 +94,12 @@ Wang Y, Veltkamp DJ, Kowalski BR (1991). Multivariate instrument standardization
 
 Roger JM, Chauchard F, Bellon-Maurel V (2003). EPO-PLS external parameter orthogonalisation of
 PLS. \emph{Chemometrics and Intelligent Laboratory Systems} 66, 191-204.
+}
+\seealso{
+Other routine use: 
+\code{\link{control_chart}()},
+\code{\link{exclude_samples}()},
+\code{\link{model_checksum}()},
+\code{\link{validate_model}()}
 }
 \concept{routine use}

@@ -4,21 +4,15 @@
 \alias{write_report}
 \title{Write a report}
 \usage{
-write_report(
-  object,
-  file,
-  title = "Analysis report",
-  validation = TRUE,
-  overwrite = FALSE
-)
+write_report(object, file, title = NULL, validation = TRUE, overwrite = FALSE)
 }
 \arguments{
-\item{object}{A model, a comparison from \code{\link[=cross_validate]{cross_validate()}}, an optimum, or another result of
-this package.}
+\item{object}{A model, its test from \code{\link[=validate_model]{validate_model()}}, a comparison from \code{\link[=cross_validate]{cross_validate()}}, an
+optimum, or another result of this package.}
 
 \item{file}{String: the path to write, ending in \code{.html}, \code{.docx} or \code{.pdf}.}
 
-\item{title}{String: the heading.}
+\item{title}{String: the heading. The default says what kind of report it is.}
 
 \item{validation}{For a predictive model: \code{TRUE} runs \code{\link[=cross_validate]{cross_validate()}}, which
 takes about ten fits; \code{FALSE} leaves it out; a result of \code{\link[=cross_validate]{cross_validate()}} is shown as it is,
@@ -30,11 +24,17 @@ and must include this model.}
 \code{file}, invisibly.
 }
 \description{
-Writes one file that a colleague can read without R: the answer, the data, the settings, the
-tables of \code{summary()}, a validation, every plot, the flagged samples, and the seed and versions
-needed to repeat the work. Names from your data are shown as they are, never read as markup.
+Writes one file that a colleague or an auditor can read without R. Names from your data are shown
+as they are, never read as markup.
 }
 \details{
+The report of a predictive model opens with the verdict and its errors under their usual names:
+RMSEC for the calibration samples, RMSECV for cross-validation and RMSEP for a test set. Then come
+the contents, the data and their units, the spectra, the preprocessing, the model, its
+cross-validation, the test set, the residuals and flags, the \link[=exclude_samples]{excluded samples},
+a table of up to 1,000 samples, the versions and the \code{\link[=model_checksum]{model_checksum()}}. Give the result of
+\code{\link[=validate_model]{validate_model()}} to have the test set in it. Other results have the sections that apply to them.
+
 It needs the rmarkdown package and pandoc, which RStudio includes; a PDF also needs LaTeX. LaTeX
 stops at letters that it has no font for, such as Greek ones; HTML and Word take any.
 

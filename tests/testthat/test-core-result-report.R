@@ -31,9 +31,9 @@ test_that("a report has every section, and names stay text", {
       expect_match(text, part, fixed = TRUE)
     }
   }
-  expect_match(text, "Test errors on 32 samples")
+  expect_match(text, "Cross-validated errors on 32 samples")
   html <- paste(readLines(file), collapse = "")
-  expect_no_match(html, "<b>x|<i>|<a href|src=\"[^d]")
+  expect_no_match(html, "<b>x|<i>|<a href=\"[^#]|src=\"[^d]")
   expect_match(html, "src=\"data:image/png")
 })
 
@@ -45,9 +45,38 @@ test_that("a comparison and a stripped model can be reported", {
   write_report(cv, file)
   expect_match(visible_text(file), "Test predictions by observed class")
   text <- visible_text(write_report(strip_data(fit), file, validation = cv, overwrite = TRUE))
-  for (part in c("prep +prep_scale", "3 venetian blinds", cv$seed)) {
+  for (part in c("Preprocessing +scaling", "3 venetian blinds", cv$seed)) {
     expect_match(text, part)
   }
+})
+
+test_that("a validation report leads with the verdict, and needs no R to be read", {
+  skip_without_pandoc()
+  table <- replace(meat, "sample", paste0("<m", seq_len(nrow(meat)), ">"))
+  fit <- fit_pls(fat ~ spectra, table[1:60, ], ncomp = 8, prep = prep_snv())
+  fit <- exclude_samples(fit, "<m7>", "**spilled**")
+  check <- validate_model(fit, table[151:193, ], required = 9)
+  text <- visible_text(write_report(check, withr::local_tempfile(fileext = ".html")))
+  parts <- c(
+    "meets the required 9", "RMSEC ", "RMSECV ", "Contents", "1. Data", "Figure 1. The spectra",
+    "standard normal variate", "**spilled**", model_checksum(fit)
+  )
+  places <- vapply(parts, function(part) regexpr(part, text, fixed = TRUE)[[1]], 1)
+  expect_true(all(diff(c(0, places)) > 0))
+  expect_match(text, "<m193>", fixed = TRUE)
+  expect_no_match(text, "[a-z][(][)]|cor2|[a-z]_[a-z]|e-1[0-9]|[{]n[}]")
+})
+
+test_that("a checksum follows the predictions, and not the storage", {
+  fit <- fit_pls(fat ~ spectra, meat, ncomp = 5, prep = prep_snv())
+  file <- withr::local_tempfile()
+  saveRDS(strip_data(fit), file)
+  expect_equal(model_checksum(readRDS(file)), model_checksum(fit))
+  others <- list(
+    update(fit, ncomp = 6), exclude_samples(fit, 1, "trial"),
+    transfer_model(fit, meat[1:5, ], second_instrument()[1:5, ], window = 1)
+  )
+  expect_equal(anyDuplicated(vapply(c(list(fit), others), model_checksum, "")), 0)
 })
 
 test_that("a report replaces no file unasked", {
@@ -90,7 +119,7 @@ test_that("results that are tables knit as tables", {
   skip_if_not_installed("knitr")
   design <- design_factorial(list(mass = c(1000.0001, 1000.0003), time = 1:2))
   expect_match(knitr::knit_print(design), "|1000.0003|", fixed = TRUE)
-  expect_match(report_tables(design, NULL)$Data, "|1000.0003|", fixed = TRUE, all = FALSE)
+  expect_match(report_data(design), "|1000.0003|", fixed = TRUE, all = FALSE)
   estimates <- knitr::knit_print(predict_flash_point(rep("C#CCCCC", 201)))
   expect_match(estimates, "safety.*C&#35;CCCCC.*1 more row")
   fit <- fit_surface(yield ~ ph + catalyst, ph_catalyst, model = "quadratic")

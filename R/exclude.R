@@ -1,0 +1,92 @@
+#' Exclude samples, on the record
+#'
+#' Fits the model again without some of its training samples, and records each with your reason.
+#' The model prints how many were excluded, and [write_report()] lists them. Settings that were
+#' tuned are tuned again.
+#'
+#' The column `.fault` of [augment()][augment.cuvette_model] tells whether the spectrum or the
+#' reference value of a sample is in doubt. Exclude a sample for a cause that you can name: leaving
+#' out whatever fits badly lowers the cross-validated error, but not the error on new samples.
+#'
+#' @param fit A model from a `fit_*()` function, with its training data; not a forecast.
+#' @param samples The samples, as in the column `sample` of `augment(fit)`: their names, which take
+#'   all replicates of that name, or their row numbers. Rows keep their numbers when others are
+#'   excluded. Or a logical with a value for each row.
+#' @param reason Strings: why, once for all or for each of `samples`.
+#' @returns The new model. Its field `excluded` is a data frame of all rows excluded so far, with
+#'   the `sample`, the `reason`, and the `observed` and `predicted` values at the time.
+#' @family routine use
+#' @examples
+#' mistyped <- meat
+#' mistyped$fat[20] <- 4.5
+#' fit <- fit_pls(fat ~ spectra, mistyped, ncomp = 10, prep = prep_snv())
+#' subset(augment(fit), .fault == "reference", c(sample, .observed, .fitted))
+#'
+#' fit <- exclude_samples(fit, 20, "The laboratory's sheet has another value")
+#' fit$excluded
+#' @export
+exclude_samples <- function(fit, samples, reason) {
+  call <- rlang::current_env()
+  model <- open_model(fit)
+  rlang::check_required(samples)
+  rlang::check_required(reason)
+  data <- training_data(model, call)
+  if (inherits(model, "cuvette_forecast") || !is.null(data[["distances"]])) {
+    abort_input("Samples cannot be taken out of a series, or of given distances.", "type")
+  }
+  labels <- training_labels(data)
+  chosen <- rows_of_samples(samples, labels, call)
+  if (!is.character(reason) || !length(reason) %in% c(1, length(chosen)) ||
+    !all(grepl("[^[:space:]]", reason))) {
+    abort_argument(reason, "a text for all samples, or one for each", "reason", call)
+  }
+  rows <- unlist(chosen)
+  reason <- rep(rep_len(reason, length(chosen)), lengths(chosen))[!duplicated(rows)]
+  rows <- unique(rows)
+  kept <- setdiff(seq_along(labels), rows)
+  if (length(kept) < 3) {
+    abort_input("That would leave {length(kept)} sample{?s}, and a model needs 3.", "size")
+  }
+  result <- with_user_call(call, refit_rows(model, kept, labels, call))
+  result$excluded <- rbind(model[["excluded"]], exclusion_record(model, rows, labels, reason))
+  result
+}
+
+refit_rows <- function(model, kept, labels, call) {
+  old <- model$data
+  if (inherits(model, "cuvette_surface")) {
+    return(update(model, data = old$table[kept, , drop = FALSE]))
+  }
+  data <- data_rows(old, kept)
+  data$samples <- labels[kept]
+  data$table <- if (!is.null(old$table)) lapply(old$table, take_rows, kept)
+  data$groups <- if (!is.null(data[["groups"]])) numbered(data$groups)
+  if (is.factor(data$y)) {
+    data$y <- droplevels(data$y)
+    if (nlevels(data$y) < nlevels(old$y)) {
+      abort_input(c(
+        "That would leave no sample with {listing('the label', setdiff(old$y, data$y))}.",
+        i = "To drop a class, fit a new model to the others."
+      ), "classes")
+    }
+  }
+  model$settings["folds"] <- list(subset_folds(model$settings$folds, kept, length(labels)))
+  refit(model, data, model$seed, call)
+}
+
+exclusion_record <- function(model, rows, labels, reason) {
+  values <- if (has_response(model)) {
+    found <- augment(model)
+    list(observed = take_rows(found$.observed, rows), predicted = take_rows(found$.fitted, rows))
+  }
+  new_table(c(list(sample = labels[rows], reason = reason), values))
+}
+
+describe_exclusions <- function(model) {
+  excluded <- model[["excluded"]]
+  if (!is.null(excluded)) {
+    noun <- if (anyDuplicated(excluded$sample)) "row" else "sample"
+    names <- toString(unique(excluded$sample), 60)
+    paste0("Excluded: ", counted(nrow(excluded), noun), " (", names, ").")
+  }
+}
