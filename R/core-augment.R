@@ -76,7 +76,8 @@ augmented_columns <- function(model, data, training, level) {
     } else {
       badly_predicted(model, data, outputs, level)
     }
-    measures$.fault <- fault_of(measures, missed)
+    # A model of format 1 keeps the columns that it had.
+    measures$.fault <- if (!inherits(model, "cuvette_migrated")) fault_of(measures, missed)
     measures$.outlier <- measures$.outlier | (training & missed)
   }
   c(response_columns(model$outcome, outputs, data$y), measures)

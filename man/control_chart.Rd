@@ -25,9 +25,9 @@ finds a smaller change, and takes longer.}
 \value{
 A result of class \code{cuvette_chart}:
 \itemize{
-\item \code{points}: a data frame with a row for each sample and chart, of \code{chart}, \code{sample}, \code{row}, \code{time},
-\code{value}, the limits \code{lwr} and \code{upr}, the warning limits, \code{alarm} and its \code{rule}. \code{tidy()} gives
-it too.
+\item \code{points}: a data frame with a row for each sample and chart, of \code{chart}, \code{sample}, \code{row},
+\code{time}, \code{value}, the limits \code{lwr} and \code{upr}, the warning limits, \code{alarm} and its \code{rule}.
+\code{tidy()} gives it too.
 \item \code{alarms}: its rows with an alarm.
 \item \code{contributions}: the matrices \code{t2} and \code{q}, with the signed \code{\link[=variable_contributions]{variable_contributions()}} of each
 row of \code{newdata}.
@@ -40,7 +40,8 @@ one sample or of a span, whose mean is drawn; the default is the longest run of 
 \description{
 Charts new samples in the order of their measurement, to show when the instrument, the samples or
 the predictions have changed. The limits come from the model's held-out training samples, so a
-chart needs no run-in, and a \link[=strip_data]{stripped} or \link[=transfer_model]{transferred} model will do.
+chart needs no run-in, and a \link[=strip_data]{stripped} or \link[=transfer_model]{transferred} model will
+do.
 }
 \section{Charts}{
 
@@ -48,10 +49,10 @@ chart needs no run-in, and a \link[=strip_data]{stripped} or \link[=transfer_mod
 \item \strong{T2} and \strong{Q} (see \link{latent_models}) show single samples that are extreme, or that the model
 cannot describe. Their limits are those of \link[=augment.cuvette_model]{augment()}.
 \item \strong{Drift} shows a small change that lasts, such as a shift of the wavelengths, which can bias
-every result while each spectrum passes. It is the Q of an exponentially weighted moving average
-of the residual spectra, in which the noise cancels and the change does not. It is scaled to
-share the limit of Q. A spectrum beyond that limit enters as if it lay on it, so that one bad
-scan is no drift.
+every result while each spectrum passes. It is the Q of an exponentially weighted moving
+average of the residual spectra, in which the noise cancels and the change does not. It is
+scaled to share the limit of Q. A spectrum beyond that limit enters as if it lay on it, so that
+one bad scan is no drift.
 \item \strong{Error}, the predicted less the reference value, is charted for the rows that have a numeric
 reference value. Its limits are those of the prediction interval.
 }
@@ -61,14 +62,14 @@ reference value. Its limits are those of the prediction interval.
 \tabular{lll}{
    Rule \tab An alarm is raised by \tab Charts \cr
    \code{"limit"} \tab A point beyond the limit at \code{level} \tab All \cr
-   \code{"2 of 3"} \tab A point beyond the warning limit, with one of the two before it on that side \tab T2, Q, error \cr
+   \code{"2 of 3"} \tab Two of three points in a row beyond the same warning limit \tab T2, Q, error \cr
    \code{"9 in a row"} \tab The ninth and later points in a row on one side of zero \tab Error \cr
 }
 
 
-The warning limit passes five times as many points as the limit: it is the 95\% limit for a \code{level}
-of 0.99. Each chart then raises a false alarm at 1 to 2\% of independent samples. Replicates and
-runs of one batch raise more.
+The warning limit passes five times as many points as the limit: it is the 95\% limit for a
+\code{level} of 0.99. Each chart then raises a false alarm at 1 to 2\% of independent samples.
+Replicates and runs of one batch raise more.
 }
 
 \examples{

@@ -14,9 +14,9 @@ A string: an MD5 sum of 32 characters. It reveals a mix-up, and is no signature.
 }
 \description{
 Identifies a model by the numbers that its predictions depend on, so that you can show that the
-model in use is the one in a report. It stays the same when the model is saved, stripped or opened
-on another computer. A model that is fitted again on another computer may differ in the last
-digits, and then has another checksum.
+model in use is the one in a report. It stays the same when the model is saved, stripped or
+opened on another computer. A model that is fitted again on another computer may differ in the
+last digits, and then has another checksum.
 }
 \examples{
 fit <- fit_pls(fat ~ spectra, meat, ncomp = 10)

@@ -20,8 +20,8 @@ validation and plots of the samples are lost.
 }
 \details{
 What a model needs for prediction stays, and may reveal samples: the support vectors and
-landmarks of \code{\link[=fit_svr]{fit_svr()}} and the points of \code{\link[=fit_clusters]{fit_clusters()}} are training rows. One number for each
-row stays too, by which \code{\link[=validate_model]{validate_model()}} knows a training sample.
+landmarks of \code{\link[=fit_svr]{fit_svr()}} and the points of \code{\link[=fit_clusters]{fit_clusters()}} are training rows. One number for
+each row stays too, by which \code{\link[=validate_model]{validate_model()}} knows a training sample.
 }
 \examples{
 fit <- fit_pls(fat ~ spectra, meat, ncomp = 10)

@@ -25,7 +25,7 @@ of the model's formula is taken from \code{newdata}.}
 \item{level}{Number between 0 and 1: the level of the intervals, the limits and the tests.}
 
 \item{required}{Number: the highest RMSEP that you accept, one for each response; or the lowest
-balanced accuracy. The verdict then says whether the model meets it.}
+balanced accuracy (for SIMCA, efficiency). The verdict then says whether the model meets it.}
 
 \item{groups}{A value for each row, or the name of a column, that marks replicates; or \code{FALSE}.
 By default, rows with the same name are replicates.}
@@ -70,7 +70,9 @@ the text of ISO 12099 or ASTM E1655, and the package claims no conformity with e
 test set makes even a harmless bias significant, so judge its size too.
 
 For classes, the result has the accuracy with its exact binomial limits, the balanced accuracy,
-the AUC, each class's sensitivity and specificity, and the confusion table.
+the AUC, each class's sensitivity and specificity, and the confusion table. For \code{\link[=fit_simca]{fit_simca()}}
+it has the shares of members accepted and of strangers rejected; with one class, \code{y} may be
+\code{TRUE} for the members.
 }
 
 \section{Which rows count}{

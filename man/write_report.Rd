@@ -29,11 +29,12 @@ as they are, never read as markup.
 }
 \details{
 The report of a predictive model opens with the verdict and its errors under their usual names:
-RMSEC for the calibration samples, RMSECV for cross-validation and RMSEP for a test set. Then come
-the contents, the data and their units, the spectra, the preprocessing, the model, its
+RMSEC for the calibration samples, RMSECV for cross-validation and RMSEP for a test set. Then
+come the contents, the data and their units, the spectra, the preprocessing, the model, its
 cross-validation, the test set, the residuals and flags, the \link[=exclude_samples]{excluded samples},
 a table of up to 1,000 samples, the versions and the \code{\link[=model_checksum]{model_checksum()}}. Give the result of
-\code{\link[=validate_model]{validate_model()}} to have the test set in it. Other results have the sections that apply to them.
+\code{\link[=validate_model]{validate_model()}} to have the test set in it. Other results have the sections that apply to
+them.
 
 It needs the rmarkdown package and pandoc, which RStudio includes; a PDF also needs LaTeX. LaTeX
 stops at letters that it has no font for, such as Greek ones; HTML and Word take any.

@@ -70,10 +70,10 @@ test_that("rows follow their time, and errors are charted where there is a refer
 })
 
 test_that("signed contributions add up to the statistic in every latent model", {
-  x <- as.matrix(mtcars[c(3:7)])
+  x <- as.matrix(mtcars[c(4:7, 11)])
   fits <- list(
     fit_pca(x, 2, scale = TRUE), fit_pls(x, mtcars$mpg, 2), fit_pcr(x, mtcars$mpg, 2),
-    fit_factors(x, 1), fit_cca(x, mtcars[1:2]), fit_ppf(x, factor(mtcars$cyl))
+    quietly(fit_factors(x, 1)), fit_cca(x, mtcars[1:2]), fit_ppf(x, factor(mtcars$cyl))
   )
   for (fit in fits) {
     signed <- variable_contributions(fit, x, "t2", signed = TRUE)

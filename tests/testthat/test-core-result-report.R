@@ -58,7 +58,7 @@ test_that("a validation report leads with the verdict, and needs no R to be read
   check <- validate_model(fit, table[151:193, ], required = 9)
   text <- visible_text(write_report(check, withr::local_tempfile(fileext = ".html")))
   parts <- c(
-    "meets the required 9", "RMSEC ", "RMSECV ", "Contents", "1. Data", "Figure 1. The spectra",
+    "meets the required 9", "RMSEC ", "RMSEP is", "Contents", "1. Data", "Figure 1. The spectra",
     "standard normal variate", "**spilled**", model_checksum(fit)
   )
   places <- vapply(parts, function(part) regexpr(part, text, fixed = TRUE)[[1]], 1)
