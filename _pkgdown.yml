@@ -127,6 +127,7 @@ articles:
 - title: Classes
   navbar: Classes
   contents: [authentication, two-classes]
+  contents: [calibration, routine, blending, flash-points, forecasts]
 - title: The package
   navbar: The package
   contents: [cuvette, speed]

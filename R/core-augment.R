@@ -77,7 +77,7 @@ augmented_columns <- function(model, data, training, level) {
       badly_predicted(model, data, outputs, level)
     }
     # A model of format 1 keeps the columns that it had.
-    measures$.fault <- if (!inherits(model, "cuvette_migrated")) fault_of(measures, missed)
+    measures$.fault <- if (is.null(model$parts$format)) fault_of(measures, missed)
     measures$.outlier <- measures$.outlier | (training & missed)
   }
   c(response_columns(model$outcome, outputs, data$y), measures)

@@ -18,7 +18,7 @@ migrate_model <- function(model) {
   groups <- model$data[["groups"]] %||% model$spread$groups
   model$replicates <- if (!is.null(groups)) list(count = max(groups), by = "given")
   by_sample <- c("data", "scores", "imputed", "trace", "x_scores", "y_scores", "tree")
-  model$parts <- list(state = format_1_state[[kind]], by_sample = by_sample)
+  model$parts <- list(state = format_1_state[[kind]], by_sample = by_sample, format = 1L)
   model$format_version <- 2L
   with_old_answers(migrate_kind(model, kind))
 }

@@ -8,16 +8,39 @@ with_transfer_errors <- function(model, found, standards) {
   }
   for (name in intersect(intersect(c("t2", "q"), colnames(found$growth)), names(model$limits))) {
     before <- model$limits[[name]]
-    change <- found$growth[, name]
-    # The difference holds the noise of both instruments, but the limits have that of the old one.
-    share <- min(1, max(0.25, mean(found$growth[, paste0(name, "_rise")]) / mean(change)))
-    model$limits[[name]] <- with_added_distance(before, if (is.na(share)) 0 else share * change)
+    added <- new_share(found$growth, name) * found$growth[, name]
+    model$limits[[name]] <- with_added_distance(before, added)
     factor <- max(1, at_level(model$limits[[name]], 0.99) / at_level(before, 0.99), na.rm = TRUE)
     at <- match(name, c("t2", "q"))
     model$alarm$limits[at] <- factor * model$alarm$limits[at]
     model$alarm$reach[at] <- factor * model$alarm$reach[at]
   }
-  with_own_limits_moved(model, found)
+  (if (has_members(model)) with_classes_widened else with_own_limits_moved)(model, found)
+}
+
+# The difference holds the noise of both instruments, but the limits have that of the old one. So
+# only this share of it is new.
+new_share <- function(growth, name) {
+  min(1, max(0.25, mean(growth[, paste0(name, "_rise")]) / mean(growth[, name]), na.rm = TRUE))
+}
+
+# Each class of SIMCA has a subspace and limits of its own.
+with_classes_widened <- function(model, found) {
+  growth <- lapply(model$pca, function(pca) distance_growth(model, pca, found$wanted, found$held))
+  nearest <- nearest_class(model, found$wanted$x)
+  own <- do.call(rbind, lapply(seq_along(nearest), function(i) growth[[nearest[i]]][i, ]))
+  model$spreads <- Map(spread = model$spreads, growth = growth, function(spread, growth) {
+    added <- lapply(c(t2 = "t2", q = "q"), function(name) new_share(own, name) * growth[, name])
+    for (name in names(added)) {
+      before <- vapply(stored_levels, part_limit, 1, spread = spread, name = name)
+      spread[[name]] <- with_added_distance(before, added[[name]])
+    }
+    before <- vapply(stored_levels, class_limit, 1, spread = spread)
+    spread$quantiles <- with_added_distance(before, joint_distance(spread, added))
+    spread
+  })
+  model$classes$limit <- unname(simca_limits(model))
+  model
 }
 
 # For each pair of preprocessed rows: the T2 and Q of their difference, and by how much each rose.

@@ -4,7 +4,13 @@
 \alias{variable_contributions}
 \title{Which variables make a sample odd}
 \usage{
-variable_contributions(fit, newdata = NULL, statistic = "q", class = NULL)
+variable_contributions(
+  fit,
+  newdata = NULL,
+  statistic = "q",
+  class = NULL,
+  signed = FALSE
+)
 }
 \arguments{
 \item{fit}{A \link[=latent_models]{model with scores}, such as one from \code{\link[=fit_pca]{fit_pca()}} or \code{\link[=fit_pls]{fit_pls()}}.}
@@ -16,6 +22,9 @@ is the training data.}
 
 \item{class}{For a model from \code{\link[=fit_simca]{fit_simca()}}: the class to measure against. The default is each
 sample's nearest.}
+
+\item{signed}{Logical: give the signed contributions, whose squares add up to the statistic? A
+positive one is a value above what the model expects (Q), or above the average (T2).}
 }
 \value{
 A matrix with a row for each sample and a column for each preprocessed variable.
@@ -29,6 +38,9 @@ A contribution to Q is the squared residual. A contribution to T2 is the square 
 \verb{P diag(1 / s) t}, with the scores t, their standard deviations s, and the loadings P, which are
 first made orthonormal if they are not. Neither is ever negative, and a row adds up to the
 sample's statistic. A missing cell adds nothing to Q.
+
+Signed contributions are the same values before they are squared. They show the direction, and
+can be averaged over a span of samples, in which noise cancels and a lasting change does not.
 }
 \examples{
 fit <- fit_pca(USArrests, ncomp = 2, scale = TRUE)

@@ -106,3 +106,15 @@ test_that("settings without a use, or beyond the standards, are refused", {
   expect_error(moved_to(strip_data(fit), second, "epo"), class = "cuvette_error_stripped")
   expect_error(moved_to(fit_pca(meat$spectra, 2), second, "slope-bias"), "numeric response")
 })
+
+test_that("SIMCA still accepts its members on a noisier instrument", {
+  withr::local_seed(1)
+  fit <- fit_simca(meat$spectra[1:150, ], ncomp = 8)
+  second <- second_instrument(noise = 1e-3)$spectra
+  moved <- transfer_model(fit, meat$spectra[standard_rows, ], second[standard_rows, ])
+  expect_gt(mean(predict(moved, second[151:193, ], type = "accepted")), 0.85)
+  expect_false(any(predict(moved, second[151, ] + 0.05 * sin(1:100 / 3), type = "accepted")))
+  expect_equal(validate_model(fit, meat$spectra[151:193, ], rep(TRUE, 43))$errors$sensitivity, {
+    mean(predict(fit, meat$spectra[151:193, ], type = "accepted"))
+  })
+})
