@@ -31,6 +31,9 @@ check_functions <- function(expr, label, env, call) {
 # A term such as scale(a) would change with the rows that are predicted together, and would let
 # the test rows of a validation shape the training rows.
 check_by_row <- function(expr, label, column, variables, call) {
+  if (is.data.frame(column)) {
+    abort_input("{.code {label}} is a table: put it inside {.fn as.matrix}.", "formula", call)
+  }
   rows <- NROW(column)
   for (part in if (rows > 1) list(1, rows, seq_len(rows %/% 2))) {
     alone <- tryCatch(

@@ -13,6 +13,9 @@ export_input <- function(model) {
 export_input.cuvette_model <- function(model) {
   blueprint <- model$blueprint
   terms <- blueprint$terms
+  if (!is.null(terms[["molecules"]])) {
+    abort_export("a model that reads SMILES", "Fit it to the matrix of {.fn group_predictors}.")
+  }
   if (!has_expressions(terms)) {
     x <- model[["data"]]$x
     names <- blueprint$columns %||% paste0("V", seq_len(blueprint$width))

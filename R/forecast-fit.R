@@ -186,11 +186,11 @@ fit_arguments.cuvette_forecast <- function(model, known) {
   settings <- model$settings
   blueprint <- model$blueprint$series
   ahead <- term_expressions(only_terms(blueprint$terms, blueprint[["known"]]))
-  # The usual path goes unsaid, so that update() can change the method.
+  # The defaults go unsaid, so that update() can change the method or ask for a network.
   plain <- settings$method != "pls" && !isTRUE(settings[["linear_path"]])
   c(drop_null(list(
     lags = settings$lags, max_lags = if (is.null(settings$lags)) settings$max_lags,
-    method = settings$method, linear_path = if (plain) FALSE,
+    method = if (settings$method != "auto") settings$method, linear_path = if (plain) FALSE,
     known = if (length(ahead) > 0) rlang::new_formula(NULL, sum_of_terms(ahead)),
     nonnegative = settings[["nonnegative"]],
     folds = settings$given_folds, date = blueprint[["date"]] %||% FALSE,

@@ -1,21 +1,39 @@
 # Forecasts past the last measured value, in which each step feeds the next.
 
-# What the steps after the tick `last` start from: the `window`, their `ticks`, and the values
-# `known` for each.
+# How far back the last whole window may end.
+longest_bridge <- 100
+
+# The latest tick, up to `last`, at which a whole window ends; or NA.
+last_whole_window <- function(series, last, lags) {
+  ticks <- series$tick[stats::complete.cases(series$values) & series$tick <= last]
+  ends <- ticks[which(match(ticks - lags + 1, ticks) == seq_along(ticks) - lags + 1)]
+  rev(ends[ends >= last - longest_bridge])[1]
+}
+
+# What the steps up to `horizon` after the tick `last` start from: the `window`, their `ticks`, and
+# the values `given` for each. After a gap, the first of them forecast what is missing.
 future_of <- function(model, series, last, horizon, call) {
-  ticks <- last + seq_len(horizon)
-  window <- lagged_values(series, model$lags, ticks[1])
-  if (anyNA(window)) {
-    lag <- ceiling(which(is.na(window))[1] / ncol(series$values))
-    abort_broken_window(model, ticks[1] - lag, call)
+  start <- last_whole_window(series, last, model$lags)
+  if (is.na(start)) {
+    window <- lagged_values(series, model$lags, last + 1)
+    abort_broken_window(model, last - (which(is.na(window))[1] - 1) %/% ncol(series$values), call)
   }
-  known <- known_values(series, columns_known_ahead(model), ticks)
-  if (anyNA(known)) {
-    step <- which(!stats::complete.cases(known))[1]
-    lacking <- model$blueprint$series$variables[columns_known_ahead(model)][is.na(known[step, ])]
+  ticks <- seq(start + 1, last + horizon)
+  given <- take_rows(series$values, match(ticks, series$tick))
+  known <- seq_len(ncol(given)) %in% columns_known_ahead(model)
+  given[ticks > last, !known] <- NA
+  step <- which(!stats::complete.cases(cbind(0, given[, known])))[1]
+  if (!is.na(step)) {
+    lacking <- model$blueprint$series$variables[known & is.na(given[step, ])]
     abort_unknown_inputs(model, ticks[step], lacking, call)
   }
-  list(window = window, ticks = ticks, known = known)
+  if (start < last) {
+    inform_fit("The forecast bridges the gap at {describe_tick(model, start + 1)}.", "gaps")
+  }
+  list(
+    window = lagged_values(series, model$lags, start + 1), ticks = ticks, given = given,
+    wanted = ticks > last
+  )
 }
 
 abort_broken_window <- function(model, tick, call) {
@@ -51,7 +69,8 @@ forecast_ahead <- function(model, series, last, horizon, tails, call) {
 
 step_inputs <- function(model, future, step) {
   at <- rep(step, nrow(future$window))
-  joined_inputs(model, future$window, take_rows(future$known, at), future$ticks[at])
+  known <- future$given[at, columns_known_ahead(model), drop = FALSE]
+  joined_inputs(model, future$window, known, future$ticks[at])
 }
 
 # Moves each row of the window through the `future`. `doubts`, if given, disturb each step (see
@@ -73,13 +92,12 @@ roll_forward <- function(model, future, doubts, keep) {
       outputs <- outputs + rowSums(doubts$deviations * linear_inputs(model$model, x))
     }
     latest <- cbind(forecast_values(model, outputs), others)
-    if (carried) {
-      latest[, columns_known_ahead(model)] <- rep(future$known[step, ], each = nrow(latest))
-    }
+    given <- which(!is.na(future$given[step, seq_len(ncol(latest))]))
+    latest[, given] <- rep(future$given[step, given], each = nrow(latest))
     steps[[step]] <- keep(latest[, 1])
     future$window[] <- c(latest, future$window)[seq_along(future$window)]
   }
-  do.call(rbind, steps)
+  do.call(rbind, steps[future$wanted])
 }
 
 # The part "covariates": a linear autoregression of each, as coefficients for cbind(1, window).

@@ -151,8 +151,9 @@ strip_model.cuvette_forecast <- function(model) {
   )
   model[parts] <- lapply(parts, part_of, model = model)
   model$model <- strip_data(model$model)
-  kept <- max(model$lags, overlap_size)
-  last <- which(model$series$tick > last_measured(model$series, NULL) - kept)
+  end <- last_measured(model$series, NULL)
+  end <- min(end, last_whole_window(model$series, end, model$lags), na.rm = TRUE)
+  last <- which(model$series$tick > end - max(model$lags, overlap_size))
   model$series <- lapply(model$series[c("values", "tick")], take_rows, last)
   model
 }

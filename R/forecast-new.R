@@ -37,7 +37,7 @@ led_by_training <- function(model, series, future) {
   old <- model$series
   start <- series$tick[1]
   reach <- if (future) min(start, last_measured(old, NULL) + 1) else start
-  earlier <- which(old$tick >= reach - model$lags & old$tick < start)
+  earlier <- which(old$tick >= reach - model$lags - longest_bridge & old$tick < start)
   series$values <- rbind(take_rows(old$values, earlier), series$values)
   series$tick <- c(old$tick[earlier], series$tick)
   series$given <- c(rep(NA, length(earlier)), series$given)

@@ -6,7 +6,8 @@
 #' the inputs that are [known ahead][fit_forecast].
 #'
 #' Beyond one step, forecasts stand in for the values not yet measured. Covariates that are not
-#' known ahead are carried forward by linear autoregressions of their own.
+#' known ahead are carried forward by linear autoregressions of their own. A gap in the last window,
+#' such as a holiday, is bridged in the same way from the whole window before it.
 #'
 #' @section Intervals:
 #' Intervals come from 2,000 simulated futures. Each future has its own linear coefficients and its
@@ -152,7 +153,7 @@ with_future_rows <- function(model, series, found, tails, call) {
   last <- last_measured(series, call)
   steps <- in_given_rows(series, series$tick) - last
   rows <- which(steps > 0)
-  if (length(rows) == 0) {
+  if (length(rows) == 0 || is.na(last_whole_window(series, last, model$lags))) {
     return(found)
   }
   if (max(steps[rows]) > longest_horizon) {

@@ -43,7 +43,8 @@ the inputs that are \link[=fit_forecast]{known ahead}.
 }
 \details{
 Beyond one step, forecasts stand in for the values not yet measured. Covariates that are not
-known ahead are carried forward by linear autoregressions of their own.
+known ahead are carried forward by linear autoregressions of their own. A gap in the last window,
+such as a holiday, is bridged in the same way from the whole window before it.
 }
 \section{Intervals}{
 

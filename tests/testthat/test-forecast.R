@@ -120,8 +120,23 @@ test_that("bad input is named", {
   expect_error(fit_forecast(cbind(y, y) ~ 1), "one series")
   expect_error(fit_forecast(y, data = daily()), "formula")
   expect_error(predict(linear_forecast(y, 2), 7), "horizon")
-  gap <- suppressMessages(linear_forecast(replace(y, 79, NA), 2))
-  expect_error(predict(gap), "position 79")
+  expect_error(predict(linear_forecast(y, 2), c(1, NA, 3), horizon = 1), "missing at position")
+})
+
+test_that("a gap in the last window is bridged by its own forecast", {
+  days <- daily()
+  fit <- suppressMessages(linear_forecast(days[-79, ], 3))
+  expect_message(ahead <- predict(fit, horizon = 2, interval = "prediction"), "gap at 2020-03-19")
+  days$y[79] <- predict(fit, days[1:78, ], horizon = 1)
+  expect_equal(ahead$fit, unname(predict(fit, days, horizon = 2)))
+  small <- strip_data(fit)
+  expect_equal(suppressMessages(predict(small, horizon = 2, interval = "prediction")), ahead)
+  expect_equal(suppressMessages(predict(small, days[80, ], horizon = 2))[[2]], ahead$fit[2])
+})
+
+test_that("update() with a setting of the network asks for one", {
+  fit <- update(fit_forecast(daily(), 2), hidden = 2, decay = 1)
+  expect_identical(fit$model$curve$hidden, 2L)
 })
 
 test_that("the rolling origin starts after `initial`, whichever window is chosen", {

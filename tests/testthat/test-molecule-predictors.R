@@ -66,3 +66,10 @@ test_that("the best split and the bands of error are those of the validation", {
   expect_equal(bars$count, c(sum(percent <= 10), sum(percent > 10)))
   expect_error(autoplot(cv, type = "bands", breaks = 2:1), "rising")
 })
+
+test_that("what cannot be done with SMILES says what can", {
+  d <- flash_points[1:40, ]
+  expect_error(fit_pls(flash_point ~ count_groups(smiles), d, 2), "as.matrix")
+  file <- withr::local_tempfile(fileext = ".onnx")
+  expect_error(export_model(fit_pls(flash_point ~ smiles, d, 2), file), "group_predictors")
+})
