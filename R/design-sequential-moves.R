@@ -27,7 +27,7 @@ replay_simplex <- function(z, scores, allowed, variable, call) {
     ranked <- order(vapply(simplex, `[[`, 1, "score"), born)
     leaving <- ranked[born[ranked] != move - 1 | move == 1][1]
     kept <- simplex[setdiff(ranked, leaving)]
-    vertex <- move_vertex(simplex[[leaving]], kept, try_point, variable)
+    vertex <- move_vertex(simplex[[leaving]], kept, try_point, variable, allowed)
     if (is.null(vertex)) {
       points <- vapply(simplex, `[[`, z[1, ], "point")
       width <- max(apply(points, 1, function(own) diff(range(own))))
@@ -43,9 +43,16 @@ replay_simplex <- function(z, scores, allowed, variable, call) {
 
 # What takes the place of the vertex `leaving`; NULL if that needs a new run. The vertices that are
 # `kept` go from worst to best.
-move_vertex <- function(leaving, kept, try_point, variable) {
-  middle <- Reduce(`+`, lapply(kept, `[[`, "point")) / length(kept)
-  beyond <- function(step) try_point(middle + step * (middle - leaving$point))
+move_vertex <- function(leaving, kept, try_point, variable, allowed) {
+  face <- vapply(kept, `[[`, leaving$point, "point")
+  middle <- rowMeans(face)
+  volume <- function(point) abs(det(face - point))
+  # Cutting a step off at a limit lets the simplex slide along it, but must not flatten the simplex.
+  beyond <- function(step) {
+    point <- middle + step * (middle - leaving$point)
+    cut <- pmin(pmax(point, allowed[1, ]), allowed[2, ])
+    try_point(if (variable && volume(cut) > abs(step) * 0.3 * volume(leaving$point)) cut else point)
+  }
   reflected <- beyond(1)
   if (is.null(reflected) || !variable) {
     return(reflected)

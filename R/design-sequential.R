@@ -20,8 +20,9 @@
 #' a new best result. After a poor result it takes half a step, forward or back, so it closes in on
 #' the optimum. Neither drops the run that it has just gained, which would lead straight back.
 #'
-#' A run beyond the `limits` is never asked for, and counts as worse than any other. For a run that
-#' failed, enter the worst result that you can think of, such as 0 for a yield.
+#' A run beyond the `limits` is never asked for. A variable simplex moves it back to the limit,
+#' unless that would flatten the simplex; otherwise it counts as worse than any other. For a run
+#' that failed, enter the worst result that you can think of, such as 0 for a yield.
 #'
 #' `next_run()` tells you when the simplex has circled its best run, or has shrunk to under 1% of
 #' the first one. Repeat the best run before you trust it: noise can make a run look better than it
