@@ -52,8 +52,9 @@
 #'
 #' `"quadratic"` has the products of two components, and `"special-cubic"` adds those of three.
 #' `"cubic"` also has a term `a^2:b` for each pair, which gives the surface of Scheffe's full cubic.
-#' Beyond the linear model, any other factor is crossed with each component. If the formula leaves
-#' out a component, the model is an ordinary one in the others.
+#' Beyond the linear model, any other factor is crossed with each component, and has a square if it
+#' has three or more levels. If the formula leaves out a component, the model is an ordinary one in
+#' the others.
 #'
 #' @section Canonical analysis:
 #' A second-order model with squares has a stationary point. Its eigenvalues, in coded units, are

@@ -17,7 +17,7 @@ surface_settings <- function(formula, data, options, call) {
   factors <- model_factors(colnames(terms), data, known, options, call)
   check_written_terms(terms, intercept, factors, call)
   model <- if (!isTRUE(options$unless_written) || all(rowSums(terms) == 1)) options$model
-  terms <- sort_terms(scheffe_terms(expand_model(model, terms, factors, call), factors))
+  terms <- sort_terms(scheffe_terms(expand_model(model, terms, factors, data, call), factors))
   check_kept_terms(options$select$keep, terms, factors, call)
   settings <- list(
     model = model, factors = factors, blocked = any(blocks) || is_design(data), terms = terms,
@@ -80,7 +80,7 @@ covariate_names <- function(covariates, columns, data, known, call) {
 }
 
 # The terms of a named `model` in the factors. Covariates keep the `written` terms.
-expand_model <- function(model, written, factors, call) {
+expand_model <- function(model, written, factors, data, call) {
   set <- !is_covariate(factors)
   if (is.null(model) || !any(set)) {
     return(written)
@@ -93,6 +93,11 @@ expand_model <- function(model, written, factors, call) {
     ), "argument", call)
   }
   own <- (if (blended) mixture_terms else model_terms)(model, factors[set], call)
+  # For a mixture the model names the blending, and other factors often have just two levels.
+  if (blended) {
+    paired <- lengths(lapply(.subset(data, colnames(own)), unique)) < 3
+    own <- own[rowSums(own[, paired, drop = FALSE] > 1) == 0, , drop = FALSE]
+  }
   terms <- matrix(0L, nrow(own), length(factors), dimnames = list(NULL, names(factors)))
   terms[, set] <- as.integer(own)
   rbind(terms, written[rowSums(written[, !set, drop = FALSE]) > 0, , drop = FALSE])

@@ -142,8 +142,8 @@ training_columns <- function(fit) {
 
 # Minus twice the highest log-likelihood, but for a constant.
 profile_deviance <- function(x, y, plots) {
-  solution <- c(least_squares_cpp(x, y, runtime()), list(x = x))
-  rss <- sum(solution$residuals^2)
+  solution <- c(without_rounding(least_squares_cpp(x, y, runtime()), y), list(x = x))
+  rss <- solution$rss
   within <- if (!is.null(plots)) sum(without_plot_means(cbind(solution$residuals), plots)^2)
   if (isTRUE(within > 1e-12 * rss)) {
     return(best_variance_ratio(solution, plots, restricted = FALSE)$deviance)

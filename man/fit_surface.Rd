@@ -152,8 +152,9 @@ an error. R2 is about the mean, and the linear terms are tested together, for be
 
 \code{"quadratic"} has the products of two components, and \code{"special-cubic"} adds those of three.
 \code{"cubic"} also has a term \code{a^2:b} for each pair, which gives the surface of Scheffe's full cubic.
-Beyond the linear model, any other factor is crossed with each component. If the formula leaves
-out a component, the model is an ordinary one in the others.
+Beyond the linear model, any other factor is crossed with each component, and has a square if it
+has three or more levels. If the formula leaves out a component, the model is an ordinary one in
+the others.
 }
 
 \section{Canonical analysis}{

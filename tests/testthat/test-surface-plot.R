@@ -35,3 +35,30 @@ test_that("effects with long names can be told apart", {
   expect_length(unique(labels), 6)
   expect_error(autoplot(fit, type = "contour", hold = design[1, 3:4]), "not held")
 })
+
+test_that("contours take breaks, resolve the optimum and mark it", {
+  fit <- sulfur_fit()
+  bands <- function(...) levels(autoplot(fit, ...)$layers[[1]]$data$band)
+  expect_equal(bands(breaks = c(30, 50, 1e4)), c("under 30", "30 to 50", "over 50"))
+  expect_lt(as.numeric(sub("under ", "", bands()[1])), 25)
+  layers <- autoplot(fit, hold = list(pressure = 50))$layers
+  lowest <- subset(layers[[length(layers)]]$data, mark == "Lowest")
+  best <- find_optimum(fit, goal_min(), hold = list(pressure = 50))$settings
+  expect_equal(c(lowest$x, lowest$y), unname(best[1:2]), tolerance = 0.005)
+  expect_equal(nlevels(autoplot(fit, "contours")$data$panel), 3)
+  expect_match(autoplot(fit, hold = list(pressure = 60))$labels$caption, "All of this plane")
+  expect_error(autoplot(fit, breaks = c("a", "b")), "breaks")
+})
+
+test_that("effect plots show the runs, center points, limits and the strongest interaction", {
+  design <- design_factorial(6, center_points = 2, randomize = FALSE)
+  design$y <- with(design, 9 * (A + B + C + D) + 2 * E * coded(design)[, 6] + A * B / 2) + sin(1:66)
+  fit <- fit_surface(y ~ ., design, "interactions")
+  panels <- autoplot(fit, "interactions")$data$panel
+  expect_equal(levels(panels)[1], "E\nlines: F")
+  expect_true(all(table(panels) > 0))
+  main <- autoplot(fit, "main_effects", factors = "A")
+  expect_equal(main$data$upr[41], predict(fit, c(1, 0, 0, 0, 0, 0), "confidence")$upr)
+  runs <- main$layers[[3]]$data
+  expect_equal(runs$value[runs$kind == "Center point"], design$y[65:66])
+})
