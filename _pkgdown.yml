@@ -117,7 +117,7 @@ reference:
 articles:
 - title: Experiments
   navbar: Experiments
-  contents: [screening, optimization]
+  contents: [screening, optimization, formulation]
 - title: Tables
   navbar: Tables
   contents: [lines, exploring, latent-variables, resolving, water]

@@ -14,8 +14,8 @@
 #'   or data frame with the factors and a column for each response that was measured.
 #' @param level Number between 0 and 1: the level of the intervals.
 #' @returns `confirmation_runs()` gives a [design][as_design] with an empty column for each response
-#'   and covariate. Its settings have the digits that `print()` shows, rounded to stay within the
-#'   constraints and to keep the total of a mixture.
+#'   and covariate. Its settings are rounded to a thousandth of each factor's range or finer, in a
+#'   way that keeps the constraints and the total of a mixture.
 #'
 #'   `confirm_optimum()` gives a data frame with a row for each `response`: the number of results
 #'   `n`, their `mean`, the `predicted` value with its interval `lwr` to `upr`, and whether the
@@ -51,7 +51,7 @@ open_optimum <- function(optimum, call = rlang::caller_env()) {
   open_stored(optimum)
 }
 
-# The optimum with as few digits, from five up, as keep it within its bounds and constraints. Some
+# The optimum with as few digits as keep it within its bounds and constraints. Some
 # factors may have to be rounded the other way.
 bench_settings <- function(optimum) {
   x <- optimum$position
@@ -60,13 +60,13 @@ bench_settings <- function(optimum) {
   rules <- join_constraints(list(optimum[["constraints"]]), names(factors))
   free <- !is_categorical(factors) & !is_discrete(factors) & x > ends[1, ] & x < ends[2, ]
   blended <- which(is_component(factors) & free)
-  for (digits in 5:10) {
-    places <- digits - 1 - floor(log10(2 * factor_scales(factors)$half))
-    rounded <- ifelse(free, round(x, places - 1), x)
+  for (digits in 3:9) {
+    places <- digits - floor(log10(2 * factor_scales(factors)$half))
+    rounded <- ifelse(free, round(x, places), x)
     broken <- drop(rules$a %*% rounded) > rules$b
     away <- -sign(colSums(rules$a[broken, , drop = FALSE])) * free
     wrong <- away * (rounded - x) < 0
-    rounded[wrong] <- round(x + away * 5 / 10^places, places - 1)[wrong]
+    rounded[wrong] <- round(x + away * 0.5 / 10^places, places)[wrong]
     largest <- blended[which.max(x[blended])]
     rounded[largest] <- signif(rounded[largest] + sum(x[blended] - rounded[blended]), 12)
     slack <- 1e-13 * drop(abs(rules$a) %*% abs(x))

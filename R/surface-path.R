@@ -17,8 +17,8 @@
 #' @param hold A named list of factors to keep at one value. Categorical factors that are not held
 #'   are averaged over, and covariates stay at their means.
 #' @returns A data frame with the `distance`, the factors in natural units, and the `predicted`
-#'   response. Its attribute `direction` is the unit vector, in coded units, along which the path
-#'   leaves the center, and `coded` is a matrix of the coded settings.
+#'   response, averaged over any blocks. Its attribute `direction` is the unit vector, in coded
+#'   units, along which the path leaves the center, and `coded` is a matrix of the coded settings.
 #' @references Draper NR (1963). "Ridge analysis" of response surfaces. *Technometrics* 5, 469-479.
 #' @examples
 #' fit <- fit_surface(y ~ ., catalyst, model = "linear")

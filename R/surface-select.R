@@ -5,16 +5,20 @@
 #' model can be fitted, [reduce_terms()] is the safer way.
 #'
 #' The model stays hierarchical: a square or an interaction enters together with the terms that it
-#' contains. Its p-value is the larger of those for this group and for itself, and each step takes
-#' the candidate with the smallest. While
-#' large effects are still left out they inflate the error and hide each other, so the search goes
-#' on past a step that is not significant, as long as the model has at most two coefficients for
-#' every three runs. It then goes back to the last step that was significant at `alpha` divided by
-#' the number of candidates. At the end, terms that are not significant at `alpha` are removed, as
-#' by [reduce_terms()]. Blocks and the linear terms of a mixture always stay.
+#' contains. Its p-value is the larger of those for this group and for itself. Each step takes the
+#' candidate with the smallest p-value, which must be at most `alpha`. Blocks and the linear terms
+#' of a mixture are in the model from the start.
 #'
-#' After any selection the p-values are too small, and with many candidates some inactive terms will
-#' enter. [cross_validate()] repeats the selection in each fold. Confirm the result with new runs.
+#' Large effects that are still left out inflate the error and hide each other. The search therefore
+#' goes on past a step that fails, and keeps those steps if a later one passes a strict test:
+#' `alpha` divided by the number of candidates. Once the model has two coefficients for every three
+#' runs, every step must pass that test. At the end, terms that are no longer significant are
+#' removed, as by [reduce_terms()].
+#'
+#' After any selection the p-values are too small. With 27 candidates at the default `alpha`, about
+#' two inactive terms enter; a smaller `alpha` lets in fewer, and misses more. `print()` says when
+#' no step has passed the strict test. [cross_validate()] repeats the selection in each fold.
+#' Confirm the result with new runs.
 #'
 #' @inheritParams fit_surface
 #' @param model String: the candidates, as the models of [fit_surface()]; or `NULL` for the terms of
@@ -22,8 +26,8 @@
 #' @param alpha Number between 0 and 1: the largest p-value with which a term may stay.
 #' @param keep Labels of terms that are in the model from the start, and stay.
 #' @returns A model as from [fit_surface()]. Its field `added` is a data frame with a row for each
-#'   step: the `term` or terms that entered, their `p_value` at the time, and `sigma` afterwards.
-#'   `removed` has the terms that went again.
+#'   step: the `term` or terms that entered, their `p_value` at the time, the number of
+#'   `candidates`, and `sigma` afterwards. `removed` has the terms that went again.
 #' @examples
 #' fit <- select_terms(sulfur ~ ., sulfur)
 #' fit
@@ -63,19 +67,31 @@ forward_terms <- function(settings, data, z, y) {
   repeat {
     groups <- lapply(parts[!inside], function(own) own[!inside[own]])
     step <- best_addition(groups, found$solution, x, planned, columns$term, inside, settings, y)
-    limit <- settings$select$alpha / if (length(steps) > NROW(best$added)) length(groups) else 1
-    crowded <- ncol(found$solution$x) + step$df > 2 / 3 * length(y)
+    crowded <- isTRUE(ncol(found$solution$x) + step$df > 2 / 3 * length(y))
+    strict <- crowded || length(steps) > NROW(best$added)
+    limit <- settings$select$alpha / if (strict) length(groups) else 1
     if (is.null(step) || crowded && step$p > limit) {
       return(best)
     }
     inside[step$terms] <- TRUE
     found <- solve(inside)
     steps <- c(steps, list(new_table(list(
-      term = toString(labels[step$terms]), p_value = step$p, sigma = found$solution$error$sigma
+      term = toString(labels[step$terms]), p_value = step$p, candidates = length(groups),
+      sigma = found$solution$error$sigma
     ))))
     if (step$p <= limit) {
       best <- c(found, list(added = do.call(rbind, steps)))
     }
+  }
+}
+
+describe_selection <- function(fit) {
+  steps <- fit[["added"]]
+  if (!is.null(steps) && all(steps$p_value * steps$candidates > fit$settings$select$alpha)) {
+    paste(
+      "No step stands out among", steps$candidates[1],
+      "candidates: noise alone often gives such a model."
+    )
   }
 }
 

@@ -19,8 +19,8 @@ or data frame with the factors and a column for each response that was measured.
 }
 \value{
 \code{confirmation_runs()} gives a \link[=as_design]{design} with an empty column for each response
-and covariate. Its settings have the digits that \code{print()} shows, rounded to stay within the
-constraints and to keep the total of a mixture.
+and covariate. Its settings are rounded to a thousandth of each factor's range or finer, in a
+way that keeps the constraints and the total of a mixture.
 
 \code{confirm_optimum()} gives a data frame with a row for each \code{response}: the number of results
 \code{n}, their \code{mean}, the \code{predicted} value with its interval \code{lwr} to \code{upr}, and whether the

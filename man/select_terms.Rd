@@ -55,8 +55,8 @@ default they are found.}
 }
 \value{
 A model as from \code{\link[=fit_surface]{fit_surface()}}. Its field \code{added} is a data frame with a row for each
-step: the \code{term} or terms that entered, their \code{p_value} at the time, and \code{sigma} afterwards.
-\code{removed} has the terms that went again.
+step: the \code{term} or terms that entered, their \code{p_value} at the time, the number of
+\code{candidates}, and \code{sigma} afterwards. \code{removed} has the terms that went again.
 }
 \description{
 Forward selection starts from the mean and adds the best term at each step. Use it when the runs
@@ -65,16 +65,20 @@ model can be fitted, \code{\link[=reduce_terms]{reduce_terms()}} is the safer wa
 }
 \details{
 The model stays hierarchical: a square or an interaction enters together with the terms that it
-contains. Its p-value is the larger of those for this group and for itself, and each step takes
-the candidate with the smallest. While
-large effects are still left out they inflate the error and hide each other, so the search goes
-on past a step that is not significant, as long as the model has at most two coefficients for
-every three runs. It then goes back to the last step that was significant at \code{alpha} divided by
-the number of candidates. At the end, terms that are not significant at \code{alpha} are removed, as
-by \code{\link[=reduce_terms]{reduce_terms()}}. Blocks and the linear terms of a mixture always stay.
+contains. Its p-value is the larger of those for this group and for itself. Each step takes the
+candidate with the smallest p-value, which must be at most \code{alpha}. Blocks and the linear terms
+of a mixture are in the model from the start.
 
-After any selection the p-values are too small, and with many candidates some inactive terms will
-enter. \code{\link[=cross_validate]{cross_validate()}} repeats the selection in each fold. Confirm the result with new runs.
+Large effects that are still left out inflate the error and hide each other. The search therefore
+goes on past a step that fails, and keeps those steps if a later one passes a strict test:
+\code{alpha} divided by the number of candidates. Once the model has two coefficients for every three
+runs, every step must pass that test. At the end, terms that are no longer significant are
+removed, as by \code{\link[=reduce_terms]{reduce_terms()}}.
+
+After any selection the p-values are too small. With 27 candidates at the default \code{alpha}, about
+two inactive terms enter; a smaller \code{alpha} lets in fewer, and misses more. \code{print()} says when
+no step has passed the strict test. \code{\link[=cross_validate]{cross_validate()}} repeats the selection in each fold.
+Confirm the result with new runs.
 }
 \examples{
 fit <- select_terms(sulfur ~ ., sulfur)

@@ -18,8 +18,8 @@ are averaged over, and covariates stay at their means.}
 }
 \value{
 A data frame with the \code{distance}, the factors in natural units, and the \code{predicted}
-response. Its attribute \code{direction} is the unit vector, in coded units, along which the path
-leaves the center, and \code{coded} is a matrix of the coded settings.
+response, averaged over any blocks. Its attribute \code{direction} is the unit vector, in coded
+units, along which the path leaves the center, and \code{coded} is a matrix of the coded settings.
 }
 \description{
 When the best settings lie outside the runs, make new runs along the path on which the fitted

@@ -52,8 +52,13 @@ screening <- design_definitive(6)
 for (size in c(0, 2, 3)) {
   report(paste("Selection in", nrow(screening), "runs, effects of", size), function() {
     screening$y <- size * with(screening, A + B + C + A * B + C^2) + stats::rnorm(nrow(screening))
-    found <- names(coef(select_terms(y ~ ., screening)))[-1]
+    fit <- select_terms(y ~ ., screening)
+    found <- names(coef(fit))[-1]
+    doubted <- any(grepl("stands out", utils::capture.output(fit)))
     active <- if (size > 0) c("A", "B", "C", "A:B", "C^2")
-    c(found = sum(active %in% found), false = sum(!found %in% active))
+    c(
+      found = sum(active %in% found), false = sum(!found %in% active),
+      trusted = length(found) > 0 && !doubted
+    )
   })
 }

@@ -25,7 +25,7 @@ test_that("a fixed simplex follows Harvey's example, and circles its best run", 
 })
 
 test_that("a variable simplex closes in on a maximum, a minimum or a target", {
-  runs <- climb(first_simplex(), 60)
+  runs <- climb(first_simplex(), 72)
   expect_equal(runs$A[4:5], c(1.5, 2.25))
   expect_equal(unlist(runs[which.max(runs$y), c("A", "B")]), c(A = 3.0018, B = 6.9948),
     tolerance = 2e-3
