@@ -37,7 +37,8 @@
 #'     two-level design, and the `average_variance` and `max_variance` of a prediction over the
 #'     region, in units of the error variance. `d` is `det(X'X / N)^(1/p)` in coded units, or in
 #'     pseudocomponents; with squares or blends it stays far below 1, and serves to compare designs.
-#'   * `correlations`: between the columns of the model and of the two-factor interactions.
+#'   * `correlations`: the absolute correlations between the terms and the two-factor interactions.
+#'     For terms of several columns they are the root mean square of the canonical correlations.
 #'
 #'   Plot types: `"power"` against the size of the effect; the `"variance"` of prediction over
 #'   shares of the region; a `"map"` of its square root for two `factors` or three components, with
@@ -169,10 +170,17 @@ term_correlations <- function(model, space, z) {
     terms <- unique(rbind(terms, planned_terms("interactions", space, NULL)))
   }
   columns <- term_columns(terms, space$factors)
-  powers <- columns$powers[-1, , drop = FALSE]
-  x <- model_columns(z, powers, space$factors)
-  colnames(x) <- term_labels(powers, space$factors, levels = TRUE)
-  stats::cor(x[, apply(x, 2, stats::sd) > 1e-12, drop = FALSE])
+  x <- model_columns(z, columns$powers, space$factors)
+  x <- shift_columns(x, -colMeans(x))
+  bases <- lapply(seq_len(nrow(terms)), function(i) {
+    parts <- svd(x[, columns$term == i, drop = FALSE], nv = 0)
+    parts$u[, parts$d > 1e-9, drop = FALSE]
+  })
+  term <- rep(seq_along(bases), vapply(bases, ncol, 1L))
+  bases <- do.call(cbind, bases)
+  shared <- rowsum(t(rowsum(multiply(bases, bases, "a'b")^2, term)), term)
+  labels <- term_labels(terms, space$factors)[unique(term)]
+  with_dimnames(sqrt(shared / outer(diag(shared), diag(shared), pmin)), labels, labels)
 }
 
 #' @export

@@ -166,13 +166,16 @@ round_settings <- function(x, space, plot, hard) {
   smooth <- lengths(space_levels(space)) == 0
   steps <- setting_steps(space)
   ends <- factor_ends(space$factors)
-  at_level <- Reduce(`|`, lapply(list(ends[1, ], ends[2, ]), function(level) t(t(x) == level)))
-  at_level <- at_level | t(t(to_space(x, space) == 0) & !space$tied | !smooth)
+  at_level <- t(t(x) == ends[1, ] | t(x) == ends[2, ] | !smooth)
+  # So near the middle of its range, a setting gains nothing by being off it.
+  middle <- by_column(factor_scales(space$factors)$center, x)
+  central <- smooth[col(x)] & abs(code_settings(x, space$factors)) < 0.015
   pending <- rep(TRUE, nrow(x))
   for (attempt in 0:79) {
     step <- by_column(steps / 10^(attempt %/% 16), x)
-    nudge <- by_column(stats::runif(ncol(x), -0.499, 0.499), x) * (attempt %% 16 > 0)
+    nudge <- by_column(stats::runif(ncol(x), -0.499, 0.499), x) * (attempt %% 16 > 1)
     rounded <- ifelse(at_level, x, signif(round(x / step + nudge) * step, 14))
+    rounded <- ifelse(central & attempt == 0, signif(middle, 14), rounded)
     rounded <- with_total(rounded, space, hard)
     done <- pending & !plot %in% plot[!in_region(rounded, space$factors, space$region, 1e-13)]
     x[done, ] <- rounded[done, ]

@@ -59,24 +59,16 @@ as_design <- function(data, factors, limits = NULL, constraints = NULL, mixture 
   groups <- intersect(c("block", "whole_plot"), names(columns))
   columns[groups] <- lapply(columns[groups], as.factor)
   region <- as_region(factors, constraints, mixture, total, call)
-  check_totals(x, region$mixture, call)
+  if (!is.null(region$mixture)) {
+    check_recipes(rowSums(x[, region$mixture$components, drop = FALSE]), region$mixture,
+      seq_len(nrow(x)), call, "Give the {.arg total} in the units of the components."
+    )
+  }
   plot <- whole_plot_numbers(columns)
   new_design(columns, factors, "Design",
     constraints = region$constraints, mixture = region$mixture,
     hard_to_change = if (!is.null(plot)) constant_within(x, plot)
   )
-}
-
-# Typed amounts are rounded, so they may miss the total by a little.
-check_totals <- function(x, mixture, call) {
-  off <- which(abs(mixture_excess(x, mixture)) > 0.02)
-  if (length(off) > 0) {
-    abort_input(c(
-      "The components do not add up to {mixture$total} in {listing('row', off)}.",
-      i = "In row {off[1]} they add up to {sum(x[off[1], mixture$components])}. Give the
-           {.arg total} in the units of the components."
-    ), "mixture", call)
-  }
 }
 
 #' @rdname as_design

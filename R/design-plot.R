@@ -70,7 +70,7 @@ plot_design_points <- function(object, factors = NULL) {
       rows <- rows_of(z, pair)
       if (nrow(rows) > 0) {
         data.frame(rows,
-          across = factor(pair[1], names(all)), down = factor(pair[2], names(all)),
+          across = pair[1], down = pair[2], panel = paste(pair[2], "against", pair[1]),
           x = axis_position(z[rows$row, pair[1]], pair[1], all),
           y = axis_position(z[rows$row, pair[2]], pair[2], all)
         )
@@ -87,10 +87,15 @@ plot_design_points <- function(object, factors = NULL) {
       data.frame(row = if (all(pair %in% colnames(z))) grDevices::chull(z[, pair]) else integer())
     })
   }
+  table$panel <- in_given_order(table$panel)
+  if (!is.null(outline)) {
+    outline$panel <- factor(outline$panel, levels(table$panel))
+  }
+  facets <- ggplot2::facet_wrap("panel", scales = "free", labeller = label_strips(24))
   ggplot2::ggplot(table, ggplot2::aes(.data$x, .data$y)) +
     geom_region(outline) +
-    geom_run_counts(length(all) > 4) +
-    facet_factors() +
+    geom_run_counts(length(all) > 3) +
+    (if (length(all) == 2) facet_factors() else facets) +
     scale_factors("x", all) +
     scale_factors("y", all) +
     note_shown(length(all), length(real))

@@ -39,7 +39,8 @@ to reach \code{power}. Power is \code{NA} where no degrees of freedom are left f
 two-level design, and the \code{average_variance} and \code{max_variance} of a prediction over the
 region, in units of the error variance. \code{d} is \verb{det(X'X / N)^(1/p)} in coded units, or in
 pseudocomponents; with squares or blends it stays far below 1, and serves to compare designs.
-\item \code{correlations}: between the columns of the model and of the two-factor interactions.
+\item \code{correlations}: the absolute correlations between the terms and the two-factor interactions.
+For terms of several columns they are the root mean square of the canonical correlations.
 }
 
 Plot types: \code{"power"} against the size of the effect; the \code{"variance"} of prediction over
