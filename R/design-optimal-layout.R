@@ -57,16 +57,16 @@ optimal_layout <- function(terms, space, old, runs, blocks, hard, whole_plots, c
   model <- planned_model(terms, space, before + blocks, call)
   fixed <- old$x[old$usable, , drop = FALSE]
   x <- planned_columns(model, to_space(fixed, space), old$block[old$usable])
-  lacking <- function(columns) sum(columns) - qr(x[, columns, drop = FALSE], tol = 1e-9)$rank
-  needed <- have + max(1, lacking(rep(TRUE, ncol(x))))
+  lacking <- function(x) ncol(x) - if (length(x) > 0) qr(x, tol = 1e-9)$rank else 0
+  needed <- have + max(1, lacking(x))
   runs <- runs %||% max(needed, ncol(x) + 5 + sum(!old$usable))
   check_enough_runs(runs, needed, have, ncol(x), call)
   plots <- runs - have
   split <- length(hard) > 0 || "whole_plot" %in% names(old$table)
   if (split) {
-    between <- is_between_plots(model, hard) | is_hard_mixture(model, space, hard)
-    plots <- new_plot_count(whole_plots, runs - have, old, lacking(between), sum(between),
-      lacking(rep(TRUE, ncol(x))) - lacking(between), call
+    between <- x %*% between_plots(model, space, hard, call)
+    plots <- new_plot_count(whole_plots, runs - have, old, lacking(between), ncol(between),
+      lacking(x) - lacking(between), call
     )
   }
   if (blocks > plots) {
@@ -85,10 +85,22 @@ optimal_layout <- function(terms, space, old, runs, blocks, hard, whole_plots, c
   )
 }
 
-# With all components but one fixed, that one is fixed too.
-is_hard_mixture <- function(model, space, hard) {
-  components <- space$region$mixture$components
-  length(setdiff(components, hard)) == 1 & is_between_plots(model, c(hard, components))
+# Columns that span the combinations of the model's columns which no easy factor can change. In a
+# mixture those are more than the terms of the hard factors: the blends add up to a constant.
+between_plots <- function(model, space, hard, call) {
+  if (!any(space$mixture)) {
+    return(diag(length(model$term))[, is_between_plots(model, hard), drop = FALSE])
+  }
+  # The polynomials hold outside the region too, so the points may be anywhere on the simplex.
+  count <- 4 * length(model$term)
+  z <- other <- space_sample(space, count, call = call)
+  easy <- !names(space$factors) %in% hard
+  other[, easy] <- space_sample(space, count, 2, call)[, easy]
+  blended <- easy & space$mixture
+  shares <- with_seed(1, matrix(stats::rexp(count * sum(blended)), count))
+  other[, blended] <- shares / rowSums(shares) * rowSums(z[, blended, drop = FALSE])
+  changes <- svd(planned_columns(model, other) - planned_columns(model, z), nu = 0)
+  changes$v[, changes$d <= 1e-11 * changes$d[1], drop = FALSE]
 }
 
 # The larger groups come first.

@@ -27,7 +27,8 @@
 #'
 #' @param factors A named list with `c(low, high)` for each continuous factor, three or more numbers
 #'   for one that can take only those values, and the names of the levels for each categorical one.
-#'   A count, or a vector of names, gives factors from -1 to 1.
+#'   A count, or a vector of names, gives factors from -1 to 1. A design gives its factors and its
+#'   region, but none of its runs.
 #' @param runs Whole number: how many runs in all, with any `existing` ones. The default leaves five
 #'   for estimating the error.
 #' @param model A string or a formula; see below. The default is `"quadratic"`.
@@ -74,7 +75,7 @@ design_optimal <- function(factors = NULL, runs = NULL, model = NULL, criterion 
   if (!is.null(existing) && (!is.data.frame(existing) || nrow(existing) == 0)) {
     abort_argument(existing, "a design, or a data frame with at least one run", "existing", call)
   }
-  before <- if (is_design(existing)) attr(existing, "plan")
+  before <- attr(Find(is_design, list(factors, existing)), "plan")
   factors <- optimal_factors(factors, before, limits, call)
   region <- inherited_region(as_region(factors, constraints, mixture, total, call), before, factors,
     keep = is.null(constraints), call
@@ -110,7 +111,7 @@ design_optimal <- function(factors = NULL, runs = NULL, model = NULL, criterion 
 }
 
 optimal_factors <- function(factors, before, limits, call) {
-  if (is.null(factors) && !is.null(before)) {
+  if (is_design(factors) || is.null(factors) && !is.null(before)) {
     return(with_limits(before$factors[!is_dummy(before$factors)], limits, call))
   }
   factors <- as_factors(factors, limits, call)

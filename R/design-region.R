@@ -117,11 +117,11 @@ inequality_rows <- function(expr, scope) {
 
 # The constant of an expression, and then its coefficient for each name.
 linear_form <- function(expr, scope) {
-  if (!any(all.vars(expr) %in% scope$names)) {
+  if (!any(names_of_symbols(all.vars(expr), scope$names) %in% scope$names)) {
     return(c(constraint_number(expr, scope), numeric(length(scope$names))))
   }
   if (is.symbol(expr)) {
-    return(c(0, scope$names == as.character(expr)))
+    return(c(0, scope$names == names_of_symbols(as.character(expr), scope$names)))
   }
   operator <- deparse1(expr[[1]])
   forms <- if (operator %in% c("(", "I", "+", "-", "*", "/")) {

@@ -29,7 +29,7 @@ exact_text <- function(x) {
 
 plan_records <- function(design) {
   plan <- attr(design, "plan")
-  record <- function(...) enc2utf8(unlist(lapply(list(...), exact_text), use.names = FALSE))
+  record <- function(...) as_utf8(unlist(lapply(list(...), exact_text), use.names = FALSE))
   types <- ifelse(is_categorical(plan$factors), "text", "number")
   types[is_discrete(plan$factors)] <- "discrete"
   types[is_dummy(plan$factors)] <- "dummy"
@@ -124,7 +124,7 @@ check_sheet_version <- function(version, file, call) {
 encode_fields <- function(fields) {
   fields <- exact_text(fields)
   distinct <- unique(fields)
-  encoded <- utils::URLencode(enc2utf8(distinct), reserved = TRUE, repeated = TRUE)
+  encoded <- utils::URLencode(as_utf8(distinct), reserved = TRUE, repeated = TRUE)
   gsub(".", "%2E", encoded, fixed = TRUE)[match(fields, distinct)]
 }
 

@@ -17,7 +17,7 @@ write_run_workbook <- function(columns, design, file, call) {
 }
 
 add_runs_worksheet <- function(book, columns, design) {
-  results <- !names(columns) %in% c(order_columns, names(design_factors(design)))
+  results <- !names(columns) %in% c(order_columns, as_utf8(names(design_factors(design))))
   widths <- unlist(Map(function(column, name, result) {
     text <- if (is.numeric(column)) sprintf("%.7g", column) else column
     longest <- max(nchar(c(name, text), "width", allowNA = TRUE), 4 + 8 * result, na.rm = TRUE)

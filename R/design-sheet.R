@@ -62,8 +62,9 @@ write_runs <- function(design, file, responses = NULL, overwrite = FALSE, decima
     if (name %in% order_columns && all(grepl("^[1-9][0-9]{0,8}$", column))) {
       column <- as.integer(as.character(column))
     }
-    if (is.numeric(column)) column else enc2utf8(as.character(column))
+    if (is.numeric(column)) column else as_utf8(as.character(column))
   }, columns, names(columns))
+  names(columns) <- as_utf8(names(columns))
   if (workbook) {
     write_run_workbook(columns, design, file, call)
   } else {
@@ -139,14 +140,14 @@ has_same_runs <- function(found, design) {
   runs <- function(x) {
     rows <- order(x[["run"]] %||% seq_len(nrow(x)))
     columns <- intersect(c("run", "block", "whole_plot", names(design_factors(x))), names(x))
-    lapply(as.list(x)[columns], function(column) as.character(column)[rows])
+    lapply(unname(as.list(x)[columns]), function(column) as_utf8(as.character(column))[rows])
   }
   identical(runs(found), runs(design)) && identical(plan_records(found), plan_records(design))
 }
 
 # Text stays bare only if no spreadsheet would read it as a formula, number, date or truth value.
 guard_text <- function(text) {
-  text <- enc2utf8(text)
+  text <- as_utf8(text)
   month <- "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[-/ .]*[0-9]"
   converted <- paste0("^(?i)(\\P{L}|", month, "|(true|false|na|nan|n/a|inf)$)")
   guarded <- which(grepl(converted, text, perl = TRUE))

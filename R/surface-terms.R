@@ -12,7 +12,7 @@ formula_terms <- function(formula, dot, call, without_intercept = FALSE) {
   if (!count %in% seq_len(max_factors + 1)) {
     abort_input("{.arg formula} needs 1 to {max_factors} factors, not {count}.", "formula", call)
   }
-  all <- Reduce(function(sum, name) call("+", sum, name), lapply(dot, as.name))
+  all <- Reduce(function(sum, name) call("+", sum, name), lapply(symbol_text(dot), as.name))
   right <- do.call(substitute, list(right, list(. = call("(", all))))
   # R fits a nested factor within each level of another, which no coded product does.
   if (any(c("/", "%in%") %in% setdiff(all.names(right), all.vars(right)))) {
@@ -41,6 +41,7 @@ formula_terms <- function(formula, dot, call, without_intercept = FALSE) {
   products <- lapply(labels(parsed), function(label) monomial_names(str2lang(label)))
   names <- union(intersect(all.vars(parsed), unlist(products)), unlist(products))
   counts <- lapply(products, function(product) tabulate(match(product, names), length(names)))
+  names <- names_of_symbols(names, dot)
   terms <- matrix(unlist(counts), ncol = length(names), byrow = TRUE, dimnames = list(NULL, names))
   structure(unique(terms), no_intercept = if (no_intercept) TRUE)
 }

@@ -25,7 +25,8 @@ design_optimal(
 \arguments{
 \item{factors}{A named list with \code{c(low, high)} for each continuous factor, three or more numbers
 for one that can take only those values, and the names of the levels for each categorical one.
-A count, or a vector of names, gives factors from -1 to 1.}
+A count, or a vector of names, gives factors from -1 to 1. A design gives its factors and its
+region, but none of its runs.}
 
 \item{runs}{Whole number: how many runs in all, with any \code{existing} ones. The default leaves five
 for estimating the error.}

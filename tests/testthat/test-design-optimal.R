@@ -125,6 +125,12 @@ test_that("what cannot be planned is refused, with the reason", {
   expect_error(design_optimal(list(a = 1:3), 8, ~ a + a^2 + a^3), "a\\^3")
   expect_error(design_optimal(3, 20, hard_to_change = "A", whole_plots = 2), "3 to 20 whole plots")
   expect_warning(design_optimal(2, 9, hard_to_change = "A", whole_plots = 3), "cannot be tested")
+  blend <- list(a = 0:1, b = 0:1, c = 0:1, heat = c(20, 60))
+  expect_error(
+    design_optimal(blend, 20, mixture = c("a", "b", "c"), hard_to_change = "heat", whole_plots = 2),
+    "3 to 20 whole plots"
+  )
+  expect_error(design_optimal(design_mixture(3), 12, hard_to_change = "A", whole_plots = 2), "3 to")
   expect_error(design_optimal(3, 20, whole_plots = 4), class = "cuvette_error_unused")
   expect_error(design_optimal(3, 20, total = 100), class = "cuvette_error_unused")
   expect_error(design_optimal(existing = design_factorial(3), runs = 8), "existing")

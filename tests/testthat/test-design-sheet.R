@@ -209,3 +209,20 @@ test_that("a deleted last row is noticed, but not a part of a design that was wr
   expect_warning(read_runs(file), "run 8", class = "cuvette_warning_missing_run")
   expect_silent(read_runs(local_sheet(design[c(2, 5:7), ])))
 })
+
+test_that("a name outside ASCII goes to the bench and into a fit in the C locale", {
+  withr::local_locale(c(LC_CTYPE = "C"))
+  in_script <- rawToChar(charToRaw("\u00b5"))
+  for (name in list("\u00b5", in_script)) {
+    design <- design_factorial(stats::setNames(list(1:2, c(name, "b")), c(name, "b")))
+    design$y <- 3 * design[[3]] + (design$std_order == 1) - (design$std_order == 3)
+    for (extension in c(".csv", ".xlsx")) {
+      read <- read_runs(write_runs(design, withr::local_tempfile(fileext = extension)))
+      expect_identical(c(names(read)[3], levels(read$b)[1]), rep("\u00b5", 2))
+      expect_equal(coef(expect_no_warning(fit_surface(y ~ ., read)))[[2]], 1.5)
+      expect_equal(coef(fit_surface(stats::reformulate(".", "y"), design))[[2]], 1.5)
+      written <- stats::as.formula(call("~", quote(y), as.name(in_script)))
+      expect_equal(coef(fit_surface(written, read))[[2]], 1.5)
+    }
+  }
+})
