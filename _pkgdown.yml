@@ -118,6 +118,7 @@ articles:
 - title: Experiments
   navbar: Experiments
   contents: [screening, optimization, formulation]
+  contents: [screening, optimization, constrained]
 - title: Tables
   navbar: Tables
   contents: [lines, exploring, latent-variables, resolving, water]

@@ -27,7 +27,10 @@ add_runs_worksheet <- function(book, columns, design) {
     orientation = if (sum(widths) > 90) "landscape" else "portrait",
     header = c(NA, "&[File]", NA), footer = c(NA, "&[Page] / &[Pages]", NA)
   )
-  openxlsx::writeData(book, 1, new_table(columns))
+  # Apart, since R can make no table with a name that its locale cannot spell.
+  openxlsx::writeData(book, 1, t(names(columns)), colNames = FALSE)
+  table <- new_table(stats::setNames(columns, seq_along(columns)))
+  openxlsx::writeData(book, 1, table, startRow = 2, colNames = FALSE)
   style <- function(rows, at, ...) {
     if (length(rows) > 0 && any(at)) {
       openxlsx::addStyle(book, 1, openxlsx::createStyle(...), rows, which(at), TRUE, stack = TRUE)

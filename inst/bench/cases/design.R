@@ -41,6 +41,40 @@ bench_case("Box-Behnken design", list(count = function(d) design_box_behnken(d$k
   peers = list(rsm = function(d) rsm::bbd(d$k, n0 = 3))
 )
 
+# AlgDesign picks its runs from the grid of three levels. It starts five times, or once if large.
+with_grid <- function(d) {
+  d <- with_size(d)
+  d$grid <- expand.grid(rep(list(-1:1), d$k))
+  d
+}
+
+federov <- function(d, criterion) {
+  starts <- if (d$k < 10) 5 else 1
+  AlgDesign::optFederov(~ quad(.), d$grid, d$runs, criterion = criterion, nRepeats = starts)$design
+}
+
+quadratic_information <- function(z) {
+  crossprod(cbind(stats::model.matrix(~ .^2, as.data.frame(z)), as.matrix(z)^2))
+}
+
+bench_case("D-optimal quadratic design", list(count = function(d) design_optimal(d$k, d$runs)),
+  shapes = list(c(60, 8), c(80, 10)), setup = with_grid, goal = 20,
+  peers = list(AlgDesign = function(d) federov(d, "D")),
+  agree = function(ours, theirs, ...) {
+    det(quadratic_information(coded(ours))) >= det(quadratic_information(theirs))
+  }
+)
+bench_case("I-optimal quadratic design",
+  list(count = function(d) design_optimal(d$k, d$runs, criterion = "I")),
+  shapes = list(c(40, 6), c(60, 8)), setup = with_grid,
+  peers = list(AlgDesign = function(d) federov(d, "I")),
+  agree = function(ours, theirs, d, ...) {
+    variance <- function(runs) evaluate_design(runs, "quadratic")$efficiency[["average_variance"]]
+    variance(ours) <= variance(as_design(theirs, names(theirs)))
+  },
+  methods = list(evaluate = function(design, d) evaluate_design(design))
+)
+
 with_fraction <- function(d) {
   d <- with_size(d)
   d$design <- design_fractional(d$k, d$runs)
