@@ -20,7 +20,8 @@
 #' @returns A matrix with the lower and upper limit of each coefficient, as in [coef()]; for several
 #'   responses, its rows are named `response:term`. `tidy(fit, "jackknife")` gives the table:
 #'   `term`, `estimate`, `std.error`, `statistic`, `p.value`, `p.adjusted` (for the false discovery
-#'   rate, by Benjamini and Hochberg), and the 95% `conf.low` and `conf.high`.
+#'   rate, by Benjamini and Hochberg), and the 95% `conf.low` and `conf.high`. Of two classes,
+#'   both give the second.
 #' @references Martens H, Martens M (2000). Modified jack-knife estimation of parameter uncertainty
 #'   in bilinear modelling by partial least squares regression. *Food Quality and Preference* 11,
 #'   5-16.
@@ -74,6 +75,7 @@ jackknife_table <- function(model, level = 0.95, folds = NULL, call = NULL) {
   table <- regression_table(model, loadings = FALSE)
   table <- table[intersect(c("response", "term", "estimate"), names(table))]
   table$std.error <- column_moments_cpp(refits, runtime())$sd * (g - 1) / sqrt(g)
+  table <- for_second_class(table, model)
   table$statistic <- table$estimate / replace(table$std.error, table$std.error == 0, NA)
   table$p.value <- 2 * stats::pt(-abs(table$statistic), g - 1)
   slopes <- replace(table$p.value, table$term == "(Intercept)", NA)

@@ -113,6 +113,15 @@ regression_table <- function(model, loadings = TRUE) {
   ))
 }
 
+# Of two classes, the slopes of the first only mirror those of the second.
+for_second_class <- function(table, model) {
+  classes <- model$outcome$names
+  if (has_classes(model) && length(classes) == 2) {
+    table <- new_table(table[table$response == classes[2], ])
+  }
+  table
+}
+
 regression_headline <- function(model) {
   name <- paste0(toupper(model_kind(model)), if (has_classes(model)) "-DA")
   model_headline(

@@ -21,10 +21,13 @@ model_statistics.cuvette_orthogonal_pls <- function(model) {
 
 #' @export
 tidy_tables.cuvette_orthogonal_pls <- function(model) {
-  c(NextMethod(), list(scores = function(model) {
-    names <- model$data$samples %||% seq_len(model$samples)
-    new_table(c(list(sample = names), matrix_columns(cross_validated_scores(model))))
-  }))
+  list(
+    terms = function(model) for_second_class(regression_table(model), model),
+    jackknife = jackknife_table, scores = function(model) {
+      names <- model$data$samples %||% seq_len(model$samples)
+      new_table(c(list(sample = names), matrix_columns(cross_validated_scores(model))))
+    }
+  )
 }
 
 # Each sample's scores in the model of the other folds; NA if it was never held out. An orthogonal
@@ -75,7 +78,7 @@ plot_covariance <- function(object, top = 10) {
   ))
   size <- table$covariance * table$correlation
   # Along a spectrum, one name stands for a band.
-  peaks <- is.null(object[["axis"]]) | length(size) <= 40 |
+  peaks <- !is_spectrum(object) | length(size) <= 40 |
     (size >= c(0, size[-length(size)]) & size >= c(size[-1], 0))
   named <- table[utils::head(intersect(order(-size), which(peaks)), top), ]
   toward <- shorten(utils::tail(object$outcome$names, 1), 40)

@@ -12,8 +12,8 @@
 #' @section Limits:
 #' A training sample lies much closer to its own model than a new one will. So the means, the
 #' degrees of freedom and the limit all come from members that were held out, with the preprocessing
-#' learned again in each fold. The limit is that of [augment()][augment.cuvette_model]: a fitted
-#' distribution, kept within the ranks. Replicates are held out together, and so are small tight
+#' learned again in each fold. The limit lies between their ranks and a distribution fitted to
+#' them; gross outliers are left out. Replicates are held out together, and so are small tight
 #' clusters if nothing marks replicates. A class needs at least four different samples, and its
 #' limit is wide until it has about twenty.
 #'
@@ -36,7 +36,7 @@
 #'   Without it, or with a formula `~ spectra`, all samples are of one class, `"member"`.
 #' @param ncomp Whole number of components, for all classes or for each; `NULL` chooses them.
 #' @param level Number between 0.5 and 1: the share of a class's new members to accept.
-#' @param max_ncomp Whole number: the most components to try.
+#' @param max_ncomp Whole number: the most components to try, up to half the rows of a class.
 #' @param limits String: `"held-out"` or `"training"`.
 #' @param scale Logical: autoscale the variables within each class, after `prep`?
 #' @returns A [model][cuvette_model] of class `cuvette_simca`:

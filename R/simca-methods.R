@@ -81,6 +81,12 @@ tidy_tables.cuvette_simca <- function(model) {
   list(classes = function(model) model$classes)
 }
 
+# One class has no specificity.
+#' @export
+model_statistics.cuvette_simca <- function(model) {
+  without_empty_columns(NextMethod())
+}
+
 #' @export
 model_coefficients.cuvette_simca <- function(model) {
   lapply(model$pca, `[[`, "loadings")

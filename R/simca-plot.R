@@ -33,19 +33,21 @@ shown_members <- function(model, newdata) {
   sets
 }
 
-# `place` turns the distances of a set into two columns. The new samples furthest out are named.
-plot_members <- function(model, newdata, place) {
+# `place` turns the distances of a set into two columns. A few new samples are named, if none of
+# the `classes` accepts them.
+plot_members <- function(model, newdata, classes, place) {
   sets <- shown_members(model, newdata)
   table <- do.call(rbind, unname(Map(function(set, name) {
     at <- place(set$distances)
+    beyond <- Reduce(pmin, limit_ratios(model, set$distances, classes)) > 1
     new_table(list(
       x = at[[1]], y = at[[2]], class = set$class, set = rep(name, length(at[[1]])),
-      sample = shorten(set$sample)
+      sample = shorten(set$sample), named = name == "New" & beyond %in% TRUE
     ))
   }, sets, names(sets))))
   table$class <- factor(table$class, union(model$outcome$names, table$class))
   table$set <- in_given_order(table$set)
-  new <- table[table$set == "New", ]
+  new <- table[table$named, ]
   shapes <- c("Held out" = 1, Training = 1, New = 17)[names(sets)]
   ggplot2::ggplot(table, ggplot2::aes(.data$x, .data$y)) +
     geom_samples(nrow(table), ggplot2::aes(color = .data$class, shape = .data$set)) +
@@ -56,6 +58,11 @@ plot_members <- function(model, newdata, place) {
     ggplot2::labs(color = "Class", shape = NULL)
 }
 
+limit_ratios <- function(model, distances, classes) {
+  joint <- Map(joint_distance, model$spreads[classes], distances[classes])
+  Map(`/`, joint, simca_limits(model)[classes])
+}
+
 plot_acceptance <- function(object, class = NULL, newdata = NULL) {
   k <- find_classes(object, class %||% object$outcome$names[1])
   spread <- object$spreads[[k]]
@@ -64,25 +71,27 @@ plot_acceptance <- function(object, class = NULL, newdata = NULL) {
   border <- new_table(list(
     x = log1p(share * limit / spread$t2_df), y = log1p((1 - share) * limit / spread$q_df)
   ))
-  plot_members(object, newdata, function(found) {
+  plot_members(object, newdata, k, function(found) {
     list(log1p(found[[k]]$t2 / spread$t2_mean), log1p(found[[k]]$q / spread$q_mean))
   }) +
     geom_guide(ggplot2::geom_path, data = border) +
     ggplot2::labs(
-      x = "Within the model: log(1 + T2 / its mean)", y = "From the model: log(1 + Q / its mean)",
+      x = "log(1 + T2 / its mean)", y = "log(1 + Q / its mean)",
       subtitle = paste0(
-        "Dashed: the ", 100 * object$settings$level, "% limit of ", shorten(names(object$pca)[k])
+        "Dashed: the ", 100 * object$settings$level, "% limit", class_suffix(object, k, " of ")
       )
     )
+}
+
+class_suffix <- function(model, k, word) {
+  if (length(model$pca) > 1) paste0(word, shorten(model$outcome$names[k], 30))
 }
 
 plot_coomans <- function(object, classes = NULL, newdata = NULL) {
   pair <- find_classes(object, classes %||% object$outcome$names[1:2], 2, "classes")
   labels <- paste("Distance from", shorten(object$outcome$names[pair], 24), "/ its limit")
   marks <- function(breaks) format_number(breaks, 2)
-  plot_members(object, newdata, function(found) {
-    Map(`/`, Map(joint_distance, object$spreads[pair], found[pair]), simca_limits(object)[pair])
-  }) +
+  plot_members(object, newdata, pair, function(found) limit_ratios(object, found, pair)) +
     geom_guide(ggplot2::geom_vline, xintercept = 1) +
     geom_guide(ggplot2::geom_hline, yintercept = 1) +
     ggplot2::scale_x_log10(labels = marks) +
@@ -105,7 +114,7 @@ plot_simca_contributions <- function(object, sample = NULL, newdata = NULL, clas
   }
   plot_row_contributions(
     object, object$pca[[k]], data$x[row, , drop = FALSE],
-    paste(shorten(names[row], 30), "against", shorten(object$outcome$names[k], 30))
+    paste0(shorten(names[row], 30), class_suffix(object, k, " against "))
   )
 }
 

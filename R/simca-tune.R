@@ -11,10 +11,13 @@ try_candidates.cuvette_simca <- function(model, folds, values, round) {
   if (is.null(settings$folds)) {
     folds$splits <- splits_for_classes(folds$splits, folds$data$y, 500)
   }
-  most <- settings$ncomp %||% min(settings$max_ncomp, max(1, ncol(folds$data$x) - 1))
+  most <- min(settings$max_ncomp, max(1, ncol(folds$data$x) - 1))
   paths <- lapply_with_progress(folds$splits, function(split) {
     fold <- quietly(fold_data(folds, split))
-    lapply(class_components(fold$training, most, settings$scale), distance_path, fold$x)
+    # Beyond half of a class's rows, components gain little and say nothing to the reader.
+    halves <- pmax(1, tabulate(fold$training$y, nlevels(fold$training$y)) %/% 2)
+    counts <- settings$ncomp %||% pmin(most, halves)
+    lapply(class_components(fold$training, counts, settings$scale), distance_path, fold$x)
   }, "Validating SIMCA")
   rows <- tested_rows(folds$splits)
   groups <- limit_groups(folds$data)[rows]
@@ -128,7 +131,18 @@ textbook_spread <- function(found) {
 held_out_spread <- function(found, groups) {
   spread <- textbook_spread(lapply(found, function(own) own[is_usual(own)]))
   c(spread, list(
-    quantiles = distance_quantiles(joint_distance(spread, found), groups),
+    quantiles = member_quantiles(joint_distance(spread, found), groups),
     t2 = distance_quantiles(found$t2, groups), q = distance_quantiles(found$q, groups)
   ))
+}
+
+# Real classes have longer tails than a few samples let a fit see, and ranks hold for any tail. So
+# as far as the ranks reach, they move the fitted quantiles halfway.
+member_quantiles <- function(distances, groups) {
+  fitted <- distance_quantiles(distances, groups)
+  usual <- is_usual(distances)
+  ranked <- stats::quantile(distances[usual], stored_levels, type = 6, names = FALSE)
+  count <- length(unique(groups[usual]))
+  reached <- pmin(stored_levels, 1 - stored_levels) * (count + 1) >= 1
+  cummax(ifelse(reached, sqrt(fitted * ranked), fitted))
 }

@@ -23,7 +23,8 @@ it leaves out each sample with its replicates, or 100 random folds if there are 
 A matrix with the lower and upper limit of each coefficient, as in \code{\link[=coef]{coef()}}; for several
 responses, its rows are named \code{response:term}. \code{tidy(fit, "jackknife")} gives the table:
 \code{term}, \code{estimate}, \code{std.error}, \code{statistic}, \code{p.value}, \code{p.adjusted} (for the false discovery
-rate, by Benjamini and Hochberg), and the 95\% \code{conf.low} and \code{conf.high}.
+rate, by Benjamini and Hochberg), and the 95\% \code{conf.low} and \code{conf.high}. Of two classes,
+both give the second.
 }
 \description{
 Tells which coefficients of a PLS, PCR or orthogonal PLS model are steady. The model is fitted

@@ -77,7 +77,7 @@ test_that("the border of the acceptance plot parts the accepted samples from the
   fit <- fit_simca(iris[51:100, 1:4], ncomp = 2)
   plot <- autoplot(fit, newdata = iris[101:150, ])
   new <- plot$data[plot$data$set == "New", ]
-  border <- ggplot2::layer_data(plot, 2)
+  border <- ggplot2::layer_data(plot, length(plot$layers))
   inside <- new$y <= stats::approx(border$x, border$y, new$x, yright = -1)$y
   expect_equal(inside, as.vector(predict(fit, iris[101:150, ], type = "accepted")))
 })
