@@ -85,9 +85,7 @@ engine_flow.cuvette_lda <- function(model, x) {
 #' @export
 engine_flow.cuvette_simca <- function(model, x) {
   distances <- Map(function(pca, spread) {
-    found <- flow_distances(pca, x)
-    found$q <- found$q + q_trace(pca)
-    joint_distance(spread, found)
+    joint_distance(spread, flow_distances(pca, x))
   }, model$pca, model$spreads)
   flow_bind(distances) / simca_limits(model)
 }

@@ -7,7 +7,10 @@ engine_search.cuvette_ppf <- function(model, data, size) {
 
 #' @export
 engine_search.cuvette_lda <- function(model, data, size) {
-  if (reduces_variables(model, data)) engine_search.cuvette_ppf(model, data, size)
+  if (reduces_variables(model, data)) {
+    return(engine_search.cuvette_ppf(model, data, size))
+  }
+  if (isTRUE(model$settings$curve)) own_search()
 }
 
 # Where it pays, the folds take their components from cross products that are formed once.
@@ -23,7 +26,9 @@ try_candidates.cuvette_ppf <- function(model, folds, values, round) {
 }
 
 #' @export
-try_candidates.cuvette_lda <- try_candidates.cuvette_ppf
+try_candidates.cuvette_lda <- function(model, folds, values, round) {
+  if (length(values) == 0) NextMethod() else try_candidates.cuvette_ppf(model, folds, values, round)
+}
 
 # As far as the fold has scores to give.
 #' @export

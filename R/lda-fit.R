@@ -12,7 +12,8 @@
 #' the classes to [fit_pls()].
 #'
 #' On the variables, the results are those of `MASS::lda()` with the same priors; its default is
-#' `prior = "proportional"`. Variables that are sums of others do no harm.
+#' `prior = "proportional"`. Variables that are sums of others do no harm. Nothing is tuned, so
+#' `print()` has a held-out error only if you give `folds`.
 #'
 #' @inheritParams fit_pls
 #' @param y The class of each sample, as a factor, text or numbers; after a formula, the data frame.

@@ -121,7 +121,12 @@ with_orthogonal_rotation <- function(fit) {
 
 #' @export
 engine_describe.cuvette_orthogonal_pls <- function(model, data, tuning) {
+  model$settings$ncomp <- NULL
   fields <- describe_regression(model, data, tuning)
+  asked <- model$settings[["orthogonal"]] %||% 0
+  if (asked >= fields$ncomp) {
+    warn_fit("{.arg orthogonal} is {asked}, but the data hold only {fields$ncomp - 1}.", "rank")
+  }
   loading <- stats::setNames(fields$loadings[, 1], rownames(fields$loadings))
   covariance <- loading * model$variance[1]
   spread <- column_moments_cpp(data$x, runtime())$sd * model$factor

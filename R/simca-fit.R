@@ -126,8 +126,14 @@ model_traits.cuvette_simca <- function(model) {
 engine_fit.cuvette_simca <- function(model, data) {
   pca <- class_components(data, model$settings$ncomp, model$settings$scale)
   spreads <- model$settings[["spreads"]] %||% Map(function(own, rows) {
-    if (!is.null(own)) textbook_spread(member_distances(own, take_rows(data$x, rows)))
+    if (!is.null(own)) {
+      textbook_spread(subspace_distances(own, take_rows(data$x, rows)), q_trace(own$variance))
+    }
   }, pca, class_rows(data))
+  lost <- levels(data$y)[lengths(spreads) == 0 & lengths(class_rows(data)) > 0]
+  if (length(lost) > 0) {
+    warn_fit("Too few samples set a limit for {listing('the label', lost)}.", "rows")
+  }
   list(pca = pca, spreads = spreads)
 }
 
@@ -140,22 +146,16 @@ class_components <- function(data, ncomp, scale) {
   Map(function(rows, ncomp) {
     x <- if (length(rows) == nrow(data$x)) data$x else take_rows(data$x, rows)
     fit <- tryCatch(
-      pca_components(x, min(ncomp, length(rows) - 2), scale),
+      pca_components(x, min(ncomp, max(1, length(rows) - 2)), scale),
       cuvette_error_constant = function(e) NULL
     )
     fit[c("center", "factor", "loadings", "variance")]
   }, class_rows(data), ncomp)
 }
 
-# T2 and Q. Where the members leave no residual, a trace of Q keeps out all that does.
-member_distances <- function(pca, x) {
-  found <- subspace_distances(pca, x)
-  found$q <- found$q + q_trace(pca)
-  found
-}
-
-q_trace <- function(pca) {
-  1e-14 * pca$variance[1]
+# A Q below this is rounding. Where members leave no more, all that does is kept out.
+q_trace <- function(variance) {
+  1e-14 * variance[1]
 }
 
 joint_distance <- function(spread, found) {
@@ -178,7 +178,7 @@ simca_distances <- function(model, x) {
     if (is.null(pca) || is.null(spread)) {
       return(rep(Inf, nrow(x)))
     }
-    joint_distance(spread, member_distances(pca, x))
+    joint_distance(spread, subspace_distances(pca, x))
   }, model$pca, model$spreads))
 }
 

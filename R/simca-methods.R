@@ -37,7 +37,7 @@ diagnose_rows.cuvette_simca <- function(model, data, training, level) {
   nearest <- lowest_cells(scale_columns(distances, 1 / simca_limits(model)))
   k <- nearest[, 2]
   limits <- unname(simca_limits(model, level))
-  found <- lapply(model$pca, member_distances, data$x)
+  found <- lapply(model$pca, subspace_distances, data$x)
   own <- function(name) do.call(cbind, lapply(found, `[[`, name))[nearest]
   limit <- function(name) unname(vapply(model$spreads, part_limit, 1, name, level))[k]
   list(

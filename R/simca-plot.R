@@ -17,7 +17,7 @@ shown_members <- function(model, newdata) {
     rows <- held$rows %||% seq_along(data$y)
     sets[[if (is.null(held)) "Training" else "Held out"]] <- list(
       class = as.character(data$y[rows]), sample = data$samples[rows] %||% rows,
-      distances = held$by_class %||% lapply(model$pca, member_distances, data$x)
+      distances = held$by_class %||% lapply(model$pca, subspace_distances, data$x)
     )
   }
   if (!is.null(newdata)) {
@@ -26,7 +26,7 @@ shown_members <- function(model, newdata) {
     sets$New <- list(
       class = rep_len(as.character(observed_response(model, newdata) %||% "unknown"), n),
       sample = data$samples %||% seq_len(n), distances = lapply(model$pca, function(pca) {
-        for_usable_rows(model, data, function(data) member_distances(pca, data$x))
+        for_usable_rows(model, data, function(data) subspace_distances(pca, data$x))
       })
     )
   }

@@ -60,7 +60,7 @@ distance_path <- function(pca, x) {
   last <- residual_squares_cpp(x, pca$center, pca$factor, scores, pca$loadings, runtime())
   taken <- upper.tri(diag(ncol(scores)), diag = TRUE)
   list(
-    t2 = scores^2 %*% (taken / pca$variance), q = last + q_trace(pca) + scores^2 %*% !taken,
+    t2 = scores^2 %*% (taken / pca$variance), q = last + scores^2 %*% !taken,
     variance = pca$variance, variables = sum(pca$factor > 0)
   )
 }
@@ -76,6 +76,7 @@ stack_paths <- function(paths, sizes) {
   }
   list(
     t2 = stack("t2"), q = stack("q"), variables = max(1, unlist(lapply(paths, `[[`, "variables"))),
+    trace = q_trace(unlist(variances)),
     log_variance = Reduce(`+`, lapply(variances, function(v) log(v[counts]))) / length(variances)
   )
 }
@@ -91,7 +92,7 @@ validate_class <- function(path, member, groups, choose) {
   distances <- list(t2 = path$t2[, ncomp], q = path$q[, ncomp])
   list(
     ncomp = ncomp, curve = curve, distances = distances,
-    spread = held_out_spread(lapply(distances, `[`, member), groups[member])
+    spread = held_out_spread(lapply(distances, `[`, member), groups[member], path$trace)
   )
 }
 
@@ -105,7 +106,8 @@ region_sizes <- function(path, member) {
   q <- typical(path$q)
   ncomp <- seq_along(q)
   left <- path$variables - ncomp
-  size <- cumsum(path$log_variance) + ncomp * log(t2 / ncomp) + left * log(q / pmax(left, 1))
+  across <- pmax(q, path$trace) / pmax(left, 1)
+  size <- cumsum(path$log_variance) + ncomp * log(t2 / ncomp) + left * log(across)
   new_table(list(ncomp = ncomp, t2 = t2, q = q, log_size = size / (2 * path$variables)))
 }
 
@@ -114,7 +116,7 @@ smallest_region <- function(curve) {
 }
 
 # The means and degrees of freedom of T2 and Q (Pomerantsev 2008).
-textbook_spread <- function(found) {
+textbook_spread <- function(found, trace) {
   freedom <- function(values) {
     if (stats::sd(values) <= 1e-6 * mean(values)) {
       return(1)
@@ -122,17 +124,17 @@ textbook_spread <- function(found) {
     min(250, max(1, round(2 * mean(values)^2 / stats::var(values))))
   }
   list(
-    t2_mean = mean(found$t2), t2_df = freedom(found$t2), q_mean = mean(found$q),
-    q_df = freedom(found$q)
+    t2_mean = mean(found$t2), t2_df = freedom(found$t2), q_mean = max(mean(found$q), trace),
+    q_df = if (mean(found$q) > trace) freedom(found$q) else 1
   )
 }
 
 # The same without gross outliers, and with the quantiles of T2, of Q and of the joint distance.
-held_out_spread <- function(found, groups) {
-  spread <- textbook_spread(lapply(found, function(own) own[is_usual(own)]))
+held_out_spread <- function(found, groups, trace) {
+  spread <- textbook_spread(lapply(found, function(own) own[is_usual(own)]), trace)
   c(spread, list(
     quantiles = member_quantiles(joint_distance(spread, found), groups),
-    t2 = distance_quantiles(found$t2, groups), q = distance_quantiles(found$q, groups)
+    t2 = distance_quantiles(found$t2, groups), q = distance_quantiles(found$q, groups, trace)
   ))
 }
 

@@ -6,7 +6,7 @@
 #' There is a soft-margin machine for each pair of classes, with the kernel
 #' `exp(-gamma * sum((u - v)^2))`. `cost` and `gamma` mean what they do in `e1071::svm()`, and the
 #' solver is that of [fit_svr()]. Those left `NULL` are chosen by a [swarm()], for the lowest Brier
-#' score of held-out samples.
+#' score of held-out samples. With both given, `folds` asks for the held-out error.
 #'
 #' A sample goes to its most probable class, so classes and probabilities never disagree. Each
 #' pair's decision value becomes odds by Platt's logistic curve, which is fitted to samples held out
@@ -57,7 +57,8 @@ fit_svm <- function(x, y = NULL, cost = NULL, gamma = NULL, search = swarm(12, 1
   settings <- list(
     cost = check_number(cost, 0, open = TRUE, null = TRUE),
     gamma = check_number(gamma, 0, open = TRUE, null = TRUE),
-    search = check_swarm(search, c("cost", "gamma")), metric = "brier"
+    search = check_swarm(search, c("cost", "gamma")), metric = "brier",
+    curve = !is.null(input$settings$folds)
   )
   if (length(c(cost, gamma)) == 2) {
     check_unused(c(search = !missing(search)), "`cost` and `gamma` are both given")

@@ -17,7 +17,9 @@ engine_search.cuvette_svr <- function(model, data, size) {
 }
 
 #' @export
-engine_search.cuvette_svm <- engine_search.cuvette_svr
+engine_search.cuvette_svm <- function(model, data, size) {
+  engine_search.cuvette_svr(model, data, size) %||% if (isTRUE(model$settings$curve)) own_search()
+}
 
 # Those that the model has: SVM has no epsilon, and a linear kernel no gamma.
 kernel_settings <- function(model) {
@@ -71,7 +73,9 @@ try_candidates.cuvette_svr <- function(model, folds, values, round) {
 }
 
 #' @export
-try_candidates.cuvette_svm <- try_candidates.cuvette_svr
+try_candidates.cuvette_svm <- function(model, folds, values, round) {
+  if (length(values) == 0) NextMethod() else try_candidates.cuvette_svr(model, folds, values, round)
+}
 
 # The `best` of a subsample, and the same with each fourfold gamma up to what all rows can bear. A
 # cost that suited a smooth model would make a local one slow and rough.

@@ -88,7 +88,8 @@ by cross-validation. \code{print()} says which was done. For a discriminant on P
 the classes to \code{\link[=fit_pls]{fit_pls()}}.
 
 On the variables, the results are those of \code{MASS::lda()} with the same priors; its default is
-\code{prior = "proportional"}. Variables that are sums of others do no harm.
+\code{prior = "proportional"}. Variables that are sums of others do no harm. Nothing is tuned, so
+\code{print()} has a held-out error only if you give \code{folds}.
 }
 \examples{
 fit <- fit_lda(Species ~ ., iris)

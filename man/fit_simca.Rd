@@ -35,7 +35,7 @@ whose \code{seed} field or report gives it. An unknown argument is an error.}
 
 \item{data}{A data frame, if \code{x} is a formula.}
 
-\item{max_ncomp}{Whole number: the most components to try.}
+\item{max_ncomp}{Whole number: the most components to try, up to half the rows of a class.}
 
 \item{limits}{String: \code{"held-out"} or \code{"training"}.}
 
@@ -91,8 +91,8 @@ twice the squared mean over the variance, rounded and kept between 1 and 250.
 
 A training sample lies much closer to its own model than a new one will. So the means, the
 degrees of freedom and the limit all come from members that were held out, with the preprocessing
-learned again in each fold. The limit is that of \link[=augment.cuvette_model]{augment()}: a fitted
-distribution, kept within the ranks. Replicates are held out together, and so are small tight
+learned again in each fold. The limit lies between their ranks and a distribution fitted to
+them; gross outliers are left out. Replicates are held out together, and so are small tight
 clusters if nothing marks replicates. A class needs at least four different samples, and its
 limit is wide until it has about twenty.
 

@@ -79,7 +79,7 @@ when a class has several clusters or surrounds another.
 There is a soft-margin machine for each pair of classes, with the kernel
 \code{exp(-gamma * sum((u - v)^2))}. \code{cost} and \code{gamma} mean what they do in \code{e1071::svm()}, and the
 solver is that of \code{\link[=fit_svr]{fit_svr()}}. Those left \code{NULL} are chosen by a \code{\link[=swarm]{swarm()}}, for the lowest Brier
-score of held-out samples.
+score of held-out samples. With both given, \code{folds} asks for the held-out error.
 
 A sample goes to its most probable class, so classes and probabilities never disagree. Each
 pair's decision value becomes odds by Platt's logistic curve, which is fitted to samples held out

@@ -183,25 +183,27 @@ Classifier fit_classifier(const MatrixIn& x, const Classes& classes,
   Classifier found{Matrix::Zero(n, count), Vector(count), Matrix(count, 2), 0};
   Vector gaps(count);
   // Large machines take turns, and use the threads for their products.
-  parallel_for(runtime, count, held && within < 4e6 ? work_of(n, n, 20 + x.cols()) : 0, [&](Index c) {
-    PairMachine machine(classes, pairs[c], settings);
-    if (held) kernels.write(pairs[c], machine.own_kernel(), runtime);
-    const Fit whole =
-        held ? machine.solve_in_memory({}, runtime) : machine.solve_from_rows(x, {}, runtime);
-    for (Index k = 0; k < whole.beta.size(); ++k) found.beta(machine.rows()[k], c) = whole.beta[k];
-    found.bias[c] = std::clamp(whole.bias, -1e300, 1e300);
-    gaps[c] = whole.gap;
-    for (const Split& split : splits) {
-      if (held) {
-        machine.note_solved(split.test, machine.solve_in_memory(split.excluded, runtime).bias);
-      } else {
-        const Fit part = machine.solve_from_rows(x, split.excluded, runtime);
-        note_from_rows(machine, x, part, split.test, settings.gamma, runtime);
-      }
-    }
-    const Sigmoid sigmoid = machine.sigmoid();
-    found.sigmoid.row(c) << sigmoid.slope, sigmoid.offset;
-  });
+  parallel_for(
+      runtime, count, held && within < 4e6 ? work_of(n, n, 20 + x.cols()) : 0, [&](Index c) {
+        PairMachine machine(classes, pairs[c], settings);
+        if (held) kernels.write(pairs[c], machine.own_kernel(), runtime);
+        const Fit whole =
+            held ? machine.solve_in_memory({}, runtime) : machine.solve_from_rows(x, {}, runtime);
+        for (Index k = 0; k < whole.beta.size(); ++k)
+          found.beta(machine.rows()[k], c) = whole.beta[k];
+        found.bias[c] = std::clamp(whole.bias, -1e300, 1e300);
+        gaps[c] = whole.gap;
+        for (const Split& split : splits) {
+          if (held) {
+            machine.note_solved(split.test, machine.solve_in_memory(split.excluded, runtime).bias);
+          } else {
+            const Fit part = machine.solve_from_rows(x, split.excluded, runtime);
+            note_from_rows(machine, x, part, split.test, settings.gamma, runtime);
+          }
+        }
+        const Sigmoid sigmoid = machine.sigmoid();
+        found.sigmoid.row(c) << sigmoid.slope, sigmoid.offset;
+      });
   found.gap = gaps.maxCoeff();
   return found;
 }

@@ -15,7 +15,7 @@ constexpr double kTube = 8192;
 
 PairMachine::PairMachine(const Classes& classes, std::pair<int, int> pair,
                          const FitSettings& settings)
-    : settings_(settings), place_(classes.of_row.size(), -1) {
+    : settings_(settings), rivals_(classes.count - 1), place_(classes.of_row.size(), -1) {
   settings_.loss.epsilon = kTube;
   for (const int own : {pair.first, pair.second}) {
     for (std::size_t i = 0; i < place_.size(); ++i) {

@@ -39,7 +39,7 @@ class PairMachine {
 
   // Notes the decision value of a held-out row, if it is of one of the two classes.
   void note(int row, double value);
-  Sigmoid sigmoid() const { return fit_sigmoid(first_values_, second_values_); }
+  Sigmoid sigmoid() const { return fit_sigmoid(first_values_, second_values_, rivals_); }
 
   // After solve_in_memory(), the same for all these rows.
   void note_solved(const std::vector<int>& test, double bias);
@@ -49,6 +49,7 @@ class PairMachine {
   double lone_bias(const std::vector<int>& included) const;
 
   FitSettings settings_;
+  int rivals_;
   std::vector<int> rows_;
   std::vector<int> place_;  // of each row among rows_, or -1
   Vector targets_;

@@ -32,11 +32,13 @@ struct Expansion {
 };
 
 // Newton's method, with steps halved until the loss falls.
-Sigmoid logistic_line(const std::vector<double>& first, const std::vector<double>& second) {
+Sigmoid logistic_line(const std::vector<double>& first, const std::vector<double>& second,
+                      int rivals) {
   // Few samples cannot show certainty. The same doubt for both classes keeps the priors equal.
+  // Coupling adds up the doubts of all pairs, so each bears only its share.
   const auto a = static_cast<double>(first.size());
   const auto b = static_cast<double>(second.size());
-  const double doubt = 1 / (2 * a * b / (a + b) + 2);
+  const double doubt = 1 / (2 * a * b / (a + b) + 2) / rivals;
   const auto expand = [&](const Sigmoid& line) {
     Expansion at;
     at.add(first, 1 - doubt, line);
@@ -77,7 +79,8 @@ std::vector<std::pair<int, int>> class_pairs(int count) {
   return pairs;
 }
 
-Sigmoid fit_sigmoid(const std::vector<double>& first, const std::vector<double>& second) {
+Sigmoid fit_sigmoid(const std::vector<double>& first, const std::vector<double>& second,
+                    int rivals) {
   if (first.empty() || second.empty()) return {};
   const double center = (mean_of(first) + mean_of(second)) / 2;
   // Values that run against the classes are chance, and earn next to no trust.
@@ -94,7 +97,7 @@ Sigmoid fit_sigmoid(const std::vector<double>& first, const std::vector<double>&
   for (std::vector<double>& own : z) {
     for (double& value : own) value /= spread;
   }
-  const Sigmoid line = logistic_line(z[0], z[1]);
+  const Sigmoid line = logistic_line(z[0], z[1], rivals);
   const double slope = std::max(line.slope / spread, kLeastSlope);
   return {slope, line.offset - slope * center};
 }

@@ -18,8 +18,9 @@ struct Sigmoid {
 };
 
 // Platt's (1999) fit to held-out values of the first class and of the second, in which the two
-// classes weigh the same. The slope is always positive.
-Sigmoid fit_sigmoid(const std::vector<double>& first, const std::vector<double>& second);
+// classes weigh the same. The slope is always positive. A class has `rivals` such pairs.
+Sigmoid fit_sigmoid(const std::vector<double>& first, const std::vector<double>& second,
+                    int rivals);
 
 // Rows x pairs of log odds to rows x classes, by the closed form of Price and others (1995).
 Matrix couple(const MatrixIn& logits, int count);

@@ -63,3 +63,11 @@ test_that("true probabilities lie on the diagonal, whatever the sizes of the cla
     expect_lt(max(abs(points$observed - points$predicted)), 0.06)
   }
 })
+
+test_that("folds give the held-out error of a classifier with nothing to tune", {
+  fold <- rep_len(1:3, 150)
+  fits <- list(fit_lda(sepals, iris, folds = fold), fit_svm(sepals, iris, 1, 1, folds = fold))
+  for (fit in fits) {
+    expect_equal(glance(fit)$cv_auc, tidy(cross_validate(fit))$auc)
+  }
+})

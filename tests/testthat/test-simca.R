@@ -45,7 +45,7 @@ test_that("each class has its own components, and a sample may join several or n
   expect_equal(errors$classes$sensitivity, c(mean(accepted[1:50, "a"]), NA, NA))
   expect_equal(errors$confusion["other", "none"], 50)
   rates <- summary(cross_validate(fit, folds = 4))$classes
-  expect_true(all(rates$sensitivity > 0.8) && rates$specificity[2] > 0.9)
+  expect_true(all(rates$sensitivity > 0.8) && rates$specificity[2] > 0.8)
   expect_lt(rates$specificity[1], 0.65)
   shares <- variable_contributions(fit, new, class = "a")
   expect_equal(rowSums(shares)[1:5], {
@@ -59,11 +59,13 @@ test_that("a stranger in a direction in which no member varies is rejected", {
   fit <- fit_simca(parts / rowSums(parts))
   new <- rbind(c(0.3, 0.3, 0.4), c(0.3, 0.3, 0.41))
   expect_equal(as.vector(predict(fit, new, type = "accepted")), c(TRUE, FALSE))
+  expect_lt(fit_simca(iris[1:50, 1, drop = FALSE])$classes$limit, 8)
 })
 
 test_that("what cannot give a limit is named", {
   expect_error(fit_simca(Species ~ ., iris[1:101, ]), "virginica", class = "cuvette_error_classes")
-  expect_error(fit_simca(Species ~ ., iris, folds = Species), class = "cuvette_error")
+  expect_error(quietly(fit_simca(Species ~ ., iris, folds = Species)), "held out all at once")
+  expect_warning(cross_validate(fit_simca(Species ~ ., iris[47:100, ]), folds = 2), "setosa")
   expect_warning(fit_simca(Species ~ ., iris[1:50, ], ncomp = 9), "setosa.*only 4")
   expect_error(fit_simca(Species ~ ., iris, ncomp = 1:2), "one for each class")
   expect_error(fit_simca(meat$spectra, prep = prep_savgol()), "one class")

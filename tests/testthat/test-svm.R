@@ -52,3 +52,12 @@ test_that("a search that would be ignored is refused", {
   expect_error(fit_svm(Species ~ ., iris, 1, 1, swarm()), class = "cuvette_error_unused")
   expect_error(fit_svm(Species ~ ., iris, search = swarm(epsilon = 1:2)), "epsilon")
 })
+
+test_that("probabilities among many classes are about as high as the share that is right", {
+  withr::local_seed(2)
+  y <- rep(1:20, each = 12)
+  means <- random_matrix(20, 20)[y, ]
+  fit <- fit_svm(means + random_matrix(240, 20), y, 3, 0.02)
+  prob <- predict(fit, means + random_matrix(240, 20), type = "prob")
+  expect_lt(abs(mean(apply(prob, 1, max)) - mean(max.col(prob) == y)), 0.12)
+})
