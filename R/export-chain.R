@@ -55,7 +55,6 @@ values_flow <- function(model, prepared) {
 # A description that has drifted from its step or engine must never reach an instrument.
 check_flows <- function(model, data, outputs) {
   rows <- which(is.finite(rowSums(data$x)) & is.finite(rowSums(watched_rows(model, data))))
-  rows <- rows[is.finite(outputs$prediction$value[rows, 1]) | !isTRUE(model$settings$gaps)]
   data <- data_rows(data, rows)
   expected <- list(prediction = outcome_values(model$outcome, predict_prepared(model, data$x)))
   if (length(outputs) > 1 && length(rows) > 0) {

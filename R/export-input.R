@@ -19,8 +19,9 @@ export_input.cuvette_model <- function(model) {
   if (!has_expressions(terms)) {
     x <- model[["data"]]$x
     names <- blueprint$columns %||% paste0("V", seq_len(blueprint$width))
-    own <- if (!is.null(x)) take_rows(x, even_positions(nrow(x), 6))
-    probes <- rbind(own, made_up_rows(blueprint$width), deparse.level = 0)
+    whole <- if (!is.null(x)) setdiff(seq_len(nrow(x)), incomplete_rows(x))
+    rows <- whole[even_positions(length(whole), 8)]
+    probes <- if (length(rows) > 0) take_rows(x, rows) else made_up_rows(blueprint$width)
     return(list(names = repair_names(names), probes = `colnames<-`(probes, blueprint$columns)))
   }
   labels <- unique(unlist(lapply(terms$labels, function(label) terms$products[[label]] %||% label)))

@@ -75,12 +75,7 @@ write_coefficient_csv <- function(table, file) {
 
 write_coefficient_workbook <- function(table, facts, file) {
   facts <- facts[!names(facts) %in% c("variables", "axis")]
-  about <- list(
-    item = c("use", names(facts)),
-    value = c(
-      "Multiply each raw variable by its slope, and add the sum to the intercept.",
-      vapply(facts, function(fact) paste(fact, collapse = "; "), "")
-    )
-  )
+  facts$use <- "Multiply each raw variable by its slope, and add the sum to the intercept."
+  about <- list(item = rep(names(facts), lengths(facts)), value = as.character(unlist(facts)))
   writexl::write_xlsx(list(Coefficients = table, About = new_table(about)), file)
 }

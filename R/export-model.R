@@ -8,9 +8,9 @@
 #'
 #' @section ONNX:
 #' The one input, `x`, is a matrix of doubles with a row for each sample and a column for each raw
-#' variable, in the order of the training data. After [transfer_model()] these are the variables of
-#' the new instrument. A factor enters as the number of its level, from 1. The outputs are matrices
-#' of doubles:
+#' variable, in the order of the training matrix or of the formula. After [transfer_model()] these
+#' are the variables of the new instrument. A factor enters as the number of its level, from 1. The
+#' outputs are matrices of doubles:
 #'
 #' | Output | Columns |
 #' |---|---|
@@ -50,9 +50,8 @@
 #' @section What cannot be exported:
 #' Anything else is refused by name, with the nearest thing that can be exported: forecasts,
 #' clusters, [fit_mcr()], [fit_asca()], [fit_local_pls()] and a [fit_auto()] that holds it (see its
-#' `exportable`), [prep_baseline()], [prep_despike()], steps and models of your own,
-#' and terms of a formula with other functions than arithmetic,
-#' `exp()`, `log()`, `sqrt()` and `abs()`.
+#' `exportable`), [prep_baseline()], [prep_despike()], steps and models of your own, and terms of a
+#' formula with other functions than arithmetic, `exp()`, `log()`, `sqrt()` and `abs()`.
 #'
 #' @param fit A model from a `fit_*()` function or from [transfer_model()], with or without its
 #'   training data.
@@ -116,7 +115,7 @@ export_facts <- function(models, traced) {
       variables = I(traced$input$names), axis = if (on_axis) I(blueprint$axis),
       x_unit = blueprint$units[["x"]], y_unit = blueprint$units[["y"]],
       levels = if (length(traced$input$levels) > 0) traced$input$levels,
-      description = paste(unlist(quietly(lapply(models, headline))), collapse = "\n")
+      description = unlist(quietly(lapply(models, headline)), use.names = FALSE)
     )
   ))
 }
@@ -139,7 +138,7 @@ write_onnx <- function(model, outputs, facts, level, file) {
   json <- lapply(facts[names(facts) != "description"], function(fact) {
     jsonlite::toJSON(fact, auto_unbox = TRUE, digits = NA, na = "null")
   })
-  writeBin(onnx_model(outputs, json, facts$description), file)
+  writeBin(onnx_model(outputs, json, paste(facts$description, collapse = "\n")), file)
 }
 
 check_new_file <- function(file, overwrite, call) {

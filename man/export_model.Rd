@@ -30,9 +30,9 @@ rows.
 \section{ONNX}{
 
 The one input, \code{x}, is a matrix of doubles with a row for each sample and a column for each raw
-variable, in the order of the training data. After \code{\link[=transfer_model]{transfer_model()}} these are the variables of
-the new instrument. A factor enters as the number of its level, from 1. The outputs are matrices
-of doubles:\tabular{ll}{
+variable, in the order of the training matrix or of the formula. After \code{\link[=transfer_model]{transfer_model()}} these
+are the variables of the new instrument. A factor enters as the number of its level, from 1. The
+outputs are matrices of doubles:\tabular{ll}{
    Output \tab Columns \cr
    \code{prediction} \tab Each response in its own units, each class's probability, or else the scores \cr
    \code{t2}, \code{q} \tab Hotelling's T2 and Q, as in \link[=augment.cuvette_model]{augment()} \cr
@@ -75,9 +75,8 @@ gives no warning of an unusual sample.
 
 Anything else is refused by name, with the nearest thing that can be exported: forecasts,
 clusters, \code{\link[=fit_mcr]{fit_mcr()}}, \code{\link[=fit_asca]{fit_asca()}}, \code{\link[=fit_local_pls]{fit_local_pls()}} and a \code{\link[=fit_auto]{fit_auto()}} that holds it (see its
-\code{exportable}), \code{\link[=prep_baseline]{prep_baseline()}}, \code{\link[=prep_despike]{prep_despike()}}, steps and models of your own,
-and terms of a formula with other functions than arithmetic,
-\code{exp()}, \code{log()}, \code{sqrt()} and \code{abs()}.
+\code{exportable}), \code{\link[=prep_baseline]{prep_baseline()}}, \code{\link[=prep_despike]{prep_despike()}}, steps and models of your own, and terms of a
+formula with other functions than arithmetic, \code{exp()}, \code{log()}, \code{sqrt()} and \code{abs()}.
 }
 
 \examples{

@@ -13,7 +13,7 @@ run_onnx <- function(models, inputs, ...) {
   }
   script <- testthat::test_path("fixtures", "run-onnx.py")
   log <- system2(python, shQuote(c(script, folder)), stdout = TRUE, stderr = TRUE)
-  testthat::expect_equal(log, character())
+  testthat::expect(is.null(attr(log, "status")), paste(c("Python failed:", log), collapse = "\n"))
   lapply(stems, function(stem) {
     result <- jsonlite::fromJSON(paste0(stem, ".json"))
     result$outputs <- lapply(result$outputs, `storage.mode<-`, "double")

@@ -72,6 +72,8 @@ test_that("what no file can hold is refused by name, with what can", {
   refused(fit_pls(fat ~ spectra, old, 2, prep = prep_despike()), "prep_despike.*beforehand")
   refused(quietly(fit_local_pls(fat ~ spectra, old, 20, 2)), "fit_local_pls.*fit_gp")
   refused(quietly(fit_mcr(old$spectra, 2)), "fit_mcr.*fit_pls")
+  local <- quietly(fit_auto(old$spectra[, 1:4], old$fat, "local_pls", folds = 3))
+  refused(local, "exportable = TRUE")
   refused(fit_clusters(old$spectra, k = 2), "fit_clusters.*fit_lda")
   refused(fit_pls(fat ~ protein + sin(water), old, 2), "sin\\(water\\)")
   expect_error(exported(lm(fat ~ water, old)), "must be a model")

@@ -59,6 +59,14 @@ test_that("every engine and outcome runs in ONNX Runtime as in R", {
   expect_onnx_agrees(list(quietly(fit_factors(judges, 2))), judges)
 })
 
+test_that("an automatic model runs as the mean of its members", {
+  gapped <- old[1:30, ]
+  gapped$spectra[1, 5] <- NA
+  auto <- function(...) quietly(fit_auto(..., exportable = TRUE, folds = 3, seed = 1))
+  expect_onnx_agrees(list(auto(fat ~ spectra, gapped)), new$spectra[-2, ])
+  expect_onnx_agrees(list(strip_data(auto(Species ~ ., iris))), as.matrix(iris[1:4]) + 0.05)
+})
+
 test_that("SIMCA gives its distances, and which classes accept", {
   models <- list(
     fit_simca(grade ~ spectra, old, 2, prep = prep_snv()), fit_simca(old$spectra, ncomp = 3)
