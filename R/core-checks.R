@@ -85,3 +85,12 @@ check_share <- function(x, arg = rlang::caller_arg(x), call = rlang::caller_env(
   }
   x
 }
+
+check_new_file <- function(file, overwrite, call) {
+  if (file.exists(file) && (!overwrite || dir.exists(file))) {
+    abort_input("{.file {file}} exists; set {.code overwrite = TRUE} to replace it.", "file", call)
+  }
+  if (!dir.exists(dirname(file))) {
+    abort_input("The folder {.file {dirname(file)}} does not exist.", "file", call)
+  }
+}

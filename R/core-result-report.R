@@ -59,12 +59,7 @@ write_report <- function(object, file, title = NULL, validation = TRUE, overwrit
 }
 
 report_format <- function(file, overwrite, call = rlang::caller_env()) {
-  if (file.exists(file) && (!overwrite || dir.exists(file))) {
-    abort_input("{.file {file}} exists; set {.code overwrite = TRUE} to replace it.", "file", call)
-  }
-  if (!dir.exists(dirname(file))) {
-    abort_input("The folder {.file {dirname(file)}} does not exist.", "file", call)
-  }
+  check_new_file(file, overwrite, call)
   switch(tolower(tools::file_ext(file)),
     html = rmarkdown::html_document(
       theme = NULL, highlight = NULL, mathjax = NULL,

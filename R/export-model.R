@@ -140,12 +140,3 @@ write_onnx <- function(model, outputs, facts, level, file) {
   })
   writeBin(onnx_model(outputs, json, paste(facts$description, collapse = "\n")), file)
 }
-
-check_new_file <- function(file, overwrite, call) {
-  if (file.exists(file) && (!overwrite || dir.exists(file))) {
-    abort_input("{.file {file}} exists; set {.code overwrite = TRUE} to replace it.", "file", call)
-  }
-  if (!dir.exists(dirname(file))) {
-    abort_input("The folder {.file {dirname(file)}} does not exist.", "file", call)
-  }
-}
