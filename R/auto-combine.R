@@ -31,8 +31,7 @@ weighted_errors <- function(candidates, held) {
   if (is.factor(held$y)) {
     return(errors)
   }
-  best <- utils::head(order(colSums(errors^2)), 5)
-  misses <- sqrt(rowMeans(errors[, best, drop = FALSE]^2))
+  misses <- sqrt(leading_squares(errors))
   errors * pmin(1, (3 * stats::median(misses) + 1e-12) / misses)
 }
 
@@ -42,16 +41,30 @@ combine_candidates <- function(candidates, held) {
   values <- candidate_values(candidates)
   products <- crossprod(errors)
   predicted <- unname(held$targets)
+  trust <- trust_in(errors, nrow(predicted))
   for (cells in split(seq_along(held$factor), rep(held$block, ncol(predicted)))) {
     others <- products - crossprod(errors[cells, , drop = FALSE])
-    predicted[cells] <- values[cells, , drop = FALSE] %*% greedy_weights(others)
+    predicted[cells] <- values[cells, , drop = FALSE] %*% greedy_weights(others, trust)
   }
-  list(weights = greedy_weights(products), predicted = predicted)
+  list(weights = greedy_weights(products, trust), predicted = predicted)
 }
 
-# From the cross products of the errors. Errors that cancel in a few samples may not do so in the
-# next, so their products are trusted a little less than the squares.
-greedy_weights <- function(products, steps = 20, trust = 0.9) {
+# From 0 to 1, by the number of rows that the comparison rests on. That is a third of them for
+# normal errors, and far fewer where nearly every sample is put in the right class.
+trust_in <- function(errors, n) {
+  losses <- rowSums(matrix(leading_squares(errors), n))
+  count <- if (any(losses > 0)) sum(losses)^2 / sum(losses^2) else 0
+  count / (count + 20)
+}
+
+# For each cell, the mean square of the five best candidates.
+leading_squares <- function(errors) {
+  rowMeans(errors[, utils::head(order(colSums(errors^2)), 5), drop = FALSE]^2)
+}
+
+# From the cross products of the errors. Candidates that err alike on a few samples may not do so on
+# the next. With a `trust` below 1 in their products, the weights are spread more widely.
+greedy_weights <- function(products, trust, steps = 20) {
   squares <- diag(products)
   products <- `diag<-`(trust * products, squares)
   counts <- numeric(length(squares))

@@ -56,6 +56,7 @@ describe_candidate <- function(candidate) {
   toString(c(
     if (!is.null(chosen$neighbors)) counted(chosen$neighbors, "neighbor"),
     if (!is.null(chosen$ncomp)) counted(chosen$ncomp, "component"),
+    if (isTRUE(arguments$scale)) "autoscaled",
     if (isTRUE(arguments$relevance)) "weighted variables",
     if ("trend" %in% names(arguments)) "linear trend",
     if (!is.null(arguments$transform)) "square root"
@@ -109,7 +110,10 @@ headline.cuvette_auto <- function(x) {
       "It is the mean of ", nrow(members), " of ", counted(nrow(x$candidates), "candidate"),
       if (failed > 0) paste0(", of which ", failed, " could not be fitted"), ":"
     ),
-    paste0("- ", round(100 * members$weight), "% ", candidate_labels(members))
+    utils::head(paste0("- ", round(100 * members$weight), "% ", candidate_labels(members)), 5),
+    if (nrow(members) > 5) {
+      paste0("- ", round(100 * sum(members$weight[-(1:5)])), "% others, which summary() lists")
+    }
   ))
   append(lines, describe_gain(x), 1 + length(describe_tuning(x)))
 }

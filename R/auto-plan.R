@@ -44,11 +44,10 @@ plan_of <- function(kind, chain, ...) {
 
 # After the `chains` that did best, the best first. `roots` allows a square root of the response.
 second_plans <- function(chains, data, kinds, spectra, roots) {
-  n <- nrow(data$x)
   leading <- function(count) unname(utils::head(chains, count))
   plain <- function(kind, count, ...) lapply(leading(count), plan_of, kind = kind, ...)
   by_kind <- list(
-    gp = gp_plans(leading(if (n > 3000) 2 else 4), data, spectra, roots),
+    gp = gp_plans(unname(chains), data, spectra, roots),
     local_pls = if (group_count(data) >= 100 || identical(kinds, "local_pls")) {
       plain("local_pls", if (spectra) 2 else 1, average = TRUE)
     },
@@ -57,19 +56,26 @@ second_plans <- function(chains, data, kinds, spectra, roots) {
   unlist(by_kind[names(by_kind) %in% kinds], FALSE, FALSE)
 }
 
-# The one with a trend keeps its sense on samples beyond the training data.
+# A process costs the cube of the number of samples, and few samples say less about which chain is
+# best. So a small set gets many. The one with a trend keeps its sense beyond the training data.
 gp_plans <- function(chains, data, spectra, roots) {
-  exact <- nrow(data$x) <= 3000
-  process <- function(chain, ...) {
-    plan_of("gp", chain, scale = !has_step(chain, "scale"), points = if (!exact) 1500, ...)
+  n <- nrow(data$x)
+  exact <- n <= 3000
+  process <- function(chain, scale = TRUE, ...) {
+    plan_of("gp", chain, scale = scale && !has_step(chain, "scale"), points = if (!exact) 1500, ...)
   }
   weighted <- function(chain, ...) {
     relevance <- spectra || ncol(data$x) <= most_weights
     process(chain, relevance = relevance, robust = exact && is.matrix(data$y), ...)
   }
+  plans <- c(lapply(chains, weighted), if (spectra) lapply(chains, weighted, scale = FALSE))
+  # Scaling does better more often, so the first four chains have it before any goes without.
+  ranks <- c(seq_along(chains), pmax(seq_along(chains), 4.5))[seq_along(plans)]
+  count <- if (exact) max(4, 1800 %/% n) else 2
   c(
-    lapply(chains, weighted), list(process(chains[[1]], trend = NULL, relevance = FALSE)),
-    if (roots) lapply(utils::head(chains, 2), weighted, transform = "sqrt")
+    utils::head(plans[order(ranks)], count),
+    list(process(chains[[1]], trend = NULL, relevance = FALSE)),
+    if (roots) lapply(utils::head(chains, max(1, count %/% 3)), weighted, transform = "sqrt")
   )
 }
 
@@ -82,14 +88,23 @@ may_take_roots <- function(model, y) {
 # The blank model of a plan, with the `steps` that each fold must learn before the plan's own. The
 # search is coarser than that of a model which stands alone, since the mean evens it out.
 candidate_model <- function(plan, data, steps, scale) {
-  arguments <- c(plan$arguments, list(prep = c(steps, plan$chain)))
+  arguments <- c(plan$arguments, list(prep = c(steps, plan$chain, thinning(plan$chain, data))))
   arguments$scale <- scale || isTRUE(arguments$scale) || plan$kind %in% c("svm", "svr")
   model <- blank_model_of(get(paste0("fit_", plan$kind), mode = "function"), data, arguments)
   model$outcome$power <- model$settings$transform
   coarse <- switch(plan$kind,
-    gp = list(tolerance = 0.2, tuning_rows = 1000),
+    gp = list(tolerance = min(0.1 + nrow(data$x) / 400, 2), tuning_rows = 1000),
     local_pls = list(grid = list(neighbors = c(100L, 40L), ncomp = c(6L, 10L, 16L)))
   )
   model$settings[names(coarse)] <- coarse
   model
+}
+
+# After a filter, four points to a window hold all that is left, at a fraction of the cost.
+thinning <- function(chain, data) {
+  stride <- max(0, unlist(lapply(chain, function(step) step$settings$window))) %/% 4
+  if (stride > 1) {
+    axis <- unique(axis_of(data))
+    list(prep_resample(axis[even_positions(length(axis), ceiling(length(axis) / stride))]))
+  }
 }

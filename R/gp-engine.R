@@ -24,7 +24,9 @@ try_candidates.cuvette_gp <- function(model, folds, values, round) {
   } else {
     refit_candidates(model, folds, list(), round)$predicted
   }
-  spent <- 3 + sqrt(length(unique(chosen$relevance)) - 1)
+  # The prior keeps the weights of the variables from being free, the more so the fewer the samples.
+  n <- group_count(data)
+  spent <- 3 + (length(unique(chosen$relevance)) - 1) * n / (n + 60)
   list(predicted = predicted, chosen = chosen, spent = spent)
 }
 

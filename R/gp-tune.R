@@ -47,9 +47,11 @@ most_likely_gp <- function(settings, samples, data) {
     gp_maximize(covariance, own$x, own$y, factors[own$rows], search, settings$tolerance)
   }
   search <- shared_search(settings, unit, ncol(data$x), if (is.factor(data$y)) 1e-4 else 1e-10)
-  # A few samples find the way cheaply. Where they see only noise, more may see a signal.
+  # A few samples find the way cheaply. Where they see mostly noise, more may see a signal.
   found <- maximize(search, 200)
-  search$start <- if (n > 200) pmin(found$logs, pmax(search$start, 0)) else found$logs
+  if (n <= 200 || found$noise < 0.3) {
+    search$start <- found$logs
+  }
   if (isTRUE(settings$relevance) && ncol(data$x) > 1) {
     search <- relevance_search(search, relevance_groups(data))
   }

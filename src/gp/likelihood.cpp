@@ -9,6 +9,9 @@
 #include "linalg/product.h"
 #include "support/parallel.h"
 
+#define CUVETTE_KERNELS "gp/likelihood_kernels.h"
+#include "linalg/simd_levels.h"
+
 namespace cuvette {
 namespace {
 
@@ -113,9 +116,15 @@ class Likelihood {
   void fill_column(Index j) {
     auto column = root_.col(j).tail(y_.rows() - j);
     column.setZero();
-    for (Index i = 0; i < radial_parts_; ++i) column += factors_(i) * parts_[i].col(j);
+    const auto add = [&](Index first, Index end) {
+      for (Index i = first; i < end; ++i) {
+        CUVETTE_DISPATCH(add_multiple)
+        (parts_[i].col(j).data(), factors_(i), column.size(), column.data());
+      }
+    };
+    add(0, radial_parts_);
     apply_radial(family_.covariance.radial, column.data(), column.size(), slope_.col(j).data());
-    for (Index i = radial_parts_; i < settings() - 1; ++i) column += factors_(i) * parts_[i].col(j);
+    add(radial_parts_, settings() - 1);
     column(0) += factors_(settings() - 1) * family_.noise(j);
   }
 
@@ -127,20 +136,22 @@ class Likelihood {
       moved = family_.noise.asDiagonal() * weights_;
       return root_.diagonal().dot(family_.noise);
     }
+    const auto dot = CUVETTE_DISPATCH(inner_product);
     double trace = 0;
-    Vector storage(n);
+    Vector column(n);
     for (Index j = 0; j < n; ++j) {
-      auto column = storage.head(n - j);
+      const Index size = n - j;
       if (i < radial_parts_) {
-        column = parts_[i].col(j).cwiseProduct(slope_.col(j));
+        CUVETTE_DISPATCH(multiply_cells)
+        (parts_[i].col(j).data(), slope_.col(j).data(), size, column.data());
       } else {
-        column = parts_[i].col(j);
+        column.head(size) = parts_[i].col(j);
       }
       column(0) /= 2;  // the diagonal lies in both triangles
-      trace += 2 * column.dot(root_.col(j).tail(n - j));
+      trace += 2 * dot(column.data(), root_.col(j).data() + j, size);
       for (Index k = 0; k < y_.cols(); ++k) {
-        moved.col(k).tail(n - j) += weights_(j, k) * column;
-        moved(j, k) += column.dot(weights_.col(k).tail(n - j));
+        CUVETTE_DISPATCH(add_multiple)(column.data(), weights_(j, k), size, &moved(j, k));
+        moved(j, k) += dot(column.data(), weights_.col(k).data() + j, size);
       }
     }
     return trace;
@@ -199,18 +210,19 @@ TunedProcess tune_process(const ProcessFamily& family, const MatrixIn& x, const 
   TunedProcess best{prior.start, likelihood.value(prior.start), 1};
   Vector gradient;
   Matrix information;
-  for (bool gained = best.log_likelihood > kImpossible; gained;) {
+  double gain = best.log_likelihood > kImpossible ? HUGE_VAL : 0;
+  while (gain > tolerance) {
     likelihood.derivatives(gradient, information);
     gradient -= pull(best.settings);
-    Vector step =
-        newton_step(best.settings, prior, gradient, information + prior.precision, runtime);
-    gained = false;
-    while (!gained && step.dot(gradient) / 2 > tolerance && best.evaluations < kMostEvaluations) {
+    information += prior.precision;
+    Vector step = newton_step(best.settings, prior, gradient, information, runtime);
+    gain = 0;
+    while (gain <= 0 && step.dot(gradient) / 2 > tolerance && best.evaluations < kMostEvaluations) {
       const Vector next = (best.settings + step).cwiseMax(prior.lower).cwiseMin(prior.upper);
       const double value = likelihood.value(next);
       ++best.evaluations;
-      gained = value - penalty(next) > best.log_likelihood - penalty(best.settings);
-      if (gained) best = {next, value, best.evaluations};
+      gain = value - penalty(next) - (best.log_likelihood - penalty(best.settings));
+      if (gain > 0) best = {next, value, best.evaluations};
       step /= 3;
     }
   }
