@@ -4,10 +4,11 @@ block_cells <- 2^21
 
 # `compute` takes the preprocessed data of some rows, and returns a list of vectors and matrices
 # with a value or a row for each. Returns that list for all rows, and the names of the `samples`.
-for_new_rows <- function(model, newdata, compute, call) {
+# `whole` says that the input can be read where it lies; it is looked at only for large input.
+for_new_rows <- function(model, newdata, compute, call, whole = FALSE) {
   rows <- NROW(newdata)
   size <- max(256, block_cells %/% max(1, model$blueprint$width))
-  if (rows <= 2 * size || !can_take_rows(model, newdata)) {
+  if (rows <= 2 * size || !can_take_rows(model, newdata) || whole) {
     data <- prepared_input(model, newdata, call)
     return(list(values = compute(data), samples = data$samples))
   }
@@ -53,4 +54,12 @@ new_block <- function(model, newdata, rows, call) {
       class = class(e)[1:2], parent = e, call = call
     )
   })
+}
+
+# A regression without steps is one product, which copies nothing of a complete matrix.
+is_one_product <- function(model, newdata) {
+  plain <- has_trait(model, "linear") && has_numbers(model) && length(model[["prep"]]) == 0
+  names <- colnames(newdata) %||% model$blueprint$columns
+  ready <- is.double(newdata) && identical(names, model$blueprint$columns)
+  plain && ready && all_finite_cpp(newdata)
 }

@@ -71,7 +71,7 @@ predict.cuvette_model <- function(object, newdata = NULL, interval = "none", lev
     level <- check_number(level, 0, 1, open = TRUE)
   }
   watched <- !is.null(newdata) && has_response(model)
-  found <- for_new_rows(model, newdata, call = call, function(data) {
+  compute <- function(data) {
     outputs <- predict_prepared(model, data$x)
     if (interval == "none") {
       return(list(outputs = outputs, grade = if (watched) screen_domain(model, data, outputs)))
@@ -79,7 +79,10 @@ predict.cuvette_model <- function(object, newdata = NULL, interval = "none", lev
     domain <- domain_distances(model, data)
     bounds <- prediction_bounds(model, data, outputs, level, interval, domain)
     c(list(outputs = outputs, grade = domain$grade), bounds)
-  })
+  }
+  found <- for_new_rows(
+    model, newdata, compute, call, interval == "none" && is_one_product(model, newdata)
+  )
   values <- found$values
   if (watched) {
     warn_domain(values$grade, found$samples)
