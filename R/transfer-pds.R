@@ -36,7 +36,7 @@ transfer_by_pds <- function(model, standards, settings) {
   list(
     model = model, at = stages[[best]], steps = list(pds_step(found$pair, found$candidates)),
     held = found$held, wanted = wanted, errors = found$errors, settings = leading,
-    candidates = candidates, growth = distance_growth(model, subspace_of(model), wanted, found$held)
+    candidates = candidates
   )
 }
 
@@ -168,4 +168,29 @@ pds_step <- function(pair, candidates) {
   )
   offset <- unname(colMeans(pair$old$x - combine_columns_cpp(pair$new$x, terms, runtime())))
   transfer_step(list(window = window), terms, offset)
+}
+
+# The members of an automatic model preprocess for themselves, so the transfer before them saw only
+# raw spectra. Each gets a second one after its own steps, from what the first left of the
+# standards.
+with_members_moved <- function(found, settings) {
+  model <- found$model
+  if (!inherits(model, "cuvette_auto") || identical(settings$stage, "raw")) {
+    return(found)
+  }
+  standards <- list(old = found$wanted, new = found$held)
+  settings$stage <- "preprocessed"
+  found$model <- strip_data(model)
+  change <- 0
+  for (i in seq_along(model$members)) {
+    member <- model$members[[i]]
+    own <- if (transfer_stages(member)[[2]] > 0) transfer_by_pds(member, standards, settings)
+    if (!is.null(own)) {
+      found$model$members[[i]]$prep <- append(member$prep, own$steps, own$at)
+      values <- outcome_values(member$outcome, predict_prepared(member, own$held$x))
+      change <- change + model$weights[i] * (values - predict_values(member, standards$new))
+    }
+  }
+  found$errors <- found$errors + if (has_numbers(model)) change else 0
+  found
 }

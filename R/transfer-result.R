@@ -2,6 +2,8 @@
 
 # `model` is stripped, and `found` is the result of a method.
 with_transfer_errors <- function(model, found, standards) {
+  found$growth <- found[["growth"]] %||%
+    distance_growth(model, subspace_of(model), found$wanted, found$held)
   if (!is.null(model[["intervals"]]$variance)) {
     model$intervals$variance[1, ] <- model$intervals$variance[1, ] +
       added_variance(model$intervals, found$errors, !is.null(standards$y))

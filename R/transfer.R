@@ -71,7 +71,7 @@ transfer_model <- function(fit, old, new, method = "pds", window = NULL, ncomp =
   settings <- transfer_settings(method, window, ncomp, stage, y, call)
   standards <- read_standards(model, old, new, y, call)
   found <- with_user_call(call, switch(method,
-    pds = transfer_by_pds(model, standards, settings),
+    pds = with_members_moved(transfer_by_pds(model, standards, settings), settings),
     epo = transfer_by_epo(model, standards, settings$ncomp),
     transfer_by_line(model, standards)
   ))
@@ -121,7 +121,7 @@ transfer_settings <- function(method, window, ncomp, stage, y, call) {
 #   held        the new standards after all steps, each by a transfer that did not see it
 #   wanted      the standards of the old instrument, likewise after all steps
 #   errors      what is left between their outputs
-#   growth      from distance_growth(), for the limits
+#   growth      from distance_growth(), if that cannot be found from `held` and `wanted`
 #   settings, candidates
 
 # After how many of a model's steps a transfer can stand. A first step that cuts or resamples the
