@@ -170,14 +170,21 @@ pds_step <- function(pair, candidates) {
   transfer_step(list(window = window), terms, offset)
 }
 
-# The members of an automatic model preprocess for themselves, so the transfer before them saw only
-# raw spectra. Each gets a second one after its own steps, from what the first left of the
-# standards.
+# The members of an automatic model preprocess for themselves, so each gets a transfer after its own
+# steps. Before them stands an offset, unless a full transfer of the raw spectra is clearly better.
+transfer_members <- function(model, standards, settings) {
+  raw <- transfer_by_pds(model, standards, settings)
+  if (identical(settings$stage, "raw") || !has_numbers(model)) {
+    return(raw)
+  }
+  found <- with_members_moved(transfer_by_pds(model, standards, offset_alone), settings)
+  if (2 * transfer_loss(model, raw$errors) < transfer_loss(model, found$errors)) raw else found
+}
+
+offset_alone <- list(window = 1L, ncomp = 0L)
+
 with_members_moved <- function(found, settings) {
   model <- found$model
-  if (!inherits(model, "cuvette_auto") || identical(settings$stage, "raw")) {
-    return(found)
-  }
   standards <- list(old = found$wanted, new = found$held)
   settings$stage <- "preprocessed"
   found$model <- strip_data(model)
@@ -187,10 +194,14 @@ with_members_moved <- function(found, settings) {
     own <- if (transfer_stages(member)[[2]] > 0) transfer_by_pds(member, standards, settings)
     if (!is.null(own)) {
       found$model$members[[i]]$prep <- append(member$prep, own$steps, own$at)
+      # The record shows the member of most weight.
+      if (i == which.max(model$weights)) {
+        found[c("settings", "candidates")] <- own[c("settings", "candidates")]
+      }
       values <- outcome_values(member$outcome, predict_prepared(member, own$held$x))
       change <- change + model$weights[i] * (values - predict_values(member, standards$new))
     }
   }
-  found$errors <- found$errors + if (has_numbers(model)) change else 0
+  found$errors <- found$errors + change
   found
 }

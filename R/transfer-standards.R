@@ -11,7 +11,9 @@ read_standards <- function(model, old, new, y, call) {
     new = apply_prep(door$alignment, measured)
   )
   for (side in names(scans)) {
-    unusable <- incomplete_rows(quietly(apply_prep(model[["prep"]], scans[[side]]))$x)
+    unusable <- unique(unlist(lapply(c(transfer_stages(model), length(model$prep)), function(at) {
+      incomplete_rows(quietly(apply_prep(steps_before(model, at), scans[[side]]))$x)
+    })))
     if (length(unusable) > 0) {
       abort_input(
         "{.arg {side}} has missing values or a flat spectrum in {listing('row', unusable)}.",

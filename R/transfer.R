@@ -21,6 +21,7 @@
 #' tell the best PDS from the next few, so these are blended, with weights that fall steeply with
 #' the differences that each leaves in the predictions and in the spectra. Give `window`, `ncomp`
 #' and `stage` for a single one. Models without a numeric output are compared by their spectra.
+#' The members of a numeric [fit_auto()] model each get a PDS of their own.
 #'
 #' What the transfer leaves of the difference, on standards that were left out, widens the
 #' prediction intervals and the limits of [augment()][augment.cuvette_model]. Check the result with
@@ -71,7 +72,9 @@ transfer_model <- function(fit, old, new, method = "pds", window = NULL, ncomp =
   settings <- transfer_settings(method, window, ncomp, stage, y, call)
   standards <- read_standards(model, old, new, y, call)
   found <- with_user_call(call, switch(method,
-    pds = with_members_moved(transfer_by_pds(model, standards, settings), settings),
+    pds = (if (inherits(model, "cuvette_auto")) transfer_members else transfer_by_pds)(
+      model, standards, settings
+    ),
     epo = transfer_by_epo(model, standards, settings$ncomp),
     transfer_by_line(model, standards)
   ))
@@ -161,7 +164,7 @@ transfer_loss <- function(model, errors) {
 }
 
 transfer_by_line <- function(model, standards) {
-  found <- transfer_by_pds(model, standards, list(window = 1L, ncomp = 0L))
+  found <- transfer_by_pds(model, standards, offset_alone)
   wanted <- if (is.null(standards$y)) {
     predict_prepared(model, found$wanted$x)
   } else {

@@ -150,12 +150,11 @@ reasons_to_leave_out <- function(data, outputs, seen, call) {
   reasons[!stats::complete.cases(outputs)] <- "no prediction"
   reasons[rowSums(!is.na(as.matrix(data$y))) == 0] <- "no reference value"
   usable <- is.na(reasons)
-  labels <- data$samples %||% seq_along(reasons)
   if (!any(usable)) {
     abort_input("No row has both a reference value and a prediction.", "missing", call)
   }
   if (!all(usable)) {
-    inform_fit("Leaving out {listing('sample', labels[!usable])}: a value is missing.", "missing")
+    inform_fit("Leaving out {list_samples(data, !usable)}: a value is missing.", "missing")
   }
   if (all(seen[usable])) {
     warn_fit(c(
@@ -165,11 +164,15 @@ reasons_to_leave_out <- function(data, outputs, seen, call) {
   } else if (any(seen[usable])) {
     reasons[usable & seen] <- "used in training"
     warn_fit(
-      "Leaving out {listing('sample', labels[usable & seen])}: the model has seen
+      "Leaving out {list_samples(data, usable & seen)}: the model has seen
        {cli::qty(sum(usable & seen))}{?it/them} in training.", "seen"
     )
   }
   reasons
+}
+
+list_samples <- function(data, chosen) {
+  listing("sample", data$samples[chosen] %||% which(chosen))
 }
 
 test_predictions <- function(model, data, outputs, level, keys) {

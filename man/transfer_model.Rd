@@ -62,6 +62,7 @@ two instruments; for EPO, the model's own held-out error counts as well. Ten sta
 tell the best PDS from the next few, so these are blended, with weights that fall steeply with
 the differences that each leaves in the predictions and in the spectra. Give \code{window}, \code{ncomp}
 and \code{stage} for a single one. Models without a numeric output are compared by their spectra.
+The members of a numeric \code{\link[=fit_auto]{fit_auto()}} model each get a PDS of their own.
 
 What the transfer leaves of the difference, on standards that were left out, widens the
 prediction intervals and the limits of \link[=augment.cuvette_model]{augment()}. Check the result with

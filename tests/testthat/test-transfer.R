@@ -118,3 +118,12 @@ test_that("SIMCA still accepts its members on a noisier instrument", {
     mean(predict(fit, meat$spectra[151:193, ], type = "accepted"))
   })
 })
+
+test_that("an automatic model is transferred, exactly for gain and offset", {
+  fit <- fit_auto(fat ~ spectra, meat[1:50, ], kinds = c("pls", "gp"), seed = 1)
+  wanted <- predict(fit, meat[51:70, ])
+  exact <- second_instrument(shift = 0)
+  expect_equal(predict(moved_to(fit, exact), exact[51:70, ]), wanted, tolerance = 1e-7)
+  second <- second_instrument()
+  expect_lt(root_mean_square(predict(moved_to(fit, second), second[51:70, ]) - wanted), 0.5)
+})
