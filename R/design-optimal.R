@@ -48,6 +48,8 @@
 #' @param variance_ratio Number: the variance between whole plots over that between runs within
 #'   them. The design depends little on it.
 #' @param effort Number: 10 searches ten times as long, for a slightly better design.
+#' @param limits A named list with `c(lowest, highest)` for factors that have hard limits, as in
+#'   [as_design()].
 #' @inheritParams design_factorial
 #' @returns A [design][as_design] that remembers its model and region. A split-plot design has a
 #'   column `whole_plot`; reset the hard-to-change factors for each, even if their levels repeat.

@@ -46,9 +46,9 @@ find_mixture <- function(mixture, columns, data, call) {
   if (is.null(mixture) && !is.null(declared)) {
     return(if (all(declared$components %in% names(columns))) declared)
   }
-  x <- do.call(cbind, unname(lapply(columns, as.double)))
-  x <- if (!is.null(x)) with_dimnames(x, NULL, names(columns))
-  rows <- if (!is.null(x)) which(is.finite(rowSums(x)))
+  x <- matrix(as.double(unlist(columns, use.names = FALSE)), ncol = length(columns))
+  colnames(x) <- names(columns)
+  rows <- which(is.finite(rowSums(x)))
   if (is.null(mixture)) {
     return(if (length(rows) > 2) recognize_mixture(x[rows, , drop = FALSE], rows, call))
   }

@@ -61,6 +61,9 @@ them. The design depends little on it.}
 
 \item{randomize}{Logical: shuffle the runs within each block? This keeps drift from posing as an
 effect. \code{\link[=set.seed]{set.seed()}} fixes the order.}
+
+\item{limits}{A named list with \code{c(lowest, highest)} for factors that have hard limits, as in
+\code{\link[=as_design]{as_design()}}.}
 }
 \value{
 A \link[=as_design]{design} that remembers its model and region. A split-plot design has a
