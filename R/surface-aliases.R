@@ -7,8 +7,8 @@ hidden_aliases <- function(fit, data) {
   x <- (data$planned %||% data$x)[, names(factors), drop = FALSE]
   others <- fit$settings[["omitted"]]
   factors <- c(factors, others)
-  z <- as_signs(code_settings(cbind(x, data[["omitted"]]), factors), factors)
-  some <- z[even_positions(nrow(z), 200), , drop = FALSE]
+  x <- cbind(x, data[["omitted"]])
+  some <- as_signs(code_settings(take_rows(x, even_positions(nrow(x), 200)), factors), factors)
   signed <- colSums(some != 0 & abs(some) != 1) == 0 & !is_dummy(factors) &
     !is_component(factors) & !(is_categorical(factors) & level_counts(factors) > 2)
   terms <- cbind(fit$terms, matrix(0L, nrow(fit$terms), length(others)))
@@ -17,7 +17,8 @@ hidden_aliases <- function(fit, data) {
     return(NULL)
   }
   effects <- unique(rbind(terms[, signed, drop = FALSE], interaction_powers(sum(signed), 2)))
-  z <- unique(z[, signed, drop = FALSE])
+  z <- as_signs(code_settings(take_rows(x, unique(first_copies(x))), factors), factors)
+  z <- z[, signed, drop = FALSE]
   columns <- t(expand_monomials_cpp(z, effects, logical(ncol(z))))
   # With its first entry made positive, a column equals its alias.
   leading <- columns[cbind(seq_len(nrow(columns)), max.col(abs(columns), "first"))]

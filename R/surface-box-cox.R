@@ -61,7 +61,7 @@ power_deviance <- function(x, data, call) {
     abort_input("Box-Cox needs more runs than the model has coefficients.", "saturated", call)
   }
   logs <- as.vector(log(data$y) - mean(log(data$y)))
-  plots <- if (!is.null(data[["plot"]])) numbered(data$plot)
+  plots <- plot_numbers(data)
   function(power) {
     z <- if (power == 0) logs else expm1(power * logs) / power
     max(profile_deviance(x, z, plots), -1e100)

@@ -18,8 +18,7 @@ estimable_terms <- function(settings, data) {
 chosen_terms <- function(settings, data, reduce = TRUE) {
   y <- as.vector(data$y)
   z <- code_settings(data$x, settings$factors)
-  # A fold may lack some plots.
-  settings$plots <- if (!is.null(data[["plot"]])) numbered(data$plot)
+  settings$plots <- plot_numbers(data)
   found <- if (is.null(settings[["select"]])) {
     estimable_terms(settings, data)
   } else {
@@ -48,7 +47,8 @@ engine_describe.cuvette_surface <- function(model, data, tuning) {
   settings <- model$settings
   found <- model$work
   solution <- found$solution
-  model$region <- studied_region(found$z, data$x, settings$factors, settings[["region"]])
+  plan <- settings[["region"]] %||% region_plan(data$table, data, settings$factors)
+  model$region <- studied_region(found$z, data$x, settings$factors, plan)
   model$aliases <- found$aliases
   described <- list(
     coefficients = shown_columns(solution, found$terms, settings$factors)$estimates,

@@ -56,7 +56,7 @@ model_factors <- function(names, data, known, options, call) {
 
 # A covariate is a factor with the setting that is `usual` for it: its mean, or the level number 0.
 is_covariate <- function(factors) {
-  vapply(factors, function(factor) !is.null(factor[["usual"]]), NA)
+  lengths(lapply(factors, `[[`, "usual")) > 0
 }
 
 # What a design did not plan was not set, unless it is one of its factors on another scale.
@@ -92,7 +92,11 @@ expand_model <- function(model, written, factors, data, call) {
       i = "Put every component in the formula, or choose one of {.val {surface_models}}."
     ), "argument", call)
   }
-  own <- (if (blended) mixture_terms else model_terms)(model, factors[set], call)
+  own <- if (blended && model != "full") {
+    blending_terms(model, list(factors = factors[set], mixture = is_component(factors[set])), call)
+  } else {
+    model_terms(model, factors[set], call)
+  }
   # For a mixture the model names the blending, and other factors often have just two levels.
   if (blended) {
     paired <- lengths(lapply(.subset(data, colnames(own)), unique)) < 3

@@ -116,7 +116,7 @@ logLik.cuvette_surface <- function(object, ...) {
   n <- nrow(data$x)
   power <- fit[["lambda"]] %||% 1
   slopes <- if (power == 1) 0 else (power - 1) * log(data$y) + log(abs(power + (power == 0)))
-  deviance <- profile_deviance(training_columns(fit), fitted_response(fit), data[["plot"]])
+  deviance <- profile_deviance(training_columns(fit), fitted_response(fit), plot_numbers(data))
   estimated <- length(fit$solution$term) + 1 + is_split(fit) + is.character(fit$settings$transform)
   structure(
     sum(slopes) - (deviance + n * (1 + log(2 * pi / n))) / 2,
@@ -158,10 +158,11 @@ run_influence <- function(fit, data) {
   columns <- cbind(residuals, surface_contrasts(fit, data$x))
   own <- 1
   if (isTRUE(fit$error[["ratio"]] > 0)) {
-    sizes <- tabulate(data$plot)
+    plots <- plot_numbers(data)
+    sizes <- tabulate(plots)
     share <- 1 - 1 / (1 + fit$error$ratio * sizes)
-    columns <- without_plot_means(columns, data$plot, share)
-    own <- 1 - (share / sizes)[data$plot]
+    columns <- without_plot_means(columns, plots, share)
+    own <- 1 - (share / sizes)[plots]
   }
   leverage <- unname(rowSums(columns[, -1, drop = FALSE]^2) / own)
   # A run that the fit must pass through has no residual to judge.

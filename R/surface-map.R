@@ -175,10 +175,10 @@ as_caption <- function(notes) {
 }
 
 # Layers with the axes of a map, the edge of its region, and what the reader must know of both.
-map_frame <- function(map, notes = NULL) {
+map_frame <- function(map, notes = NULL, region = "studied region") {
   notes <- c(
-    notes, if (map$cut) "Blank: outside the studied region.",
-    if (map$lost) "All of this plane is outside the studied region."
+    notes, if (map$cut) paste0("Blank: outside the ", region, "."),
+    if (map$lost) paste0("All of this plane is outside the ", region, ".")
   )
   c(
     if (is.null(map$triangle)) {

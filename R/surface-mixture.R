@@ -11,7 +11,7 @@ mixture_models <- c("special-cubic", "cubic")
 recipe_rounding <- 0.0201
 
 is_component <- function(factors) {
-  vapply(factors, function(factor) !is.null(factor[["blend"]]), NA)
+  lengths(lapply(factors, `[[`, "blend")) > 0
 }
 
 # list(components, total), or NULL.
@@ -73,31 +73,31 @@ usual_total <- function(sums) {
 
 # In a regression of 1 on the amounts, each component has the weight 1 / total, and others none.
 recognize_mixture <- function(x, rows, call) {
-  ends <- vapply(seq_len(ncol(x)), function(j) range(x[, j]), numeric(2))
-  amounts <- ends[1, ] >= -1e-9 * ends[2, ]
-  if (sum(amounts) < 2) {
+  some <- x[even_positions(nrow(x), 500), , drop = FALSE]
+  amounts <- colSums(some < -1e-9 * max(some)) == 0
+  if (sum(amounts) < 2 || !any(some > 0)) {
     return(NULL)
   }
-  x <- x[, amounts, drop = FALSE]
-  spans <- (ends[2, ] - ends[1, ])[amounts]
-  some <- x[even_positions(nrow(x), 500), , drop = FALSE]
+  some <- some[, amounts, drop = FALSE]
   fit <- least_squares_cpp(some / max(some), rep(1, nrow(some)), runtime())
-  weights <- replace(numeric(ncol(x)), fit$kept, fit$coefficients)
+  weights <- replace(numeric(ncol(some)), fit$kept, fit$coefficients)
   main <- weights[which.max(weights * colMeans(some))]
-  for (own in unique(list(abs(weights / main - 1) < 0.5, rep(TRUE, ncol(x))))) {
-    if (is_recipe(x[, own, drop = FALSE], spans[own])) {
-      return(list(components = colnames(x)[own], total = usual_total(rowSums(x[, own]))))
+  sets <- list(colnames(some)[which(abs(weights / main - 1) < 0.5)], colnames(some))
+  for (own in if (mean(fit$residuals^2) <= recipe_rounding^2) unique(sets)) {
+    if (is_recipe(x[, own, drop = FALSE])) {
+      return(list(components = own, total = usual_total(rowSums(x[, own]))))
     }
   }
-  check_not_mistyped(x, rows, call)
+  check_not_mistyped(x[, amounts], rows, call)
 }
 
 # Two factors at two levels that move against each other are aliased, and no mixture.
-is_recipe <- function(x, spans) {
+is_recipe <- function(x) {
   if (ncol(x) < 2 || ncol(x) == 2 && length(unique(x[, 1])) < 3) {
     return(FALSE)
   }
   sums <- rowSums(x)
+  spans <- apply(x, 2, max) - apply(x, 2, min)
   off <- max(abs(sums - stats::median(sums)))
   off <= min(recipe_rounding * stats::median(sums), 0.05 * sort(spans, decreasing = TRUE)[2])
 }
@@ -105,8 +105,8 @@ is_recipe <- function(x, spans) {
 # One wrong digit must not turn a mixture into an ordinary model that rests on that digit.
 check_not_mistyped <- function(x, rows, call) {
   sums <- rowSums(x)
-  total <- usual_total(sums)
-  if (total %in% c(1, 100) && mean(abs(sums / total - 1) <= 0.002) >= 0.8) {
+  total <- Find(function(total) mean(abs(sums / total - 1) <= 0.002) >= 0.8, c(1, 100))
+  if (!is.null(total)) {
     check_recipes(sums, list(components = colnames(x), total = total), rows, call,
       "Correct the amounts, or give {.code mixture = FALSE} if the total was varied on purpose."
     )
@@ -137,38 +137,14 @@ as_recipes <- function(x, factors, call, checked = TRUE) {
   x
 }
 
-# The blending terms, each component with each process factor, and the process factors' own terms:
-# the models of Kowalski, Cornell and Vining (2000).
-mixture_terms <- function(model, factors, call) {
-  blended <- is_component(factors)
-  terms <- model_terms(if (model %in% mixture_models) "quadratic" else model, factors, call)
-  terms <- terms[rowSums(terms[, blended, drop = FALSE] > 1) == 0, , drop = FALSE]
-  if (model %in% mixture_models) {
-    check_term_count(nrow(terms) + choose(sum(blended), 3), call, max_terms)
-    products <- interaction_powers(sum(blended), min(3, sum(blended)))
-    pairs <- products[rowSums(products) == 2 & model == "cubic", , drop = FALSE]
-    pairs[cbind(seq_len(nrow(pairs)), max.col(pairs, "first"))] <- 2L
-    added <- rbind(products[rowSums(products) == 3, , drop = FALSE], pairs)
-    wide <- matrix(0L, nrow(added), length(factors))
-    wide[, blended] <- added
-    terms <- rbind(terms, wide)
-  }
-  terms
-}
-
 # Every component has its linear term. A term that is crossed with all the components is their sum.
 scheffe_terms <- function(terms, factors) {
-  units <- diag(1L, length(factors))[is_component(factors), , drop = FALSE]
-  if (nrow(units) == 0) {
+  if (!any(is_component(factors))) {
     return(terms)
   }
+  units <- diag(1L, length(factors))[is_component(factors), , drop = FALSE]
   terms <- `colnames<-`(unique(rbind(units, terms)), names(factors))
-  keys <- function(rows) do.call(paste, asplit(rows, 2))
-  crossed <- lapply(asplit(units, 1), function(unit) {
-    keys(shift_columns(terms, as.vector(unit))) %in% keys(terms)
-  })
-  process <- rowSums(terms[, is_component(factors), drop = FALSE]) == 0
-  terms[!(process & Reduce(`&`, crossed)), , drop = FALSE]
+  terms[!is_sum_of_blends(terms, terms, is_component(factors)), , drop = FALSE]
 }
 
 # Which rows of `terms` are a component alone.

@@ -29,7 +29,7 @@
 #' @param goals A goal, or a list with one for each fit, matched by name if it has names.
 #' @param bounds A named list of `c(lowest, highest)` in natural units, to narrow the search or to
 #'   take it beyond the runs. A bound that is infinite stays as it was. If a bound or a held value
-#'   is beyond the runs, the whole box is searched.
+#'   is beyond the runs, or they leave nothing of the studied region, the whole box is searched.
 #' @param hold A named list of factors to keep at one value.
 #' @param region String: `"studied"`, or `"box"` to include all corners of the factors' ranges.
 #' @param constraints A list of linear inequalities in natural units, such as
@@ -78,8 +78,13 @@ find_optimum <- function(fits, goals, bounds = NULL, hold = NULL, region = "stud
   factors <- shared_factors(fits, call)
   box <- search_box(fits, factors, bounds, hold, call)
   studied <- check_choice(region, c("studied", "box")) == "studied" && !box$widened
+  asked <- is.null(constraints) && length(c(bounds, hold)) > 0
   constraints <- search_constraints(fits, factors, constraints, call)
   problem <- search_problem(fits, factors, box, studied, constraints, call)
+  # Bounds or held values that leave nothing of the studied region ask to go beyond it.
+  if (asked && length(find_extreme_cpp(problem, 1, 1, runtime())) == 0) {
+    problem[c("hulls", "ellipsoids")] <- list(list())
+  }
   extremes <- lapply(seq_along(fits), function(i) {
     do.call(rbind, lapply(c(-1, 1) * response_direction(fits[[i]]), function(sign) {
       found_settings(find_extreme_cpp(problem, i, sign, runtime()), problem, call)

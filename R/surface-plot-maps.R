@@ -4,7 +4,9 @@
 # one for each pair of up to `most` factors.
 response_maps <- function(fit, chosen, hold, region, count, most = 2, ternary = FALSE) {
   all <- shown_factors(surface_factors(fit))
-  varied <- map_factors(all, chosen, hold, ternary, most, factor_strengths(fit))
+  # A component with a narrow range would leave most of the triangle blank.
+  weight <- if (ternary) factor_scales(all)$half else factor_strengths(fit)
+  varied <- map_factors(all, chosen, hold, ternary, most, weight)
   base <- base_settings(all, hold, middle_settings(fit))
   whole <- check_choice(region, c("studied", "box"), "region", NULL) == "box"
   allowed <- function(x) if (whole) rep(TRUE, nrow(x)) else is_studied(fit, x, all)

@@ -94,7 +94,9 @@ plot_optimum_contour <- function(object, factors = NULL, hold = NULL, response =
     map$value <- values[[check_choice(response, names(values), "response", NULL)]]
     title <- response_labels(object$fits[response])
   }
-  draw_bands(list(map), breaks, title) + map_frame(map) + geom_optimum(object, map)
+  draw_bands(list(map), breaks, title) +
+    map_frame(map, region = "region searched") +
+    geom_optimum(object, map)
 }
 
 plot_overlay <- function(object, factors = NULL, hold = NULL) {

@@ -44,7 +44,7 @@ is_symmetric <- function(z) {
 # to save runs.
 is_fraction <- function(z) {
   some <- z[even_positions(nrow(z), 500), , drop = FALSE]
-  all(apply(some, 2, function(column) length(unique(column))) <= 5) &&
+  all(vapply(seq_len(ncol(z)), function(j) length(unique(some[, j])), 1) <= 5) &&
     length(unique(first_copies(z))) < 0.85 * 2^ncol(z)
 }
 
@@ -86,7 +86,7 @@ studied_region <- function(z, x, factors, plan) {
   ends <- vapply(seq_len(ncol(z)), function(j) range(z[, j]), numeric(2))
   numeric <- !is_categorical(factors)
   set <- numeric & !is_covariate(factors)
-  shape <- plan$shape %||% "round"
+  shape <- plan$shape
   if (shape == "declared") {
     levels <- vapply(shown_factors(factors[set]), function(own) range(own$levels), numeric(2))
     both <- rbind(ends[, set, drop = FALSE], code_settings(levels, factors[set]))

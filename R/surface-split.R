@@ -4,6 +4,11 @@
 #
 # where Z marks the plots. `plots` is a vector of plot numbers from 1, or NULL.
 
+# Some of the runs may lack whole plots that all of them had.
+plot_numbers <- function(data) {
+  if (!is.null(data[["plot"]])) numbered(data$plot)
+}
+
 plot_means <- function(x, plots) {
   rowsum(x, plots) / tabulate(plots)
 }

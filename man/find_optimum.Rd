@@ -21,7 +21,7 @@ find_optimum(
 
 \item{bounds}{A named list of \code{c(lowest, highest)} in natural units, to narrow the search or to
 take it beyond the runs. A bound that is infinite stays as it was. If a bound or a held value
-is beyond the runs, the whole box is searched.}
+is beyond the runs, or they leave nothing of the studied region, the whole box is searched.}
 
 \item{hold}{A named list of factors to keep at one value.}
 

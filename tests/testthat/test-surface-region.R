@@ -15,6 +15,25 @@ test_that("an optimum and its contours keep out of a corner that was not run", {
   best <- find_optimum(fit, goal_max(), hold = list(temp = 95))
   expect_equal(best$settings, c(temp = 95, time = 35))
   expect_true(best$on_boundary)
+  expect_warning(find_optimum(fit, goal_max(), hold = list(temp = 95, time = 45)), "outside")
+  expect_error(find_optimum(fit, goal_max(), constraints = ~ temp + time >= 140), "No settings")
+})
+
+test_that("an optimal design brings its constraints, levels and whole plots to the analysis", {
+  withr::local_seed(1)
+  design <- design_optimal(list(temp = c(60, 100), time = c(10, 50), rpm = c(100, 200, 400)), 18,
+    "quadratic",
+    constraints = list(~ temp + time <= 130), hard_to_change = "temp", whole_plots = 6
+  )
+  design$y <- with(design, temp + 1.5 * time - (rpm - 260)^2 / 1000 + sin(run) / 10)
+  sheet <- write_runs(design, withr::local_tempfile(fileext = ".csv"))
+  fit <- fit_surface(y ~ ., read_runs(sheet), "quadratic")
+  expect_equal(anova(fit)[c("temp", "time"), "stratum"], c("whole plot", "subplot"))
+  for (region in c("studied", "box")) {
+    best <- find_optimum(fit, goal_max(), region = region)
+    expect_equal(best$settings, c(temp = 80, time = 50, rpm = 200))
+  }
+  expect_equal(find_optimum(fit, goal_max(), list(rpm = c(250, Inf)))$settings[["rpm"]], 400)
 })
 
 test_that("a fraction in a plain data frame stands for its whole cube", {
