@@ -41,18 +41,19 @@ replay_simplex <- function(z, scores, allowed, variable, call) {
   ), "limits", call)
 }
 
+# The point `step` times as far beyond the middle of a `face` as `from` is before it. Cutting a step
+# off at a limit lets a variable simplex slide along that limit, but must not flatten it.
+step_across <- function(face, from, step, variable, allowed) {
+  point <- rowMeans(face) + step * (rowMeans(face) - from)
+  cut <- pmin(pmax(point, allowed[1, ]), allowed[2, ])
+  if (variable && abs(det(face - cut)) > 0.3 * abs(det(face - point))) cut else point
+}
+
 # What takes the place of the vertex `leaving`; NULL if that needs a new run. The vertices that are
 # `kept` go from worst to best.
 move_vertex <- function(leaving, kept, try_point, variable, allowed) {
   face <- vapply(kept, `[[`, leaving$point, "point")
-  middle <- rowMeans(face)
-  volume <- function(point) abs(det(face - point))
-  # Cutting a step off at a limit lets the simplex slide along it, but must not flatten the simplex.
-  beyond <- function(step) {
-    point <- middle + step * (middle - leaving$point)
-    cut <- pmin(pmax(point, allowed[1, ]), allowed[2, ])
-    try_point(if (variable && volume(cut) > abs(step) * 0.3 * volume(leaving$point)) cut else point)
-  }
+  beyond <- function(step) try_point(step_across(face, leaving$point, step, variable, allowed))
   reflected <- beyond(1)
   if (is.null(reflected) || !variable) {
     return(reflected)

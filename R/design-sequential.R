@@ -137,13 +137,12 @@ check_first_simplex <- function(z, runs, call) {
 }
 
 report_simplex <- function(step, z, scores, x, factors, size) {
-  best <- which.max(scores)
   repeated <- any(colSums(abs(t(z) - step$point) > 0.02) == 0)
   circling <- size == "fixed" && (repeated || step$age > 1.65 * ncol(z) + 0.05 * ncol(z)^2 + 2)
   if (circling || step$width < 0.02) {
     inform_fit(c(
       "The simplex {if (circling) 'is circling' else 'has closed in'}. The best so far is run
-       {best}: {describe_settings(x[best, ], factors)}.",
+       {which.max(scores)}: {describe_settings(x[which.max(scores), ], factors)}.",
       i = if (circling) "Stop here, or start a smaller simplex from there."
     ), "converged")
   }

@@ -55,7 +55,9 @@ exclude_samples <- function(fit, samples, reason) {
 refit_rows <- function(model, kept, labels, call) {
   old <- model$data
   if (inherits(model, "cuvette_surface")) {
-    return(update(model, data = old$table[kept, , drop = FALSE]))
+    # The table also has the runs that failed.
+    runs <- if (is.numeric(old$table[["run"]])) old$table$run else seq_len(nrow(old$table))
+    return(update(model, data = old$table[which(!runs %in% model$failed)[kept], , drop = FALSE]))
   }
   data <- data_rows(old, kept)
   data$samples <- labels[kept]

@@ -29,7 +29,8 @@ test_that("a ridge path has the best point at each distance", {
   for (fit in fits) {
     path <- steepest_path(fit, distances = c(0.1, 2))
     expect_equal(sqrt(path$A^2 + path$B^2), path$distance)
-    best <- vapply(path$distance, function(r) max(predict(fit, r * cbind(cos(angles), sin(angles)))), 1)
+    circle <- cbind(cos(angles), sin(angles))
+    best <- vapply(path$distance, function(r) max(predict(fit, r * circle)), 1)
     expect_equal(path$predicted, best, tolerance = 1e-7)
   }
 })

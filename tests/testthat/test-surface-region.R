@@ -6,7 +6,8 @@ test_that("an optimum and its contours keep out of a corner that was not run", {
     expect_equal(best$settings, c(temp = 80, time = 50))
     expect_true(best$inside)
   }
-  expect_equal(augment(fit, list(temp = c(95, 95), time = c(35, 36)))$.extrapolation, c(FALSE, TRUE))
+  edge <- augment(fit, list(temp = c(95, 95), time = c(35, 36)))
+  expect_equal(edge$.extrapolation, c(FALSE, TRUE))
   expect_warning(corner <- find_optimum(fit, goal_max(), region = "box"), "outside")
   expect_equal(corner$settings, c(temp = 100, time = 50))
   painted <- function(...) ggplot2::layer_data(autoplot(fit, "contour", ...), 1)
@@ -102,7 +103,8 @@ test_that("a covariate is allowed for, and not set", {
   for (fit in fits) {
     expect_length(coef(fit), 7)
     best <- find_optimum(fit, goal_max())
-    expect_equal(best$settings, c(A = 0.5, B = 0, humidity = mean(design$humidity)), tolerance = 1e-6)
+    expected <- c(A = 0.5, B = 0, humidity = mean(design$humidity))
+    expect_equal(best$settings, expected, tolerance = 1e-6)
     expect_equal(fit$canonical$predicted, best$predicted[["y"]])
   }
   expect_equal(find_optimum(fit, goal_max(), hold = c(humidity = 40))$predicted[["y"]], 14)
@@ -121,7 +123,7 @@ test_that("an optimum names the scale of its response, and a lone goal has no de
 
 test_that("confirmation runs keep the constraints, and are judged as a mean", {
   fit <- fiber_fit()
-  best <- find_optimum(fit, goal_max(), constraints = list(~ 7 * polypropylene - polyethylene <= 3.1))
+  best <- find_optimum(fit, goal_max(), constraints = ~ 7 * polypropylene - polyethylene <= 3.1)
   runs <- confirmation_runs(best, 4)
   expect_equal(rowSums(runs[names(best$settings)]), rep(1, 4), ignore_attr = TRUE)
   expect_lte(7 * runs$polypropylene[1] - runs$polyethylene[1], 3.1 + 1e-12)

@@ -37,7 +37,8 @@ test_that("estimates, intervals and residuals are those of generalized least squ
   expect_equal(unname(coef(fit)), drop(covariance %*% crossprod(x, solve(v, runs$resistance))))
   p <- solve(v) - solve(v, x) %*% covariance %*% t(solve(v, x))
   free <- diag(p) > 1e-10
-  expect_equal(unname(rstandard(fit))[free], drop(p %*% runs$resistance)[free] / sqrt(diag(p)[free]))
+  standardized <- drop(p %*% runs$resistance)[free] / sqrt(diag(p)[free])
+  expect_equal(unname(rstandard(fit))[free], standardized)
   # A new bar has the variance of a run and half that again, from mean squares on 3 and 9 df.
   parts <- c(4813.208 / 4, 124.5417 * 3 / 4)
   half <- sqrt(1.5 * sum(parts)) * qt(0.975, sum(parts)^2 / sum(parts^2 / c(3, 9)))
