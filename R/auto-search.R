@@ -29,11 +29,12 @@ try_candidates.cuvette_auto <- function(model, folds, values, round) {
   weights <- replace(numeric(length(tried)), usable, mean$weights)
   chosen <- order(-weights)[seq_len(sum(weights > 0))]
   members <- lapply(tried[chosen], as_member, length(folds$steps))
-  spent <- vapply(tried[chosen], function(own) own$tuning$spent, 0)
-  list(
-    predicted = mean$predicted, chosen = list(members = members, weights = weights[chosen]),
-    spent = sum(weights[chosen] * spent), record = candidate_table(tried, weights, held, model)
+  mean_of <- function(name) sum(weights[chosen] * vapply(tried[chosen], `[[`, 0, name))
+  own <- list(
+    chosen = list(members = members, weights = weights[chosen]), spent = mean_of("spent"),
+    optimism = mean_of("optimism")
   )
+  list(predicted = mean$predicted, own = own, record = candidate_table(tried, weights, held, model))
 }
 
 try_plans <- function(plans, model, folds, label) {
@@ -51,8 +52,11 @@ try_plan <- function(plan, model, folds) {
   if (!identical(held$rows, tested_rows(folds$splits)) || !all_finite_cpp(held$values)) {
     abort_input("It could not predict every held-out sample.", "convergence")
   }
-  kept <- c("chosen", "held_out", "seen", "spent")
-  list(plan = plan, model = member, tuning = tuning[names(tuning) %in% kept], values = held$values)
+  list(
+    plan = plan, model = member, values = held$values, spent = tuning$spent,
+    tuning = tuning[names(tuning) %in% c("chosen", "held_out", "seen")],
+    optimism = diff(reselected_losses(tuning$losses, tuning$fold, tuning$winner))
+  )
 }
 
 has_failed <- function(tried) {

@@ -32,7 +32,7 @@ with_round <- function(tried, found, round) {
     candidates = if (round == 1) found$candidates else Map(c, tried$candidates, found$candidates),
     predicted = if (round == 1) found$predicted else cbind(tried$predicted, found$predicted),
     round = c(tried$round, rep(round, count)), records = c(tried$records, list(found$record)),
-    chosen = found[["chosen"]], spent = found[["spent"]]
+    own = found[["own"]]
   )
 }
 
@@ -42,8 +42,8 @@ with_round <- function(tried, found, round) {
 #   predicted   the test rows of the splits, or of the first few; and the outputs of the first
 #               candidate, then those of the second, and so on. NA for one that was given up
 #   record      anything for engine_describe()
-# After own_search() there is one candidate. Its settings are `chosen`, and `spent` is how many free
-# settings they count for.
+#   own         after own_search(), for its one candidate: the settings `chosen`, how many free ones
+#               they have `spent`, and any `optimism` of its error rate that is known
 try_candidates <- function(model, folds, values, round) {
   UseMethod("try_candidates")
 }
@@ -149,7 +149,7 @@ simplest_first <- function(ranges, tried) {
 
 search_result <- function(model, scored, tried, best, ranges, folds) {
   at <- best$chosen
-  chosen <- tried[["chosen"]] %||% lapply(tried$candidates, `[[`, at)[names(ranges)]
+  chosen <- tried$own$chosen %||% lapply(tried$candidates, `[[`, at)[names(ranges)]
   own <- function(all) all[, output_columns(at, length(model$outcome$names)), drop = FALSE]
   outputs <- own(scored$outputs)
   values <- if (has_classes(model)) own(scored$values) else outcome_values(model$outcome, outputs)
@@ -168,6 +168,6 @@ search_result <- function(model, scored, tried, best, ranges, folds) {
     weights = scored$weights, seen = scored[["seen"]],
     losses = scored$loss[, best$eligible, drop = FALSE], fold = scored$fold,
     winner = match(at, best$eligible), records = tried$records, splits = folds$splits,
-    spent = tried[["spent"]] %||% length(chosen)
+    spent = tried$own$spent %||% length(chosen), own = tried$own[names(tried$own) != "chosen"]
   )
 }

@@ -142,13 +142,27 @@ tuning_record <- function(tuning, model, data) {
   # The candidates themselves adapt to the folds, which choosing again cannot show. That is charged
   # as degrees of freedom in Akaike's final prediction error. Their number is from simulation.
   spent <- min((0.2 + 0.9 * chosen) * (chosen > 0), tuning$count / 2)
-  ratio <- (tuning$count + spent) / (tuning$count - spent) *
-    if (losses[1] > 0) losses[2] / losses[1] else 1
+  charge <- (tuning$count + spent) / (tuning$count - spent)
+  optimism <- if (!has_classes(model)) {
+    sqrt(charge * if (losses[1] > 0) losses[2] / losses[1] else 1)
+  } else if (length(tuning[["own"]]) > 0) {
+    own_optimism(tuning, losses, charge)
+  } else {
+    diff(losses)
+  }
   list(
     errors = error_measures(take_rows(data$y, held$rows), held$values), chose = chosen > 0,
-    optimism = if (has_classes(model)) diff(losses) else sqrt(ratio), edges = names(tuning$edges),
+    optimism = optimism, edges = names(tuning$edges),
     folds = format(model$settings$folds %||% folds_stratified(length(tuning$splits)))
   )
+}
+
+# An engine's own search leaves no candidates to choose among again. No charge makes it worse than
+# guessing.
+own_optimism <- function(tuning, losses, charge) {
+  chance <- 1 - 1 / ncol(tuning$held_out$values)
+  expected <- losses[2] * charge + (tuning$own[["optimism"]] %||% 0)
+  max(losses[2], min(expected, chance)) - losses[1]
 }
 
 # The lowest of many held-out errors is too low. So the choice is made again on half of the folds,

@@ -28,7 +28,10 @@ with_response <- function(d, relative) {
   c(d, list(y = truth + error * if (relative) 0.1 * truth else 1))
 }
 
-fitters <- list(pls = fit_pls, svr = fit_svr, mlp = fit_mlp)
+fitters <- list(
+  pls = fit_pls, svr = fit_svr, mlp = fit_mlp, gp = fit_gp, local_pls = fit_local_pls,
+  auto = fit_auto
+)
 
 # `one()` is called with each row of `grid`, for every training set, and returns named rates.
 study <- function(grid, one) {
@@ -52,10 +55,10 @@ coverage <- function(kind, n, relative = FALSE, scans = 1) {
   c(covered = mean(inside), top_fifth = mean(inside[rank(bounds$fit) > 400]))
 }
 
-coverage_study <- function(kind) {
+coverage_study <- function(kind, sizes = c(15, 30, 60, 200)) {
   function() {
-    study(cases(n = c(15, 30, 60, 200), relative = c(FALSE, TRUE), kind = kind), coverage)
-    study(cases(n = 15, scans = 3, kind = kind), coverage)
+    study(cases(n = sizes, relative = c(FALSE, TRUE), kind = kind), coverage)
+    study(cases(n = sizes[1], scans = 3, kind = kind), coverage)
   }
 }
 
@@ -109,6 +112,23 @@ noise_skill <- function(labels) {
   c(r2 = tidy(cross_validate(fit))$r2, printed_r2 = glance(fit)$cv_r2)
 }
 
+searches <- list(
+  auto = fit_auto,
+  choice = function(x, y) fit_pls(x, y, prep = prep_choice(NULL, prep_snv(), prep_savgol())),
+  vip = function(x, y) fit_pls(x, y, prep = prep_select()),
+  intervals = function(x, y) fit_pls(x, y, prep = prep_select("intervals", intervals = 5))
+)
+
+# On pure noise: the R2 of nested validation, and the one that print() tells the user to expect.
+search_skill <- function(kind, n) {
+  x <- matrix(stats::rnorm(n * 100), n, dimnames = list(NULL, 1:100))
+  fit <- searches[[kind]](x, stats::rnorm(n))
+  c(
+    r2 = tidy(cross_validate(fit, folds = 5))$r2,
+    expected_r2 = 1 - (1 - glance(fit)$cv_r2) * fit$tuned$optimism^2
+  )
+}
+
 # The share of data sets of distinct samples in which any rows are taken for replicates.
 mistaken <- function(n, step) {
   d <- spectra(n)
@@ -121,7 +141,10 @@ studies <- list(
     study(cases(n = c(20, 60, 200), step = c(0.1, 1, 5)), mistaken)
   },
   coverage_pls = coverage_study("pls"), coverage_svr = coverage_study("svr"),
-  coverage_mlp = coverage_study("mlp"),
+  coverage_mlp = coverage_study("mlp"), coverage_gp = coverage_study("gp"),
+  coverage_local_pls = coverage_study("local_pls"),
+  coverage_auto = coverage_study("auto", c(20, 30, 60, 200)),
+  search = function() study(cases(n = c(30, 100), kind = names(searches)), search_skill),
   limits = function() {
     kinds <- c("pca", "pls")
     study(cases(n = c(15, 50, 200), scans = c(1, 3), ncomp = c(4, 10), kind = kinds), alarms)
