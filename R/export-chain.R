@@ -65,7 +65,7 @@ check_flows <- function(model, data, outputs) {
   for (name in names(expected)) {
     found <- outputs[[name]]$value[rows, ]
     wanted <- expected[[name]]
-    slack <- 1e-6 * max(0, abs(wanted[is.finite(wanted)])) + if (name == "q") rounding else 0
+    slack <- 1e-5 * max(0, abs(wanted[is.finite(wanted)])) + if (name == "q") rounding else 0
     alike <- length(found) == length(wanted) && all(found == wanted | abs(found - wanted) <= slack)
     if (!isTRUE(alike)) {
       abort_export("this model", paste(

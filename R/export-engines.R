@@ -127,19 +127,24 @@ network_flow <- function(weights, model, units) {
 
 #' @export
 engine_flow.cuvette_gp <- function(model, x) {
-  covariance <- model$covariance
-  x <- x - covariance$center
-  points <- shift_columns(model$points, -covariance$center)
-  stretch <- sqrt(covariance$gamma)
-  squares <- flow_squared_distances(x * stretch, scale_columns(points, stretch))
-  kernel <- if (covariance$kernel == "matern") {
+  kind <- model$covariance$kernel
+  parts <- flat_expansion(model)
+  x <- x - model$covariance$center
+  z <- x * parts$stretch
+  squares <- flow_squared_distances(z, parts$points)
+  kernel <- if (kind == "matern") {
     r <- sqrt(squares)
     (1 + r + squares / 3) * exp(-r)
   } else {
     exp(-squares)
   }
-  trend <- covariance$trend * crossprod(points, model$weights)
-  flow_times(kernel, model$weights) + flow_times(x, trend) + model$y_center
+  sums <- flow_times(kernel, model$weights)
+  if (has_flat_kernel(model)) {
+    near <- flow_times(kernel_remainder(squares, kind), model$weights) +
+      flow_times(z, parts$linear) + flow_row_sum(z^2) * parts$square + parts$constant
+    sums <- flow_where(flow_any(flat_reach < squares), sums, near)
+  }
+  sums + flow_times(x, parts$trend) + model$y_center
 }
 
 #' @export

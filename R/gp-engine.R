@@ -95,7 +95,11 @@ approximate_gp <- function(covariance, x, z, noise, count) {
 
 #' @export
 engine_predict.cuvette_gp <- function(model, x) {
-  shift_columns(gp_posterior(model$covariance, x, model$points, model$weights), model$y_center)
+  posterior <- gp_posterior(model$covariance, x, model$points, model$weights)
+  if (has_flat_kernel(model)) {
+    posterior <- with_flat_digits(model, x, posterior)
+  }
+  shift_columns(posterior, model$y_center)
 }
 
 #' @export

@@ -59,6 +59,19 @@ test_that("every engine and outcome runs in ONNX Runtime as in R", {
   expect_onnx_agrees(list(quietly(fit_factors(judges, 2))), judges)
 })
 
+test_that("a process with huge weights keeps its digits, in R and in the file", {
+  models <- lapply(c("matern", "rbf"), function(kernel) {
+    quietly(fit_gp(meat$spectra[1:150, ], meat$fat[1:150], kernel = kernel))
+  })
+  x <- rbind(meat$spectra[151:193, ], 1e4)
+  for (fit in models) {
+    expect_gt(sum(abs(fit$weights)), 1e9)
+    plain <- gp_posterior(fit$covariance, x, fit$points, fit$weights) + fit$y_center
+    expect_close(quietly(predict(fit, x)), plain, 1e-4)
+  }
+  expect_onnx_agrees(models, x)
+})
+
 test_that("an automatic model runs as the mean of its members", {
   gapped <- old[1:30, ]
   gapped$spectra[1, 5] <- NA
