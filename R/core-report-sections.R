@@ -45,15 +45,19 @@ report_data <- function(object, page) {
   values <- cbind(if (is.matrix(data$y)) data$y, if (ncol(data$x) <= 40) data$x)
   classes <- if (is.factor(data$y)) list(class = levels(data$y), samples = tabulate(data$y))
   c(
-    page$text(c(
-      paste0(counted(nrow(data$x), "sample"), ", ", counted(ncol(data$x), "variable"), "."),
-      describe_axis_units(data),
-      if (!is.null(data[["groups"]])) paste0(counted(max(data$groups), "group"), " of replicates."),
-      if (anyNA(data$x)) paste0(counted(sum(is.na(data$x)), "cell"), " missing.")
-    )),
+    page$text(describe_rows(data)),
     if (!is.null(values)) page$table("Range of the values", describe_columns(values)),
     if (!is.null(classes)) page$table("Samples by class", new_table(classes)),
     page$figure("The spectra as measured", plot_report_spectra(data, data$y, data$units[["y"]]))
+  )
+}
+
+describe_rows <- function(data) {
+  c(
+    paste0(counted(nrow(data$x), "sample"), ", ", counted(ncol(data$x), "variable"), "."),
+    describe_axis_units(data),
+    if (!is.null(data[["groups"]])) paste0(counted(max(data$groups), "group"), " of replicates."),
+    if (anyNA(data$x)) paste0(counted(sum(is.na(data$x)), "cell"), " missing.")
   )
 }
 
