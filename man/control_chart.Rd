@@ -53,6 +53,7 @@ every result while each spectrum passes. It is the Q of an exponentially weighte
 average of the residual spectra, in which the noise cancels and the change does not. It is
 scaled to share the limit of Q. A spectrum beyond that limit enters as if it lay on it, so that
 one bad scan is no drift.
+A change that the model's components can describe shows only in T2 and in the error.
 \item \strong{Error}, the predicted less the reference value, is charted for the rows that have a numeric
 reference value. Its limits are those of the prediction interval.
 }
@@ -75,10 +76,9 @@ Replicates and runs of one batch raise more.
 \examples{
 fit <- fit_pls(fat ~ spectra, meat[1:150, ], ncomp = 10, prep = prep_snv())
 
-# From the 24th sample on, the wavelengths are shifted by a tenth of a step.
+# From the 24th sample on, the spectra have faint interference fringes.
 routine <- meat[151:193, ]
-late <- routine$spectra[24:43, ]
-routine$spectra[24:43, ] <- 0.9 * late + 0.1 * late[, c(2:100, 100)]
+routine$spectra[24:43, ] <- routine$spectra[24:43, ] + rep(0.0015 * sin(1:100 / 2), each = 20)
 
 chart <- control_chart(fit, routine)
 chart
