@@ -31,7 +31,7 @@ try_candidates.cuvette_auto <- function(model, folds, values, round) {
   members <- lapply(tried[chosen], as_member, length(folds$steps))
   mean_of <- function(name) sum(weights[chosen] * vapply(tried[chosen], `[[`, 0, name))
   own <- list(
-    chosen = list(members = members, weights = weights[chosen]), spent = mean_of("spent"),
+    chosen = list(members = members, weights = weights[chosen]), spent = mean_of("spent") + 1,
     optimism = mean_of("optimism")
   )
   list(predicted = mean$predicted, own = own, record = candidate_table(tried, weights, held, model))

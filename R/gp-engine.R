@@ -26,7 +26,7 @@ try_candidates.cuvette_gp <- function(model, folds, values, round) {
   }
   # The prior keeps the weights of the variables from being free, the more so the fewer the samples.
   n <- group_count(data)
-  spent <- 3 + (length(unique(chosen$relevance)) - 1) * n / (n + 60)
+  spent <- 3 + (length(unique(chosen$relevance)) - 1) * n / (n + 35)
   list(predicted = predicted, own = list(chosen = chosen, spent = spent))
 }
 
