@@ -31,8 +31,8 @@ try_candidates.cuvette_simca <- function(model, folds, values, round) {
   curve <- class_curves(found)
   if (settings$limits == "training") {
     model$settings$ncomp <- chosen$ncomp
-    own <- refit_candidates(model, folds, list(), round)
-    return(c(own, list(chosen = chosen["ncomp"], record = list(curve = curve))))
+    found <- refit_candidates(model, folds, list(), round)
+    return(c(found, list(own = list(chosen = chosen["ncomp"]), record = list(curve = curve))))
   }
   predicted <- vapply(found, function(own) {
     if (is.null(own$spread)) {
@@ -41,7 +41,7 @@ try_candidates.cuvette_simca <- function(model, folds, values, round) {
     joint_distance(own$spread, own$distances) / class_limit(own$spread, settings$level)
   }, numeric(length(rows)))
   list(
-    candidates = list(), predicted = matrix(predicted, length(rows)), chosen = chosen,
+    candidates = list(), predicted = matrix(predicted, length(rows)), own = list(chosen = chosen),
     record = list(curve = curve, held = list(rows = rows, by_class = part("distances")))
   )
 }
