@@ -1,7 +1,7 @@
 # The parts of a report's page, in the words of a reader who does not use R.
 
-# Functions that give lines of Markdown. Figures are written to the `folder`.
-report_page <- function(object, folder) {
+# Functions that give lines of Markdown. `save` takes a plot, and gives the name of its file.
+report_page <- function(object, save) {
   data <- field(object, "data")
   users <- c(
     field(object, "outcome")$names, field(object, "responses"), field(object, "blueprint")$columns,
@@ -21,19 +21,19 @@ report_page <- function(object, folder) {
       if (is.null(plot)) {
         return(NULL)
       }
-      file <- paste0("figure-", length(list.files(folder)), ".png")
-      height <- figure_height(plot)
-      ggplot2::ggsave(file.path(folder, file), plot, width = 6.5, height = height, dpi = 130)
       # The closing backslash keeps a plot in its place, where a figure would float.
-      image <- sprintf("![%s](%s){width=6.5in}\\", escape_markdown(caption), file)
+      image <- sprintf("![%s](%s){width=6.5in}\\", escape_markdown(caption), save(plot))
       c(image, "", caption_line("Figure", caption))
     }
   )
 }
 
-# Panels that stand one above another need more room.
-figure_height <- function(plot) {
-  if (isTRUE(plot$facet$params$ncol == 1)) 6.5 else 4
+save_figure <- function(plot, folder) {
+  file <- paste0("figure-", length(list.files(folder)), ".png")
+  # Panels that stand one above another need more room.
+  height <- if (isTRUE(plot$facet$params$ncol == 1)) 6.5 else 4
+  ggplot2::ggsave(file.path(folder, file), plot, width = 6.5, height = height, dpi = 130)
+  file
 }
 
 # Users' text has no braces left, so it cannot be taken for the place of a number.

@@ -1,8 +1,8 @@
 # The sections of a report, as lines of Markdown. `validation` is from cross_validate() and `test`
 # from validate_model(); either may be NULL.
 
-report_body <- function(object, validation, test, folder) {
-  page <- report_page(object, folder)
+report_body <- function(object, validation, test, save) {
+  page <- report_page(object, save)
   figures <- report_figures(object, page)
   own <- names(figures) %in% c("residuals", "influence", "contributions")
   flags <- c(report_flags(object, page), unlist(figures[own], use.names = FALSE))

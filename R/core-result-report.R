@@ -48,7 +48,7 @@ write_report <- function(object, file, title = NULL, validation = TRUE, overwrit
   folder <- withr::local_tempdir()
   source <- file.path(folder, "report.md")
   header <- c("---", paste0("title: \"", escape_markdown(title), "\""), "---", "")
-  body <- report_body(object, validation, test, folder)
+  body <- report_body(object, validation, test, function(plot) save_figure(plot, folder))
   writeLines(enc2utf8(c(header, body)), source, useBytes = TRUE)
   # Rendered aside, so that a failure leaves an earlier report whole.
   rendered <- rmarkdown::render(source, format, quiet = TRUE)

@@ -30,3 +30,8 @@ expect_stored <- function(file, example, values, tolerance, rounding = 0, fewest
 prefixed <- function(prefix, values, suffixes = seq_along(values)) {
   stats::setNames(as.vector(values), paste0(prefix, suffixes))
 }
+
+# The Markdown of a report, whose figures are not drawn.
+report_text <- function(object, validation = NULL, test = NULL) {
+  paste(report_body(object, validation, test, function(plot) "figure.png"), collapse = "\n")
+}

@@ -39,8 +39,10 @@ for_each_model("report", "it can be knitted and reported", function(spec, ...) {
   fit <- sample_fit(spec)
   expect_match(knitr::knit_print(fit), "---")
   expect_match(knitr::knit_print(summary(fit)), "---")
-  expect_match(report_tables(fit, NULL)$Results, "^[|]", all = FALSE)
-  expect_match(report_tables(strip_data(fit), NULL)[["Seed and versions"]], "cuvette", all = FALSE)
+  text <- report_text(fit)
+  expect_match(text, "Model [{].*Table [0-9]+[.].*Figure [0-9]+[.]")
+  expect_match(text, model_checksum(fit))
+  expect_match(report_text(strip_data(fit)), model_checksum(fit))
 }, needs_data = FALSE)
 
 for_each_model("threads", "the seed fixes the result on any thread count", function(spec, ...) {

@@ -81,7 +81,7 @@ test_that("an engine from outside inherits tuning, intervals, flags, plots and s
   expect_output(print(summary(fit)), "Candidates")
   expect_plots(fit)
   expect_equal(update(fit, penalty = 1)$prep, fit$prep)
-  expect_match(report_tables(fit, NULL)$Settings, "penalty", all = FALSE)
+  expect_match(report_text(fit), "|Penalty|", fixed = TRUE)
 })
 
 test_that("an untuned engine takes one held-out pass for all its intervals", {
