@@ -10,7 +10,8 @@
 #'    [prep_snv()], and the first and second [derivative][prep_savgol], each alone, before SNV and
 #'    after it. The derivatives have two or three windows, which follow from the number of points.
 #'    A table is tried as it is and autoscaled, and as logarithms if it is positive and skewed.
-#' 2. The other `kinds` are tuned after the chains that did best. On spectra, each
+#' 2. The other `kinds` are tuned after the chains that did best, and after more of them the smaller
+#'    the set is. Filtered spectra keep four points to a window, which saves time. On spectra, each
 #'    [Gaussian process][fit_gp] learns which of 16 bands matter, and is robust against wrong
 #'    reference values. A response that is positive and spans a wide range is also tried as its
 #'    square root. [Local PLS][fit_local_pls] needs 100 samples.

@@ -144,11 +144,13 @@ plot_types.cuvette_auto <- function(object) {
   list(candidates = plot_candidate_errors, importance = plot_importance)
 }
 
+# A row for each chain of steps, the one with the best candidate on top.
 plot_candidate_errors <- function(object) {
   table <- object$candidates[is.na(object$candidates$failure), ]
   table$error <- table[[4]]
-  table$label <- in_given_order(make.unique(candidate_labels(table), " "))
-  table$role <- factor(1 + (table$weight == 0), 1:2, c("In the mean", "Left out"))
+  table$prep <- in_given_order(table$prep)
+  table$kind <- droplevels(factor(table$kind, names(kind_labels), kind_labels))
+  table$role <- factor(1 + (table$weight == 0), 1:2, c("Used", "Left out"))
   measure <- if (has_classes(object)) {
     "Cross-validated error rate"
   } else if (length(object$outcome$names) > 1) {
@@ -156,12 +158,15 @@ plot_candidate_errors <- function(object) {
   } else {
     paste("RMSECV of", shorten(object$outcome$names))
   }
-  ggplot2::ggplot(table, ggplot2::aes(.data$error, .data$label, color = .data$role)) +
+  ggplot2::ggplot(table, ggplot2::aes(.data$error, .data$prep, color = .data$kind)) +
     geom_guide(ggplot2::geom_vline, xintercept = mean_error(object)) +
-    ggplot2::geom_point(size = 2) +
-    ggplot2::scale_color_manual(NULL, values = c(main_color, "gray60"), drop = FALSE) +
-    ggplot2::scale_y_discrete(NULL, limits = rev) +
+    ggplot2::geom_point(ggplot2::aes(shape = .data$role), size = 2.2) +
+    scale_groups(table$kind) +
+    ggplot2::scale_shape_manual(values = c(Used = 16, "Left out" = 1)) +
+    ggplot2::scale_y_discrete(limits = rev) +
     ggplot2::expand_limits(x = 0) +
-    ggplot2::theme(legend.position = "bottom", axis.text.y = ggplot2::element_text(size = 7)) +
-    ggplot2::labs(x = measure, subtitle = "Dashed: the weighted mean that the model uses.")
+    ggplot2::labs(
+      x = measure, y = "Preprocessing", color = NULL, shape = NULL,
+      subtitle = "Dashed: the weighted mean of the candidates that are used."
+    )
 }

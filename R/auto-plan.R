@@ -51,7 +51,7 @@ second_plans <- function(chains, data, kinds, spectra, roots) {
     local_pls = if (group_count(data) >= 100 || identical(kinds, "local_pls")) {
       plain("local_pls", if (spectra) 2 else 1, average = TRUE)
     },
-    lda = plain("lda", 2), pcr = plain("pcr", 4), svm = plain("svm", 1), svr = plain("svr", 2)
+    lda = plain("lda", 4), pcr = plain("pcr", 4), svm = plain("svm", 2), svr = plain("svr", 2)
   )
   unlist(by_kind[names(by_kind) %in% kinds], FALSE, FALSE)
 }
@@ -72,9 +72,11 @@ gp_plans <- function(chains, data, spectra, roots) {
   # Scaling does better more often, so the first four chains have it before any goes without.
   ranks <- c(seq_along(chains), pmax(seq_along(chains), 4.5))[seq_along(plans)]
   count <- if (exact) max(4, 1800 %/% n) else 2
+  # Classes tell less about the weights of the bands, so more of their processes go without.
+  unweighted <- utils::head(chains, if (is.factor(data$y) && exact) 2 * count else 1)
   c(
     utils::head(plans[order(ranks)], count),
-    list(process(chains[[1]], trend = NULL, relevance = FALSE)),
+    lapply(unweighted, process, trend = NULL, relevance = FALSE),
     if (roots) lapply(utils::head(chains, max(1, count %/% 3)), weighted, transform = "sqrt")
   )
 }

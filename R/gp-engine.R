@@ -86,7 +86,7 @@ exact_gp <- function(covariance, x, z, noise) {
 }
 
 approximate_gp <- function(covariance, x, z, noise, count) {
-  points <- take_rows(x, sort(sample.int(nrow(x), count)))
+  points <- take_rows(x, rows_over_response(x, z, count))
   list(
     points = points, weights = gp_solve_through(covariance, x, z, noise, points),
     variance = rep(NA_real_, ncol(z)), log_likelihood = NA_real_

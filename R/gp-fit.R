@@ -10,10 +10,10 @@
 #' error of variance `variance * noise`. The kernel `"rbf"` is `exp(-r2)`. The kernel `"matern"` is
 #' `(1 + r + r^2 / 3) * exp(-r)`, which allows a rougher relation and mostly predicts better.
 #'
-#' The settings left `NULL` maximize the marginal likelihood, of at most 2,000 samples drawn at
-#' random. Several responses share them, and each has its own `variance`. Classes are coded as 0 and
-#' 1, and become probabilities as in [fit_pls()]. Replicates share the error of their reference
-#' value, so they count as one sample.
+#' The settings left `NULL` maximize the marginal likelihood, of at most 2,000 samples spread over
+#' the response. Several responses share them, and each has its own `variance`. Classes are coded as
+#' 0 and 1, and become probabilities as in [fit_pls()]. Replicates share the error of their
+#' reference value, so they count as one sample.
 #'
 #' The errors of held-out samples follow from the one fit, without fitting each fold. They give the
 #' RMSECV and the [intervals][predict.cuvette_model]. The process's own standard deviation, which
@@ -23,7 +23,7 @@
 #' @section Large sets:
 #' The exact process needs time in proportion to the cube of the number of samples, and memory to
 #' its square. Beyond 5,000 samples, or beyond what memory allows, it is approximated through 2,000
-#' samples drawn at random, the inducing points. All samples still take part in the fit.
+#' samples spread over the response, the inducing points. All samples still take part in the fit.
 #'
 #' @inheritParams cuvette_model
 #' @param kernel String: `"matern"` or `"rbf"`.

@@ -33,6 +33,16 @@ gp_samples <- function(data, rows) {
   list(x = x, y = varying_responses(take_rows(response_matrix(data$y), rows)), rows = rows)
 }
 
+# At most `count` rows, evenly spread over the response, whatever the seed and the order of the
+# rows.
+rows_over_response <- function(x, y, count) {
+  if (count >= nrow(x)) {
+    return(seq_len(nrow(x)))
+  }
+  sorted <- order(signif(y %*% seq_len(ncol(y)), 10), signif(squares_from_center(x), 8))
+  sort(sorted[even_positions(nrow(x), count)])
+}
+
 # The result of gp_maximize(), with the `factors` on the noise of the samples if it is robust.
 most_likely_gp <- function(settings, samples, data) {
   n <- nrow(samples$x)
@@ -41,9 +51,8 @@ most_likely_gp <- function(settings, samples, data) {
   unit <- if (any(columns$sd > 0)) 1 / (2 * sum(columns$sd^2)) else 1
   trend <- if (identical(settings$trend, 0)) 0 else unit
   covariance <- gp_covariance(settings$kernel, columns$mean, unit, trend)
-  drawn <- if (n > 200) sample.int(n) else seq_len(n)
   maximize <- function(search, most = settings$tuning_rows, factors = rep(1, n)) {
-    own <- gp_samples(samples, sort(utils::head(drawn, most)))
+    own <- gp_samples(samples, rows_over_response(samples$x, samples$y, most))
     gp_maximize(covariance, own$x, own$y, factors[own$rows], search, settings$tolerance)
   }
   search <- shared_search(settings, unit, ncol(data$x), if (is.factor(data$y)) 1e-4 else 1e-10)

@@ -84,7 +84,8 @@ inside each fold, so its error is that of new samples.
 \code{\link[=prep_snv]{prep_snv()}}, and the first and second \link[=prep_savgol]{derivative}, each alone, before SNV and
 after it. The derivatives have two or three windows, which follow from the number of points.
 A table is tried as it is and autoscaled, and as logarithms if it is positive and skewed.
-\item The other \code{kinds} are tuned after the chains that did best. On spectra, each
+\item The other \code{kinds} are tuned after the chains that did best, and after more of them the smaller
+the set is. Filtered spectra keep four points to a window, which saves time. On spectra, each
 \link[=fit_gp]{Gaussian process} learns which of 16 bands matter, and is robust against wrong
 reference values. A response that is positive and spans a wide range is also tried as its
 square root. \link[=fit_local_pls]{Local PLS} needs 100 samples.

@@ -101,10 +101,10 @@ centered samples and \code{r2} is \code{gamma * sum(relevance * (u - v)^2)}. Eac
 error of variance \code{variance * noise}. The kernel \code{"rbf"} is \code{exp(-r2)}. The kernel \code{"matern"} is
 \code{(1 + r + r^2 / 3) * exp(-r)}, which allows a rougher relation and mostly predicts better.
 
-The settings left \code{NULL} maximize the marginal likelihood, of at most 2,000 samples drawn at
-random. Several responses share them, and each has its own \code{variance}. Classes are coded as 0 and
-1, and become probabilities as in \code{\link[=fit_pls]{fit_pls()}}. Replicates share the error of their reference
-value, so they count as one sample.
+The settings left \code{NULL} maximize the marginal likelihood, of at most 2,000 samples spread over
+the response. Several responses share them, and each has its own \code{variance}. Classes are coded as
+0 and 1, and become probabilities as in \code{\link[=fit_pls]{fit_pls()}}. Replicates share the error of their
+reference value, so they count as one sample.
 
 The errors of held-out samples follow from the one fit, without fitting each fold. They give the
 RMSECV and the \link[=predict.cuvette_model]{intervals}. The process's own standard deviation, which
@@ -115,7 +115,7 @@ noise.
 
 The exact process needs time in proportion to the cube of the number of samples, and memory to
 its square. Beyond 5,000 samples, or beyond what memory allows, it is approximated through 2,000
-samples drawn at random, the inducing points. All samples still take part in the fit.
+samples spread over the response, the inducing points. All samples still take part in the fit.
 }
 
 \examples{

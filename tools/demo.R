@@ -1,19 +1,25 @@
-# Installs cuvette and what it needs, then compares PLS with SVR on the meat spectra.
+# Installs cuvette and what it needs, then calibrates fat on the meat spectra.
 # Usage: Rscript tools/demo.R
 
 source("tools/setup.R")
 install_cuvette()
 library(cuvette)
 
-set.seed(1)
-pls <- fit_pls(fat ~ spectra, meat, prep = prep_snv())
-svr <- fit_svr(fat ~ spectra, meat, prep = prep_snv())
-cv <- cross_validate(pls = pls, svr = svr)
-print(summary(cv))
+known <- meat[1:150, ]
+new <- meat[151:193, ]
+fit <- fit_auto(fat ~ spectra, known)
+print(fit)
+print(cross_validate(fit))
+print(validate_model(fit, new))
+print(predict(fit, new[1:3, ], interval = "prediction"))
 
 dir.create("output", showWarnings = FALSE)
-for (type in c("errors", "paired", "predicted", "relative")) {
+plots <- list(
+  candidates = autoplot(fit), predicted = autoplot(fit, type = "predicted", newdata = new),
+  importance = autoplot(fit, type = "importance")
+)
+for (type in names(plots)) {
   file <- file.path("output", paste0("meat-", type, ".png"))
-  ggplot2::ggsave(file, autoplot(cv, type = type), width = 7, height = 3.5, dpi = 110)
+  ggplot2::ggsave(file, plots[[type]], width = 7, height = 3.5, dpi = 110)
   message("Wrote ", file)
 }

@@ -2,7 +2,7 @@
 # and Cargill's corn. Prints the test error on the second instrument over that on the first, and the
 # coverage and flags there, as means of 20 draws of 10 standards.
 #
-#   Rscript tools/external/transfer.R <folder with tablets.rds and corn.rds> [method ...]
+#   Rscript inst/bench/transfer.R <folder with tablets.rds and corn.rds> [method ...]
 
 suppressPackageStartupMessages(library(cuvette))
 arguments <- commandArgs(TRUE)
