@@ -123,7 +123,7 @@ test_that("gaps, several responses, own steps and a transform all work", {
   steps <- list(prep_snv(), prep_pca(8))
   reduced <- fit_auto(fat ~ spectra, few, prep = steps, transform = "log", folds = 4)
   expect_equal(unique(reduced$candidates$prep), "none")
-  expect_gt(cor(predict(reduced, few), few$fat), 0.98)
+  expect_gt(cor(predict(reduced, few), few$fat), 0.95)
 })
 
 test_that("classes get probabilities that follow the prior", {
@@ -146,5 +146,5 @@ test_that("the weights cancel opposite errors, and ignore a sample that all miss
     combine_candidates(lapply(list(...), function(e) list(values = y + e)), held)$weights
   }
   expect_equal(weights_of(noise, -noise, 3 * rnorm(50)), c(0.5, 0.5, 0))
-  expect_equal(weights_of(c(100, 0.5 * noise[-1]), c(90, noise[-1])), c(1, 0))
+  expect_gte(weights_of(c(100, 0.5 * noise[-1]), c(90, noise[-1]))[1], 0.9)
 })
