@@ -33,7 +33,8 @@ struct TunedProcess {
 
 // Each centered column of y has a variance of its own, which has a closed form. Newton's method,
 // with the average information for the curvature (Gilmour, Thompson and Cullis 1995), takes a
-// handful of steps. It stops when a step gains, or would gain, less than `tolerance` in log likelihood.
+// handful of steps. It stops when a step gains, or would gain, less than `tolerance` in log
+// likelihood.
 TunedProcess tune_process(const ProcessFamily& family, const MatrixIn& x, const MatrixIn& y,
                           const SettingsPrior& prior, double tolerance, Runtime& runtime);
 
