@@ -117,18 +117,16 @@ reference:
 articles:
 - title: Experiments
   navbar: Experiments
-  contents: [screening, optimization, formulation]
-  contents: [screening, optimization, constrained]
+  contents: [screening, optimization, constrained, formulation]
 - title: Tables
   navbar: Tables
   contents: [lines, exploring, latent-variables, resolving, water]
 - title: Spectra and prediction
   navbar: Spectra and prediction
-  contents: [calibration, blending, flash-points, forecasts]
+  contents: [automatic, calibration, routine, blending, flash-points, forecasts]
 - title: Classes
   navbar: Classes
   contents: [authentication, two-classes]
-  contents: [calibration, routine, blending, flash-points, forecasts]
 - title: The package
   navbar: The package
   contents: [cuvette, speed]

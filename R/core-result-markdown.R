@@ -18,8 +18,17 @@ markdown_paragraph <- function(lines, bold = FALSE) {
   if (length(lines) > 0) c(paste0(mark, paste(text, collapse = " "), mark), "")
 }
 
+# Lines that start with a dash are the items of a list.
 markdown_headline <- function(lines) {
-  c(markdown_paragraph(lines[1], bold = TRUE), markdown_paragraph(lines[-1]))
+  rest <- lines[-1]
+  runs <- split(rest, cumsum(c(TRUE, diff(startsWith(rest, "- ")) != 0))[seq_along(rest)])
+  blocks <- lapply(runs, function(run) {
+    if (!startsWith(run[1], "- ")) {
+      return(markdown_paragraph(run))
+    }
+    c(paste("-", escape_markdown(substring(run, 3))), "")
+  })
+  c(markdown_paragraph(lines[1], bold = TRUE), unlist(blocks, use.names = FALSE))
 }
 
 # A table too wide for a page continues below, with its leading labels repeated.

@@ -148,3 +148,7 @@ test_that("the weights cancel opposite errors, and ignore a sample that all miss
   expect_equal(weights_of(noise, -noise, 3 * rnorm(50)), c(0.5, 0.5, 0))
   expect_gte(weights_of(c(100, 0.5 * noise[-1]), c(90, noise[-1]))[1], 0.9)
 })
+
+test_that("the members are a list in R Markdown", {
+  expect_length(grep("^- [0-9]+% ", markdown_headline(headline(fat_model))), 6)
+})
