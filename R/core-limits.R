@@ -40,9 +40,13 @@ expected_limits <- function(spread, level) {
   mean <- spread$q_mean * (n / left)^2
   relative <- 2 * a / (n * left) + if (mean > 0) spread$q_variance / spread$q_mean^2 else 0
   list(
-    t2 = a * (n^2 - 1) / (n * (n - a)) * stats::qf(level, a, n - a),
+    t2 = new_t2_limit(n, a, level),
     q = pmax(matched_quantile(mean, relative * mean^2, level), spread$q_rounding)
   )
+}
+
+new_t2_limit <- function(n, ncomp, level) {
+  ncomp * (n^2 - 1) / (n * (n - ncomp)) * stats::qf(level, ncomp, n - ncomp)
 }
 
 training_spread <- function(model, subspace, data) {

@@ -27,6 +27,8 @@
 #' 3. The center, axes and variances come from the minimum covariance determinant of the scores,
 #'    reweighted and corrected for the samples left out, as in rrcov 1.7 with robustbase 0.95. With
 #'    many outliers, that correction makes the variances larger than those of the other samples.
+#'    Unlike there, a sample that could be a new one of those in the estimate is taken into it, so
+#'    that a small set does not seem full of extreme samples.
 #'
 #' Shares of the variance are those among the samples of step 2. `scale` divides by the median
 #' absolute deviation. No cell may be missing, except in new samples.
@@ -35,8 +37,8 @@
 #' distance, the root of T2. The cutoff of T2 is a chi-squared quantile; that of Q comes from the
 #' median and the median absolute deviation of its cube root. A *good leverage* sample is extreme,
 #' but follows the model. An *orthogonal outlier* has something that the others lack, and a *bad
-#' leverage* sample is both. Two 97.5% cutoffs flag about 5% of ordinary samples, and more in a set
-#' of under 50: look at how far beyond them a sample is.
+#' leverage* sample is both. Two 97.5% cutoffs flag about 5% of ordinary samples: look at how far
+#' beyond them a sample is.
 #'
 #' # Missing cells
 #' Means and standard deviations come from the observed cells, and a component's variance from the

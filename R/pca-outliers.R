@@ -38,12 +38,14 @@ find_part.cuvette_pca <- function(model, part) {
   list(subspace = NULL, limits = unlist(expected_limits(spread, 0.99)), reach = spread$reach)
 }
 
-# The level is so high that the tail of the ordinary samples stays whole.
-usual_rows <- function(subspace, distances, level = 1 - 1e-5) {
+# The limits are so wide that the tail of the ordinary samples stays whole. A median absolute
+# deviation is as uncertain as the standard deviation of 37% as many values.
+usual_rows <- function(subspace, distances) {
   k <- length(subspace$variance)
-  limits <- robust_limits(subspace, distances$q, level)
+  reach <- stats::qt(1e-4, 0.37 * length(distances$q), lower.tail = FALSE)
+  q <- robust_limits(subspace, distances$q, stats::pnorm(min(reach, 7)))$q
   widening <- max(1, stats::median(distances$t2) / stats::qchisq(0.5, k))
-  which(distances$q <= limits$q & distances$t2 <= widening * limits$t2)
+  which(distances$q <= q & distances$t2 <= widening * stats::qchisq(1 - 1e-5, k))
 }
 
 outlier_types <- c("regular", "good leverage", "orthogonal outlier", "bad leverage")

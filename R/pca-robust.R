@@ -23,7 +23,7 @@ robust_components <- function(data, settings) {
   share <- effective_count(n, group_count(data), ncomp) / n
   plane <- fit_kept_rows(z, near_subspace(found$fit, z, found$h), ncomp, share)
   scores <- subspace_scores(plane, z)
-  within <- robust_covariance(scores, order, found$h, plane$kept, settings$trusted)
+  within <- robust_covariance(scores, order, found$h, plane$kept, settings$trusted, share)
   axes <- eigen(within$covariance, symmetric = TRUE)
   loadings <- multiply(plane$loadings, axes$vectors)
   loadings <- scale_columns(loadings, apply(loadings, 2, function(p) sign(p[which.max(abs(p))])))
@@ -125,13 +125,16 @@ root_quantile <- function(center, spread, level) {
 }
 
 # The `center` and `covariance` of the scores, by the reweighted minimum covariance determinant.
-robust_covariance <- function(scores, order, h, kept, share) {
+robust_covariance <- function(scores, order, h, kept, trusted, share) {
   n <- nrow(scores)
   k <- ncol(scores)
   estimate <- function(rows, stage) {
     part <- scores[rows, , drop = FALSE]
-    factor <- trimming_factor(k, length(rows) / n) * small_sample_factor(k, n, share, stage)
-    list(center = colMeans(part), covariance = factor * stats::cov(part))
+    factor <- trimming_factor(k, length(rows) / n) * small_sample_factor(k, n, trusted, stage)
+    fit <- list(center = colMeans(part), covariance = factor * stats::cov(part))
+    whitening <- backsolve(chol(fit$covariance), diag(k))
+    t2 <- row_squares(multiply(shift_columns(scores, -fit$center), whitening))
+    c(fit, list(t2 = t2))
   }
   rows <- tightest_rows_cpp(scores, order, h, kept, runtime())
   if (length(rows) == 0) {
@@ -140,10 +143,15 @@ robust_covariance <- function(scores, order, h, kept, share) {
       i = "Lower {.arg ncomp}, or raise {.arg trusted}."
     ), "rank")
   }
-  raw <- estimate(rows, "raw")
-  whitening <- backsolve(chol(raw$covariance), diag(k))
-  squares <- row_squares(multiply(shift_columns(scores, -raw$center), whitening))
-  estimate(union(rows, which(squares < stats::qchisq(robust_level, k))), "reweighted")
+  cutoff <- stats::qchisq(robust_level, k)
+  rows <- union(rows, which(estimate(rows, "raw")$t2 < cutoff))
+  # In a small set, an ordinary row that is left out has a T2 far beyond the chi-squared cutoff.
+  # Those that could be new samples of the rows in the fit are taken in: only once, so that no
+  # cluster of outliers gets in row by row.
+  fit <- estimate(rows, "reweighted")
+  limit <- new_t2_limit(max(k + 2, share * length(rows)), k, robust_level)
+  wronged <- which(fit$t2 > cutoff & fit$t2 <= limit)
+  estimate(union(rows, wronged), "reweighted")
 }
 
 # The covariance of a normal distribution, over that of its central `share` (Croux and Haesbroeck

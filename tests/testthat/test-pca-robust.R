@@ -42,8 +42,10 @@ test_that("a lower share of trusted samples withstands more outliers", {
 
 test_that("few ordinary samples are flagged in a small set of long spectra", {
   withr::local_seed(3)
-  rates <- replicate(15, mean(augment(fit_pca(planted(25, 200)$x, 2, "robust"))$.outlier))
-  expect_lt(mean(rates), 0.04)
+  flags <- function() augment(fit_pca(planted(16, 100)$x, 2, "robust"))
+  rates <- rowMeans(replicate(40, colMeans(flags()[c(".outlier", ".extrapolation")])))
+  expect_lt(rates[[".outlier"]], 0.04)
+  expect_lt(rates[[".extrapolation"]], 0.025)
 })
 
 test_that("with all components, it is a robust covariance", {
