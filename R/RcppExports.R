@@ -357,6 +357,10 @@ permuted_squares_cpp <- function(residuals, basis, df, blocks, times, seed, sett
     .Call(`_cuvette_permuted_squares_cpp`, residuals, basis, df, blocks, times, seed, settings)
 }
 
+rotated_squares_cpp <- function(squares, df, times, seed, settings) {
+    .Call(`_cuvette_rotated_squares_cpp`, squares, df, times, seed, settings)
+}
+
 savgol_cpp <- function(x, axis, window, degree, derivative, settings) {
     .Call(`_cuvette_savgol_cpp`, x, axis, window, degree, derivative, settings)
 }

@@ -29,6 +29,12 @@
 #' that it leaves to the term and to the error, which holds the level with thousands of variables.
 #' The smallest p-value is `1 / (times + 1)`.
 #'
+#' With few replicates, many shuffles keep the rows of a level together: three samples against three
+#' could never give less than p = 0.1. Where the design keeps an effect of one level above
+#' p = 0.005, the residuals are rotated at random instead (Langsrud 2005). That test is exact for
+#' normal errors, however the variables are correlated, and for one variable it is the usual F test.
+#' The printout names the terms that were tested so.
+#'
 #' Rows that belong together are `groups`: scans of one sample, visits of one subject, or runs of
 #' one whole plot. Groups are a random effect, and no term of the formula. A term that is constant
 #' within groups is tested on their means, by shuffling whole groups. Any other is tested within
@@ -50,7 +56,8 @@
 #' * `effects`: for each term, the `loadings` of its components and their `shares` of the effect.
 #' * `scores`: for each term, those of the samples; `effect_scores` are the same without residuals.
 #' * `permuted`: the statistics after shuffling, a column for each term. It is `NA` for a shuffle
-#'   that turns the term into another, which is not counted.
+#'   that turns the term into another, which is not counted. `rotated` names the terms whose
+#'   statistics are from rotations.
 #'
 #' `tidy(fit, "components")` lists the shares of the components, and `tidy(fit, "loadings")` their
 #' loadings. `predict()` gives the expected spectra, after `prep`, for the factors in `newdata`;
@@ -67,6 +74,8 @@
 #'
 #'   Freedman D, Lane D (1983). A nonstochastic interpretation of reported significance levels.
 #'   *Journal of Business and Economic Statistics* 1, 292-298.
+#'
+#'   Langsrud O (2005). Rotation tests. *Statistics and Computing* 15, 53-60.
 #' @family exploratory methods
 #' @examples
 #' fit <- fit_asca(cbind(mpg, disp, hp, wt, qsec) ~ factor(cyl) * factor(am), mtcars, scale = TRUE)

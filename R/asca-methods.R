@@ -138,6 +138,18 @@ asca_loadings <- function(model) {
   })
 }
 
+describe_tests <- function(model) {
+  rotated <- model[["rotated"]]
+  only <- length(rotated) == length(model$effects)
+  draws <- counted(model$settings$times, if (only) "rotation" else "permutation")
+  c(paste0("Each test is from ", draws, "."), if (length(rotated) > 0) {
+    paste0(
+      "There are too few replicates to permute", if (!only) paste0(" ", toString(rotated, 150)),
+      ". Rotations take the place of permutations, and assume normal errors."
+    )
+  })
+}
+
 #' @export
 headline.cuvette_asca <- function(x) {
   table <- x$anova
@@ -157,7 +169,7 @@ headline.cuvette_asca <- function(x) {
     ),
     if (length(x$effects) > 10) "These are the ten largest; summary() lists all.",
     describe_training(x),
-    if (tested) paste0("Each test is from ", counted(x$settings$times, "permutation"), "."),
+    if (tested) describe_tests(x),
     if (length(x$between) > 0) paste0("Tested between groups: ", toString(x$between, 150), "."),
     if (length(lines) > 0) paste0("Taken as numbers, not levels: ", toString(lines, 150), "."),
     if (abs(sum(table$share) - 1) > 5e-4) {

@@ -12,7 +12,7 @@ asca_tests <- function(work, data, times) {
   part <- function(name) vapply(tests, `[[`, 1, name)
   list(
     statistic = part("statistic"), df = part("df"), p_value = part("p_value"),
-    between = strata$between,
+    between = strata$between, rotated = part("rotated") == 1,
     permuted = matrix(
       unlist(lapply(tests, `[[`, "permuted")), times, length(tests),
       dimnames = list(NULL, names(work$columns))
@@ -92,24 +92,57 @@ test_term <- function(stratum, j, others, times, seed) {
   }
   # Taking out the interactions too keeps a large one from swelling the shuffled residuals.
   left <- without_basis(stratum$y, cbind(bases$others, bases$rest))
+  rounding <- 1e-13 * sum(left^2) + 1e-26 * sum(stratum$y^2) + 1e-300
+  test <- list(basis = basis, df = df, blocks = stratum$blocks)
+  rotated <- times > 0 && has_few_shuffles(test)
+  f <- (if (rotated) rotated_statistics else shuffled_statistics)(test, left, rounding, times, seed)
+  list(
+    statistic = f[[1]], df = df[2], permuted = f[-1], rotated = rotated,
+    p_value = if (times > 0) share_reaching_first(f) else NA_real_
+  )
+}
+
+share_reaching_first <- function(f) {
+  mean(f >= f[1] * (1 - 1e-9), na.rm = TRUE)
+}
+
+# Whether so many shuffles keep the smallest level together that no effect of it, however large,
+# could reach p = 0.005. The design alone decides, so the choice does not bias the test.
+has_few_shuffles <- function(test) {
+  term <- test$basis[, seq_len(test$df[1]), drop = FALSE]
+  effect <- multiply(term, term[which.max(row_squares(term)), , drop = FALSE], "ab'")
+  share_reaching_first(shuffled_statistics(test, effect, 1e-9 * sum(effect^2), 999, 1)) > 0.005
+}
+
+# The F of x, and then that of each shuffle.
+shuffled_statistics <- function(test, x, rounding, times, seed) {
   split_squares <- function(x) {
     squares <- permuted_squares_cpp(
-      x, basis, df[1], stratum$blocks, times, seed, runtime("Permuting")
+      x, test$basis, test$df[1], test$blocks, times, seed, runtime("Permuting")
     )
     cbind(term = squares[, 1], residual = sum(x^2) - squares[, 2])
   }
   # Residuals lack the directions of the other terms, and a shuffle moves these holes into the term
   # or the error. With many variables, that would vary F more than the noise does, and the test
   # would be far too strict. So each shuffle has its own degrees of freedom.
-  holes <- split_squares(cbind(basis[, -seq_len(df[1]), drop = FALSE], 0))
-  own_df <- shift_columns(-holes, df)
-  squares <- split_squares(left)
-  rounding <- 1e-13 * sum(left^2) + 1e-26 * sum(stratum$y^2) + 1e-300
-  f <- (squares[, 1] > rounding) * (squares[, 1] / own_df[, 1]) /
-    (pmax(squares[, 2], rounding) / own_df[, 2])
-  f[pmin(own_df[, 1], own_df[, 2]) < 1e-6] <- NA
-  list(
-    statistic = f[[1]], df = df[2], permuted = f[-1],
-    p_value = if (times > 0) mean(f >= f[1] * (1 - 1e-9), na.rm = TRUE) else NA_real_
+  holes <- split_squares(cbind(test$basis[, -seq_len(test$df[1]), drop = FALSE], 0))
+  df <- shift_columns(-holes, test$df)
+  squares <- split_squares(x)
+  f <- mean_square_ratio(squares[, 1], squares[, 2], df[, 1], df[, 2], rounding)
+  replace(f, pmin(df[, 1], df[, 2]) < 1e-6, NA)
+}
+
+# The F of x, and then that of each rotation in the space of the term and the error.
+rotated_statistics <- function(test, x, rounding, times, seed) {
+  df <- test$df
+  axes <- c(svd(x, 0, 0)$d^2, numeric(sum(df)))[seq_len(sum(df))]
+  term <- c(
+    sum(multiply(test$basis[, seq_len(df[1]), drop = FALSE], x, "a'b")^2),
+    rotated_squares_cpp(axes, df[1], times, seed, runtime("Rotating"))
   )
+  mean_square_ratio(term, sum(x^2) - term, df[1], df[2], rounding)
+}
+
+mean_square_ratio <- function(term, residual, df_term, df_residual, rounding) {
+  (term > rounding) * (term / df_term) / (pmax(residual, rounding) / df_residual)
 }

@@ -48,7 +48,8 @@ of the residuals.
 \item \code{effects}: for each term, the \code{loadings} of its components and their \code{shares} of the effect.
 \item \code{scores}: for each term, those of the samples; \code{effect_scores} are the same without residuals.
 \item \code{permuted}: the statistics after shuffling, a column for each term. It is \code{NA} for a shuffle
-that turns the term into another, which is not counted.
+that turns the term into another, which is not counted. \code{rotated} names the terms whose
+statistics are from rotations.
 }
 
 \code{tidy(fit, "components")} lists the shares of the components, and \code{tidy(fit, "loadings")} their
@@ -94,6 +95,12 @@ that a large effect cannot hide a small one. Each shuffle has the degrees of fre
 that it leaves to the term and to the error, which holds the level with thousands of variables.
 The smallest p-value is \code{1 / (times + 1)}.
 
+With few replicates, many shuffles keep the rows of a level together: three samples against three
+could never give less than p = 0.1. Where the design keeps an effect of one level above
+p = 0.005, the residuals are rotated at random instead (Langsrud 2005). That test is exact for
+normal errors, however the variables are correlated, and for one variable it is the usual F test.
+The printout names the terms that were tested so.
+
 Rows that belong together are \code{groups}: scans of one sample, visits of one subject, or runs of
 one whole plot. Groups are a random effect, and no term of the formula. A term that is constant
 within groups is tested on their means, by shuffling whole groups. Any other is tested within
@@ -113,6 +120,8 @@ metabolomics data. \emph{Bioinformatics} 21, 3043-3048.
 
 Freedman D, Lane D (1983). A nonstochastic interpretation of reported significance levels.
 \emph{Journal of Business and Economic Statistics} 1, 292-298.
+
+Langsrud O (2005). Rotation tests. \emph{Statistics and Computing} 15, 53-60.
 }
 \seealso{
 Other exploratory methods: 

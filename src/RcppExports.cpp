@@ -1155,6 +1155,20 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// rotated_squares_cpp
+Rcpp::NumericVector rotated_squares_cpp(const Rcpp::NumericVector& squares, int df, int times, int seed, const Rcpp::List& settings);
+RcppExport SEXP _cuvette_rotated_squares_cpp(SEXP squaresSEXP, SEXP dfSEXP, SEXP timesSEXP, SEXP seedSEXP, SEXP settingsSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type squares(squaresSEXP);
+    Rcpp::traits::input_parameter< int >::type df(dfSEXP);
+    Rcpp::traits::input_parameter< int >::type times(timesSEXP);
+    Rcpp::traits::input_parameter< int >::type seed(seedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type settings(settingsSEXP);
+    rcpp_result_gen = Rcpp::wrap(rotated_squares_cpp(squares, df, times, seed, settings));
+    return rcpp_result_gen;
+END_RCPP
+}
 // savgol_cpp
 Rcpp::NumericMatrix savgol_cpp(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& axis, int window, int degree, int derivative, const Rcpp::List& settings);
 RcppExport SEXP _cuvette_savgol_cpp(SEXP xSEXP, SEXP axisSEXP, SEXP windowSEXP, SEXP degreeSEXP, SEXP derivativeSEXP, SEXP settingsSEXP) {
@@ -1588,6 +1602,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_cuvette_outlyingness_cpp", (DL_FUNC) &_cuvette_outlyingness_cpp, 6},
     {"_cuvette_tightest_rows_cpp", (DL_FUNC) &_cuvette_tightest_rows_cpp, 5},
     {"_cuvette_permuted_squares_cpp", (DL_FUNC) &_cuvette_permuted_squares_cpp, 7},
+    {"_cuvette_rotated_squares_cpp", (DL_FUNC) &_cuvette_rotated_squares_cpp, 5},
     {"_cuvette_savgol_cpp", (DL_FUNC) &_cuvette_savgol_cpp, 6},
     {"_cuvette_scatter_cpp", (DL_FUNC) &_cuvette_scatter_cpp, 4},
     {"_cuvette_baseline_cpp", (DL_FUNC) &_cuvette_baseline_cpp, 4},

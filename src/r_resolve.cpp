@@ -100,3 +100,10 @@ Rcpp::NumericMatrix permuted_squares_cpp(const Rcpp::NumericMatrix& residuals,
   return to_r(cuvette::permuted_squares(view(residuals), view(basis), df,
                                         as_row_sets(blocks, basis.nrow()), times, seed, runtime));
 }
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector rotated_squares_cpp(const Rcpp::NumericVector& squares, int df, int times,
+                                        int seed, const Rcpp::List& settings) {
+  cuvette::Runtime runtime = as_runtime(settings);
+  return to_r(cuvette::rotated_squares(view(squares), df, times, seed, runtime));
+}

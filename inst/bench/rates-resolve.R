@@ -35,6 +35,17 @@ asca_rates("some rows far noisier; two rows lost", c(0, 0), uneven = 0.7, lost =
 asca_rates("a is 100 times the noise, b 0.5 times; two rows lost", c(100, 0.5), lost = 2)
 asca_rates("subjects differ, b is large; two rows lost", c(0, 10), subjects = 2, lost = 2)
 
+# Seven subjects, each measured twice, are too few to permute.
+pairs <- expand.grid(time = gl(2, 1), subject = gl(7, 1))
+pairs$diet <- factor(c(1, 1, 1, 2, 2, 3, 3))[pairs$subject]
+for (size in c(0, 1)) {
+  report(paste("seven pairs, time is", size, "times the noise"), replicate(times, {
+    pairs$y <- noise(14, 40) + size * noise(2, 40)[pairs$time, ]
+    fit <- fit_asca(y ~ time * diet, pairs, 99, groups = pairs$subject)
+    stats::setNames(tidy(fit)$p.value[1:3] <= 0.05, c("time", "diet", "time:diet"))
+  }))
+}
+
 for (n in c(15, 25, 40, 100)) {
   report(paste("robust PCA,", n, "x 200, at 1%"), replicate(times / 10, {
     loadings <- noise(3, 200)

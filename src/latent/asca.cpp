@@ -23,6 +23,17 @@ std::vector<int> shuffled_rows(const std::vector<std::vector<int>>& blocks, Inde
   return rows;
 }
 
+// Orthonormal columns, by Gram-Schmidt.
+Matrix random_basis(Index rows, Index columns, Random random) {
+  Matrix basis(rows, columns);
+  for (Index j = 0; j < columns; ++j) {
+    for (Index i = 0; i < rows; ++i) basis(i, j) = random.normal();
+    for (Index k = 0; k < j; ++k) basis.col(j) -= basis.col(k).dot(basis.col(j)) * basis.col(k);
+    basis.col(j).normalize();
+  }
+  return basis;
+}
+
 }  // namespace
 
 // Shuffling the narrow basis in place of the data lets many shuffles share one product.
@@ -51,6 +62,20 @@ Matrix permuted_squares(const MatrixIn& residuals, const MatrixIn& basis, Index 
     runtime.advance(count);
   });
   return squares;
+}
+
+Vector rotated_squares(const Vector& squares, Index df, Index times, std::uint64_t seed,
+                       Runtime& runtime) {
+  if (df < 1 || df > squares.size() || times < 0) {
+    throw std::invalid_argument("rotated_squares: the dimensions do not agree");
+  }
+  Vector sums(times);
+  parallel_for(runtime, times, work_of(squares.size() * df, df + 50, times), [&](Index draw) {
+    runtime.checkpoint();
+    const Matrix basis = random_basis(squares.size(), df, Random(seed, draw));
+    sums(draw) = basis.rowwise().squaredNorm().dot(squares);
+  });
+  return sums;
 }
 
 }  // namespace cuvette

@@ -16,4 +16,10 @@ Matrix permuted_squares(const MatrixIn& residuals, const MatrixIn& basis, Index 
                         const std::vector<std::vector<int>>& blocks, Index times,
                         std::uint64_t seed, Runtime& runtime);
 
+// The rotation test (Langsrud 2005). The data have these `squares` along their principal axes, in
+// the space of the term and the error. Gives their sum of squares in each of `times` random
+// subspaces of `df` dimensions.
+Vector rotated_squares(const Vector& squares, Index df, Index times, std::uint64_t seed,
+                       Runtime& runtime);
+
 }  // namespace cuvette

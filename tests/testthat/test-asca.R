@@ -72,11 +72,39 @@ test_that("groups are tested in their own stratum, and scans count once", {
   fit <- fit_asca(y ~ diet * time, table, groups = subject)
   expect_close(tidy(fit)$statistic[1:3], f)
   expect_equal(tidy(fit)$df.residual[1:3], c(6, 12, 12))
-  expect_lte(length(unique(signif(fit$permuted[, "diet"], 8))), choose(8, 4) / 2)
   scans <- cbind(table, sample = paste0("s", 1:24))[rep(1:24, 2), ]
   expect_close(tidy(update(fit, data = scans))$statistic[1:3], f)
   expect_equal(tidy(fit_asca(y ~ diet * time, scans, 9))$df.residual[1], 18)
   expect_error(fit_asca(y ~ diet + subject, table), "groups", class = "cuvette_error_aliased")
+})
+
+test_that("a large effect is found however few the replicates", {
+  withr::local_seed(8)
+  pairs <- expand.grid(time = gl(2, 1), subject = gl(7, 1))
+  pairs$diet <- factor(c(1, 1, 1, 2, 2, 3, 3))[pairs$subject]
+  pairs$y <- random_matrix(14, 30) + 3 * (pairs$time == 1)
+  expect_equal(tidy(fit_asca(y ~ time * diet, pairs, groups = subject))$p.value[1], 0.001)
+  for (a in list(gl(2, 3), gl(6, 2), gl(2, 2))) {
+    y <- random_matrix(length(a), 30) + 5 * (a == 1)
+    fit <- fit_asca(y ~ a)
+    expect_lt(tidy(fit)$p.value[1], 0.02)
+    expect_equal(fit$rotated, "a")
+  }
+  expect_output(print(fit), "999 rotations")
+})
+
+test_that("rotations of one variable give the F test, and ample groups are shuffled whole", {
+  withr::local_seed(9)
+  table <- two_factor_data(c(0.5, 0.5), 2, 2)[-c(1, 4), ]
+  table$y <- table$y[, 1, drop = FALSE]
+  fit <- fit_asca(y ~ a + b, table, 20000)
+  expect_equal(fit$rotated[1], "a")
+  exact <- stats::drop1(stats::lm(y ~ a + b, table), test = "F")["a", "Pr(>F)"]
+  expect_lt(abs(tidy(fit)$p.value[1] - exact), 0.012)
+  diet <- gl(2, 14)
+  y <- random_matrix(28, 3)
+  fit <- fit_asca(y ~ diet, times = 9999, groups = gl(14, 2))
+  expect_lte(length(unique(signif(fit$permuted, 7))[, 1]), choose(14, 7) / 2 + 5)
 })
 
 test_that("a design brings its factors, levels and blocks", {
