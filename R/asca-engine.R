@@ -173,7 +173,7 @@ engine_describe.cuvette_asca <- function(model, data, tuning) {
       df_residual = c(tests$df, NA), p_value = c(tests$p_value, NA)
     )),
     permuted = tests$permuted, between = names(model$effects)[tests$between],
-    rotated = names(model$effects)[tests$rotated],
+    within = names(model$effects)[tests$within], rotated = names(model$effects)[tests$rotated],
     root = least_coefficients(work$design, whole),
     q_quantiles = distance_quantiles(
       (q / (1 - leverage))[free], replicate_groups(data)[free], 1e-20 * total

@@ -13,7 +13,7 @@
 #' # Terms
 #' The right side of the formula has factors, their interactions (`a * b`) and nested factors
 #' (`a / b`). Text and logical columns are factors too. A numeric column is a straight line about
-#' its middle, as in [lm()]: write `factor(dose)` for an effect of each level, or add `I(dose^2)`.
+#' its mean: write `factor(dose)` for an effect of each level, or add `I(dose^2)`.
 #' In a design from this package, a factor that was planned at three or more levels has an effect of
 #' each, `.` stands for the factors, and blocks and whole plots are allowed for.
 #'
@@ -38,11 +38,15 @@
 #' Rows that belong together are `groups`: scans of one sample, visits of one subject, or runs of
 #' one whole plot. Groups are a random effect, and no term of the formula. A term that is constant
 #' within groups is tested on their means, by shuffling whole groups. Any other is tested within
-#' groups. Rows with one sample name are found without being told, also within larger groups.
+#' groups, against the interactions of the groups with all such terms, pooled. So rows of one group
+#' at the same settings count as one, except for the runs of a whole plot. F then has another
+#' denominator than the last row of the table, with the `df.residual` given. Rows with one sample
+#' name are groups without being told.
 #'
 #' @inheritParams cuvette_model
 #' @param formula The responses and the terms, such as `spectra ~ variety * soil`. The left side is
-#'   a matrix, or `cbind()` of columns.
+#'   a matrix, `cbind()` of columns, or a part of a table, such as `peaks[4:23]`.
+#' @param ... Not used.
 #' @param data A data frame or a design.
 #' @param times Whole number of permutations for each term; 0 leaves the tests out.
 #' @param type String: `"III"` or `"II"`. The default is the first, unless some combination of
@@ -88,38 +92,36 @@ fit_asca <- function(formula, data = NULL, times = 999, ..., type = NULL, prep =
   call <- rlang::current_env()
   check_no_dots(...)
   given <- formula_source(list(formula, data), list(), call)
-  input <- asca_input(given$formula, given$table, rlang::enquo(groups), call)
+  steps <- untuned_steps(prep, call)
+  input <- asca_input(given$formula, given$table, rlang::enquo(groups), fills_gaps(steps), call)
   input$seed <- check_count(seed, min = 0, null = TRUE)
   train_model("asca", input, list(
     times = check_count(times, min = 0, max = 1e7),
     type = if (!is.null(type)) check_choice(type, c("III", "II")),
-    prep = untuned_steps(prep, call), scale = check_flag(scale), gaps = FALSE
+    prep = steps, scale = check_flag(scale), gaps = FALSE
   ))
 }
 
 # The responses pass the door as `x`. The data gain the operands of the terms as `settings`, and the
 # blueprint says in `design` how they were coded.
-asca_input <- function(formula, table, groups, call) {
-  if (length(formula) != 3) {
-    abort_input(
-      "{.arg formula} needs the responses on its left, as in {.code spectra ~ a * b}.",
-      "formula", call
-    )
-  }
+asca_input <- function(formula, table, groups, gaps, call) {
+  check_asca_formula(formula, call)
   env <- environment(formula) %||% globalenv()
   resolved <- resolve_dollars(formula, table, env)
   table <- resolved$data
   response <- single_term(resolved$formula[[2]])
   spectra <- response_table(response, table, env, "data", call)
   plain <- Filter(function(column) is.null(dim(column)), unclass(table))
-  if (rlang::quo_is_null(groups) && is_design(table) && !is.null(table[["whole_plot"]])) {
+  plots <- is_design(table) && !is.null(table[["whole_plot"]])
+  if (rlang::quo_is_null(groups) && plots) {
     groups <- rlang::quo("whole_plot")
   }
   found <- evaluate_column(groups, plain, "groups", call)
-  input <- read_input(spectra, .groups = rlang::quo(found$values), .call = call)
+  input <- read_input(spectra, .gaps = gaps, .groups = rlang::quo(found$values), .call = call)
   input$blueprint$by_column <- drop_null(list(groups = found$column))
-  if (identical(input$data$grouping, "given")) {
-    input$data$scans <- with_groups(input$data[c("x", "samples")], NULL, call)[["groups"]]
+  if (plots && identical(found$column, "whole_plot")) {
+    scans <- with_groups(input$data[c("x", "samples")], NULL, call)[["groups"]]
+    input$data$scans <- scans %||% seq_len(nrow(spectra))
   }
   skip <- c(names(spectra), found$column, setdiff(names(table), names(plain)))
   design <- asca_design(resolved$formula, table, skip, env, call)
@@ -134,6 +136,22 @@ asca_input <- function(formula, table, groups, call) {
   columns <- Filter(function(column) NROW(column) == nrow(spectra), columns)
   input$data$table <- with_plan(new_table(columns, input$data$samples), attr(table, "plan"))
   input
+}
+
+check_asca_formula <- function(formula, call) {
+  left <- if (length(formula) == 3) formula[[2]]
+  if (is.null(left) || identical(left, quote(.)) || rlang::is_call(left, c("+", ":"))) {
+    abort_input(c(
+      "{.arg formula} needs the responses on its left, as in {.code spectra ~ a * b}.",
+      i = "For several columns, write {.code cbind(y1, y2)} or {.code data[4:23]}."
+    ), "formula", call)
+  }
+  if ("|" %in% all.names(formula[[3]]) && !"I" %in% all.names(formula[[3]])) {
+    abort_input(
+      "A random effect is no term here. Write {.code groups = subject} for {.code (1 | subject)}.",
+      "formula", call
+    )
+  }
 }
 
 # The left side of the formula as a table of spectra, with the names and units that `table` gives.

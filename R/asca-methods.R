@@ -156,7 +156,7 @@ headline.cuvette_asca <- function(x) {
   terms <- utils::head(order(-table$share[-nrow(table)]), 10)
   tested <- x$settings$times > 0
   codes <- x$blueprint$design$codes
-  lines <- names(Filter(function(code) is.null(code$levels), codes))
+  lines <- names(Filter(function(code) is.null(code$levels) && !isTRUE(code$two), codes))
   lines <- setdiff(lines, names(x$blueprint$design$powers))
   c(
     paste0(
@@ -171,6 +171,7 @@ headline.cuvette_asca <- function(x) {
     describe_training(x),
     if (tested) describe_tests(x),
     if (length(x$between) > 0) paste0("Tested between groups: ", toString(x$between, 150), "."),
+    if (length(x[["within"]]) > 0) paste0("Tested within groups: ", toString(x$within, 150), "."),
     if (length(lines) > 0) paste0("Taken as numbers, not levels: ", toString(lines, 150), "."),
     if (abs(sum(table$share) - 1) > 5e-4) {
       paste0(

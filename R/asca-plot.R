@@ -41,9 +41,11 @@ plot_asca_loadings <- function(object, term = NULL, components = NULL, color = N
 plot_asca_scores <- function(object, term = NULL, components = NULL, color = NULL, labels = FALSE) {
   marks <- sample_marks(object, {{ color }}, {{ labels }})
   view <- term_view(object, term)
-  components <- check_components(components, length(view$labels))
-  scores <- `colnames<-`(view$scores, view$labels)[, components, drop = FALSE]
   levels <- if (!is.null(view[["effect"]])) term_levels(object, view$name)
+  # Colors cannot tell so many combinations apart.
+  crowded <- length(levels) > 1 && nlevels(interaction(levels, drop = TRUE)) > 12
+  components <- check_components(components %||% if (crowded) 1, length(view$labels))
+  scores <- `colnames<-`(view$scores, view$labels)[, components, drop = FALSE]
   plot <- if (length(levels) == 0) {
     plot_score_pair(scores, marks$color, marks$color_label)
   } else if (length(components) == 1) {

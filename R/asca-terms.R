@@ -55,7 +55,8 @@ operand_code <- function(values, name, category, call) {
   if (category || !is.numeric(values)) {
     return(list(levels = levels(factor(values))))
   }
-  list(center = if (length(distinct) <= 3) mean(range(values)) else mean(values))
+  # A few settings count alike, as levels do, however often each was run.
+  list(center = mean(if (length(distinct) <= 3) distinct else values), two = length(distinct) == 2)
 }
 
 check_settings_known <- function(values, name, call) {

@@ -2,7 +2,7 @@
 # its responses `y`, the `columns` of the terms, and the degrees of freedom `used` before those.
 
 asca_tests <- function(work, data, times) {
-  rows <- mean_of_scans(list(y = compact_rows(work$z), columns = work$columns), data)
+  rows <- mean_of_repeats(list(y = compact_rows(work$z), columns = work$columns), data)
   strata <- asca_strata(rows, work$layout$others)
   seeds <- new_seed(length(work$columns))
   tests <- lapply(seq_along(work$columns), function(j) {
@@ -12,7 +12,8 @@ asca_tests <- function(work, data, times) {
   part <- function(name) vapply(tests, `[[`, 1, name)
   list(
     statistic = part("statistic"), df = part("df"), p_value = part("p_value"),
-    between = strata$between, rotated = part("rotated") == 1,
+    between = strata$between, within = !is.null(rows$groups) & !strata$between,
+    rotated = part("rotated") == 1,
     permuted = matrix(
       unlist(lapply(tests, `[[`, "permuted")), times, length(tests),
       dimnames = list(NULL, names(work$columns))
@@ -30,16 +31,17 @@ compact_rows <- function(z) {
   t(root[seq_len(attr(root, "rank")), order(attr(root, "pivot")), drop = FALSE])
 }
 
-# Scans of one sample, within a larger group, count as one row.
-mean_of_scans <- function(rows, data) {
-  rows$groups <- data[["groups"]]
-  if (is.null(data[["scans"]])) {
+# Rows of one group at the same settings count as one: they share how that group responds. In a
+# whole plot each is a run of its own, unless they are `scans` of one sample.
+mean_of_repeats <- function(rows, data) {
+  groups <- data[["groups"]]
+  if (is.null(groups) || max(groups) %in% c(1, length(groups))) {
     return(rows)
   }
-  scans <- numbered(first_copies(cbind(data$scans, data$groups, data$settings)))
+  cells <- numbered(first_copies(cbind(data[["scans"]], groups, data$settings)))
   list(
-    y = cluster_means(rows$y, scans), columns = lapply(rows$columns, cluster_means, scans),
-    groups = data$groups[!duplicated(scans)]
+    y = cluster_means(rows$y, cells), columns = lapply(rows$columns, cluster_means, cells),
+    groups = groups[!duplicated(cells)]
   )
 }
 
@@ -48,7 +50,7 @@ asca_strata <- function(rows, others) {
   groups <- rows$groups
   n <- nrow(rows$y)
   terms <- seq_along(rows$columns)
-  if (is.null(groups) || max(groups) %in% c(1, n)) {
+  if (is.null(groups)) {
     return(list(rows = c(rows, list(blocks = list(seq_len(n)), used = 0)), between = terms == 0))
   }
   deviations <- function(x) x - cluster_means(x, groups)[groups, , drop = FALSE]

@@ -18,14 +18,13 @@ fit_asca(
 }
 \arguments{
 \item{formula}{The responses and the terms, such as \code{spectra ~ variety * soil}. The left side is
-a matrix, or \code{cbind()} of columns.}
+a matrix, \code{cbind()} of columns, or a part of a table, such as \code{peaks[4:23]}.}
 
 \item{data}{A data frame or a design.}
 
 \item{times}{Whole number of permutations for each term; 0 leaves the tests out.}
 
-\item{...}{Only \code{formula}, another name for \code{x}; and \code{seed}, a whole number, to repeat a fit
-whose \code{seed} field or report gives it. An unknown argument is an error.}
+\item{...}{Not used.}
 
 \item{type}{String: \code{"III"} or \code{"II"}. The default is the first, unless some combination of
 levels was not run, which leaves only the second defined.}
@@ -77,7 +76,7 @@ the noise.
 \section{Terms}{
 The right side of the formula has factors, their interactions (\code{a * b}) and nested factors
 (\code{a / b}). Text and logical columns are factors too. A numeric column is a straight line about
-its middle, as in \code{\link[=lm]{lm()}}: write \code{factor(dose)} for an effect of each level, or add \code{I(dose^2)}.
+its mean: write \code{factor(dose)} for an effect of each level, or add \code{I(dose^2)}.
 In a design from this package, a factor that was planned at three or more levels has an effect of
 each, \code{.} stands for the factors, and blocks and whole plots are allowed for.
 }
@@ -104,7 +103,10 @@ The printout names the terms that were tested so.
 Rows that belong together are \code{groups}: scans of one sample, visits of one subject, or runs of
 one whole plot. Groups are a random effect, and no term of the formula. A term that is constant
 within groups is tested on their means, by shuffling whole groups. Any other is tested within
-groups. Rows with one sample name are found without being told, also within larger groups.
+groups, against the interactions of the groups with all such terms, pooled. So rows of one group
+at the same settings count as one, except for the runs of a whole plot. F then has another
+denominator than the last row of the table, with the \code{df.residual} given. Rows with one sample
+name are groups without being told.
 }
 
 \examples{

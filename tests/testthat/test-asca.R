@@ -134,3 +134,33 @@ test_that("bad input is named, and gives no NaN", {
   expect_equal(exact$p.value[1:3], c(0.01, 1, 1))
   expect_true(all(is.finite(exact$statistic[1:3])))
 })
+
+test_that("repeats within a group are tested against the interaction with the groups", {
+  withr::local_seed(10)
+  table <- expand.grid(copy = 1:3, a = gl(2, 1), subject = gl(8, 1))
+  table$y <- random_matrix(16, 1)[rep(1:16, each = 3), , drop = FALSE] + random_matrix(48, 1)
+  fit <- fit_asca(y ~ a, table, 9, groups = subject)
+  strata <- summary(stats::aov(y ~ a + Error(subject / a), table))
+  expect_close(tidy(fit)$statistic[1], strata[["Error: subject:a"]][[1]][1, "F value"])
+  expect_equal(tidy(fit)$df.residual[1], 7)
+  expect_output(print(fit), "within groups: a")
+})
+
+test_that("unevenly spaced numbers leave a balanced design balanced", {
+  withr::local_seed(11)
+  table <- expand.grid(copy = 1:3, ph = c(2, 3, 10), buffer = gl(2, 1))
+  table$y <- random_matrix(18, 5) + (table$ph - 5) * c(1, -1)[table$buffer]
+  fit <- fit_asca(y ~ ph * buffer, table, 0)
+  expect_close(tidy(fit)$sumsq, summed_squares(y ~ ph * buffer, table))
+})
+
+test_that("gaps can be filled, and slips in the formula are named", {
+  withr::local_seed(12)
+  table <- two_factor_data()
+  whole <- tidy(fit_asca(y ~ a, table, 0))$sumsq
+  table$y[2, 3] <- NA
+  expect_close(tidy(fit_asca(y ~ a, table, 0, prep = prep_impute()))$sumsq, whole, 0.02)
+  expect_error(fit_asca(y ~ a, table), class = "cuvette_error_missing")
+  expect_error(fit_asca(mpg + hp ~ am, mtcars), "cbind")
+  expect_error(fit_asca(mpg ~ am + (1 | cyl), mtcars), "groups")
+})
