@@ -81,7 +81,9 @@
 #' * The heat map shows the table after `prep`, with its samples and its variables in the order of a
 #'   tree each, and gaps in gray. The side that was not clustered gets average linkage. Spectra stay
 #'   in the order of their axis, less their mean; other variables are autoscaled. Above 400 rows or
-#'   columns, neighbors are averaged. Clusters from a `dist` show the distances. It takes `k`.
+#'   columns, neighbors are averaged. Clusters from a `dist` show the distances. It takes `k`;
+#'   `color`, for a strip of known classes in place of the clusters; and `labels`, to turn names on
+#'   or off, which by default are shown for up to 60.
 #' * The score plot draws the clusters on the principal components of the objects as they were
 #'   clustered, or on the principal coordinates of a `dist`. It takes `k`, `components`, `color`,
 #'   `labels` and `newdata`.

@@ -4,11 +4,14 @@
 
 most_cells <- 400
 
-plot_cluster_heat_map <- function(object, k = NULL) {
+plot_cluster_heat_map <- function(object, k = NULL, color = NULL, labels = NULL) {
+  marks <- sample_marks(object, {{ color }}, NULL)
+  named <- if (is.null(labels)) 60 else if (check_flag(labels, call = NULL)) most_cells else 0
   tree <- cluster_tree(object, NULL)
   k <- check_count(k %||% object$k, max = length(object$cluster), arg = "k", call = NULL)
   own <- list(
-    order = tree$order, names = object_names(object), noun = object_noun(object), tree = tree, k = k
+    order = tree$order, names = object_names(object), noun = object_noun(object), tree = tree,
+    k = if (is.null(marks$color)) k
   )
   map <- if (has_points(object)) table_map(object, own) else distance_map(object, own)
   size <- lengths(list(map$rows$order, map$columns$order))
@@ -22,14 +25,31 @@ plot_cluster_heat_map <- function(object, k = NULL) {
     map$fill +
     layer_side_tree(map$rows, size[2], TRUE) +
     layer_side_tree(map$columns, size[1], FALSE) +
-    scale_clusters(k) +
-    scale_side(ggplot2::scale_x_continuous, map$columns, "bottom") +
-    scale_side(ggplot2::scale_y_reverse, map$rows, "right") +
+    (if (is.null(marks$color)) scale_clusters(k) else layer_color_strip(marks, map$rows, size[2])) +
+    scale_side(ggplot2::scale_x_continuous, map$columns, "bottom", named) +
+    scale_side(ggplot2::scale_y_reverse, map$rows, "right", named) +
     ggplot2::labs(subtitle = dendrogram_subtitle(object, Inf)) +
     ggplot2::theme(
       panel.grid.major = ggplot2::element_blank(),
-      axis.text = ggplot2::element_text(size = if (max(size) > 25) 6.5 else 9)
+      axis.text.y = name_text(size[1], named), axis.text.x = name_text(size[2], named)
     )
+}
+
+name_text <- function(count, named) {
+  crowded <- if (count > named) 6.5 else max(3, min(6.5, 400 / count))
+  ggplot2::element_text(size = if (count <= 25) 9 else crowded)
+}
+
+# What is known of the samples, beside their rows.
+layer_color_strip <- function(marks, rows, across) {
+  at <- seq_along(rows$order)
+  x <- rep(0.5 + 1.02 * across, length(at))
+  table <- new_table(list(x = x, y = at - 0.5, yend = at + 0.5, color = marks$color[rows$order]))
+  mapping <- ggplot2::aes(xend = .data$x, yend = .data$yend, color = .data$color)
+  list(
+    ggplot2::geom_segment(mapping, table, linewidth = 3), scale_groups(marks$color),
+    ggplot2::expand_limits(x = 0.5 + 1.035 * across), ggplot2::labs(color = marks$color_label)
+  )
 }
 
 # The `values` of the cells, the sides `rows` and `columns`, and the `fill` scale.
@@ -133,12 +153,12 @@ layer_side_tree <- function(side, across, upright) {
   )
 }
 
-# Every name if there is room, some positions of a spectrum, and else none.
-scale_side <- function(scale, side, position) {
+# Every name if there are at most `named`, some positions of a spectrum, and else none.
+scale_side <- function(scale, side, position, named) {
   n <- length(side$order)
   axis <- side[["axis"]]
-  at <- if (!is.null(axis)) even_positions(n, 7) else if (n <= 60) seq_len(n) else integer()
-  title <- if (n > 60) counted(n, side$noun %||% "variable")
+  at <- if (!is.null(axis)) even_positions(n, 7) else if (n <= named) seq_len(n) else integer()
+  title <- if (n > named) counted(n, side$noun %||% "variable")
   labels <- shorten(side$names[side$order[at]], 22)
   if (!is.null(axis)) {
     title <- scale_x_axis(axis, side$units)$name
@@ -148,6 +168,6 @@ scale_side <- function(scale, side, position) {
   scale(
     title,
     breaks = at, labels = labels, position = position, expand = ggplot2::expansion(0.005),
-    guide = ggplot2::guide_axis(angle = if (turned) 90, check.overlap = TRUE)
+    guide = ggplot2::guide_axis(angle = if (turned) 90, check.overlap = named <= 60)
   )
 }

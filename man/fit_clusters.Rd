@@ -77,7 +77,9 @@ larger tree is drawn down to this many branches, each with its size in brackets.
 \item The heat map shows the table after \code{prep}, with its samples and its variables in the order of a
 tree each, and gaps in gray. The side that was not clustered gets average linkage. Spectra stay
 in the order of their axis, less their mean; other variables are autoscaled. Above 400 rows or
-columns, neighbors are averaged. Clusters from a \code{dist} show the distances. It takes \code{k}.
+columns, neighbors are averaged. Clusters from a \code{dist} show the distances. It takes \code{k};
+\code{color}, for a strip of known classes in place of the clusters; and \code{labels}, to turn names on
+or off, which by default are shown for up to 60.
 \item The score plot draws the clusters on the principal components of the objects as they were
 clustered, or on the principal coordinates of a \code{dist}. It takes \code{k}, \code{components}, \code{color},
 \code{labels} and \code{newdata}.

@@ -28,3 +28,12 @@ test_that("the score plot has the clusters on the components of the clustered ta
   expect_equal(as.integer(plot$data$color), unname(fit$cluster))
   expect_close(utils::tail(ggplot2::ggplot_build(plot)$data, 1)[[1]]$y, plot$data$y[1:2])
 })
+
+test_that("the heat map takes a strip of known classes, and names on request", {
+  fit <- fit_clusters(iris[1:4], k = 3)
+  plot <- autoplot(fit, type = "heatmap", color = iris$Species, labels = TRUE)
+  strip <- Filter(function(layer) inherits(layer$geom, "GeomSegment"), plot$layers)[[1]]
+  expect_equal(strip$data$color, iris$Species[fit$tree$order])
+  expect_length(plot$scales$get_scales("y")$labels, 150)
+  expect_no_warning(ggplot2::ggplotGrob(plot))
+})
