@@ -9,7 +9,7 @@ engine_fit.cuvette_mcr <- function(model, data) {
   x <- data$x
   asked <- settings$ncomp %||% settings$given$ncomp
   parts <- singular_parts(x, asked %||% (most_suggested + 1))
-  ncomp <- min(asked %||% suggested_ncomp(parts$values, dim(x)), length(parts$values))
+  ncomp <- min(asked %||% needed_ncomp(parts, dim(x), settings$given$known), length(parts$values))
   ncomp <- max(ncomp, known_count(settings))
   if (ncomp < (asked %||% 0) && has_given_order(settings)) {
     abort_input("{asked} components are asked for, but the data hold only {ncomp}.", "rank")
@@ -157,7 +157,8 @@ engine_describe.cuvette_mcr <- function(model, data, tuning) {
   list(
     ncomp = ncomp, lack_of_fit = lack(left), least_lack_of_fit = lack(min(left, fit$parts$left)),
     converged = fit$converged, iterations = length(fit$history), history = lack(fit$history),
-    start = fit$start, shares = sizes / sum(sizes),
+    above_noise = count_above_noise(fit$parts, dim(data$x)), start = fit$start,
+    shares = sizes / sum(sizes),
     by_sample = list(amounts = fit$amounts, scores = fit$amounts)
   )
 }

@@ -27,7 +27,8 @@
 #' # How many components
 #' The suggested number is that of the last singular value that is at least 1.5 times the next and a
 #' thousandth of the first, up to 15. It counts all that adds up, so a baseline or a shifting band
-#' is a component too. Check it with `plot(fit, type = "rank")`.
+#' is a component too. A `known` spectrum that the data do not hold adds one. Check the number with
+#' `plot(fit, type = "rank")`.
 #'
 #' # Negative values
 #' Noise about a baseline of zero does no harm. Negative values beyond the noise give a warning, and
@@ -36,13 +37,15 @@
 #'
 #' @inheritParams cuvette_model
 #' @param x A numeric matrix or data frame, one row a spectrum; a formula; or a list of matrices or
-#'   tables, one for each run, with the same variables.
+#'   tables, one for each run, with the same variables. In a table with wavelengths for names, a few
+#'   other columns, such as a time, are not taken as part of the spectra.
 #' @param ncomp Whole number of components, or `NULL` for the suggested number.
 #' @param nonnegative Strings: what cannot be negative, of `"amounts"` and `"spectra"`; or `NULL`.
 #' @param unimodal Logical: do the amounts rise to one peak and then fall, in the order of the rows
 #'   of each run? One value for all components, or one for each.
 #' @param closure Number above 0 that the amounts of each sample add up to, as in a reaction or for
-#'   fractions; `TRUE` for 1, and `NULL` for no such rule.
+#'   fractions; `TRUE` for 1, and `NULL` for no such rule. It distorts the amounts of a sample whose
+#'   total is off, which then has a large T2.
 #' @param known The spectra of some of the substances, before `prep`, in any form that `predict()`
 #'   takes. They are held fixed, and their row names name the components.
 #' @param runs The run of each row, or the name of a column that holds it. Runs share their spectra.
@@ -58,11 +61,13 @@
 #'   `least_lack_of_fit`, which is that of the singular value decomposition.
 #' * `start`, `converged`, `iterations`, and the `history` of the lack of fit by sweep.
 #'
-#' `predict()` gives the amounts in new spectra. It applies non-negativity and closure, but takes
-#' each spectrum alone, and so not unimodality. [augment()][augment.cuvette_model] flags a spectrum
-#' with a substance that the model lacks by its Q, which is the squared distance from all
-#' combinations of the pure spectra. `tidy()` and `coef()` give the spectra, and
-#' `tidy(fit, "components")` the size and peak of each. [residuals()][reconstruction] gives E.
+#' `predict()` gives the amounts in new spectra, or in a list of runs, stacked. It applies
+#' non-negativity and closure, but takes each spectrum alone, and so not unimodality.
+#' [augment()][augment.cuvette_model] flags a spectrum with a substance that the model lacks by its
+#' Q, which is the squared distance from all combinations of the pure spectra. `tidy()` and `coef()`
+#' give the spectra, and `tidy(fit, "components")` the size and peak of each. With runs, `tidy(fit,
+#' "runs")` gives the `area` of each component in each run: the sum of its amounts.
+#' [residuals()][reconstruction] gives E.
 #'
 #' Plot types: `"spectra"`; `"profiles"`, the amounts, which takes `along`, a time for each row or
 #' the name of a column; `"residual_spectra"`, which takes `newdata`; `"rank"`, the singular values;
@@ -95,11 +100,15 @@ fit_mcr <- function(x, ncomp = NULL, nonnegative = c("amounts", "spectra"), ...,
     return(eval(again))
   }
   call <- rlang::current_env()
-  input <- mcr_input(x, ..., data = data, runs = rlang::enquo(runs), groups = rlang::enquo(groups))
+  steps <- untuned_steps(prep, call)
+  input <- mcr_input(
+    x, ...,
+    data = data, runs = rlang::enquo(runs), groups = rlang::enquo(groups), .gaps = fills_gaps(steps)
+  )
   settings <- c(
     list(
       ncomp = check_count(ncomp, null = TRUE), known = known, start = start, runs = input$data$runs,
-      prep = untuned_steps(prep, call), scale = FALSE, gaps = FALSE,
+      prep = steps, scale = FALSE, gaps = FALSE,
       max_iterations = check_count(max_iterations, max = 1e6),
       tolerance = check_number(tolerance, 0, 1)
     ),
@@ -118,6 +127,8 @@ mcr_input <- function(x, ..., runs, groups, call = rlang::caller_env()) {
     check_unused(c(runs = !rlang::quo_is_null(runs)), "`x` is a list of runs", call)
     runs <- rlang::quo(rep(!!mcr_run_names(x), !!vapply(x, NROW, 1L)))
     x <- stack_runs(x, call)
+  } else if (!missing(x)) {
+    x <- with_spectra_apart(x, as.character(lapply(list(runs, groups), rlang::quo_get_expr)))
   }
   input <- read_input(x, NULL, ..., .groups = groups, .folds = runs, .call = call)
   names(input$blueprint$by_column) <- sub("folds", "runs", names(input$blueprint$by_column))
@@ -130,36 +141,63 @@ mcr_input <- function(x, ..., runs, groups, call = rlang::caller_env()) {
   input
 }
 
+# A time or a temperature beside the wavelengths would come out as a substance. The columns
+# `used` have a purpose already.
+with_spectra_apart <- function(x, used = NULL) {
+  if (!is.data.frame(x)) {
+    return(x)
+  }
+  numeric <- are_numeric(x)
+  on_axis <- numeric & grepl("^X?[0-9]+([.][0-9]+)?$", names(x))
+  beside <- setdiff(names(x)[numeric & !on_axis], c(used, name_column(x)))
+  if (length(beside) == 0 || sum(on_axis) < 10 * length(beside) || is_mixed(x)) {
+    return(x)
+  }
+  inform_fit("Not taken as part of the spectra: {listing('column', beside)}.", "columns")
+  spectra <- as.matrix(x[on_axis])
+  x <- x[!on_axis]
+  x$spectra <- spectra
+  x
+}
+
+is_list_of_runs <- function(x) {
+  rlang::is_bare_list(x) && length(x) > 0 && all(lengths(lapply(x, dim)) == 2)
+}
+
 mcr_run_names <- function(runs) {
   if (rlang::is_named(runs) && !anyDuplicated(names(runs))) names(runs) else seq_along(runs)
 }
 
 # The variables of each run are matched to those of the first, as those of new samples are.
 stack_runs <- function(runs, call) {
-  if (length(runs) == 0 || !all(lengths(lapply(runs, dim)) == 2)) {
+  if (!is_list_of_runs(runs)) {
     abort_argument(runs, "a matrix, a data frame, or a list of those", "x", call)
   }
-  blueprint <- read_input(runs[[1]], .call = call)$blueprint
-  matched <- Map(given_rows, runs, paste("Run", mcr_run_names(runs)), list(blueprint), list(call))
-  x <- do.call(rbind, unname(lapply(matched, `[[`, "x")))
+  blueprint <- read_input(with_spectra_apart(runs[[1]]), .gaps = TRUE, .call = call)$blueprint
+  x <- do.call(rbind, lapply(matched_runs(runs, blueprint, call), `[[`, "x"))
   dimnames(x) <- list(NULL, blueprint$columns)
   units <- blueprint$units[intersect(c("x", "y"), names(blueprint$units))]
   units <- lapply(units, function(unit) rep(unit[1], nrow(x)))
   new_table(c(list(spectra = x), stats::setNames(units, sprintf("%s_unit", names(units)))))
 }
 
-given_rows <- function(rows, what, blueprint, call) {
+matched_runs <- function(runs, blueprint, call) {
+  names <- paste("Run", mcr_run_names(runs))
+  unname(Map(given_rows, runs, names, list(blueprint), list(call), gaps = TRUE))
+}
+
+given_rows <- function(rows, what, blueprint, call, gaps = FALSE) {
   withCallingHandlers(
     {
       data <- match_new_data(blueprint, rows, call)
-      check_cells(data$x, arg = "spectra", call = call)
+      check_cells(data$x, gaps, arg = "spectra", call = call)
       data
     },
     cuvette_error = function(e) {
       abort_input(
         c(
           "{what} needs a row for each spectrum, with the variables of the data.",
-          x = "{gsub('`newdata`', 'It', conditionMessage(e), fixed = TRUE)}"
+          x = "{gsub('`newdata`', what, conditionMessage(e), fixed = TRUE)}"
         ),
         sub("^cuvette_error_", "", class(e)[1]), call
       )

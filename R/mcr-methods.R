@@ -20,6 +20,17 @@ row_types.cuvette_mcr <- function(model) {
   }))
 }
 
+#' @export
+new_rows.cuvette_mcr <- function(model, newdata, call) {
+  operands <- term_variables(model$blueprint$terms)
+  if (!is_list_of_runs(newdata) || any(names(newdata) %in% operands)) {
+    return(NextMethod())
+  }
+  runs <- matched_runs(newdata, model$blueprint, call)
+  x <- do.call(rbind, lapply(runs, `[[`, "x"))
+  c(list(x = `rownames<-`(x, NULL)), runs[[1]][c("axis", "units")])
+}
+
 mixtures <- function(model, amounts) {
   with_dimnames(multiply(amounts, model$spectra), rownames(amounts), colnames(model$spectra))
 }
@@ -61,7 +72,24 @@ model_statistics.cuvette_mcr <- function(model) {
 
 #' @export
 tidy_tables.cuvette_mcr <- function(model) {
-  list(terms = loadings_table, components = mcr_components)
+  drop_null(list(
+    terms = loadings_table, components = mcr_components,
+    runs = if (!is.null(model$settings$runs)) mcr_areas
+  ))
+}
+
+mcr_areas <- function(model) {
+  runs <- training_data(model, NULL)$runs
+  areas <- t(rowsum(model$amounts, runs))
+  new_table(list(
+    run = colnames(areas)[col(areas)], component = rownames(areas)[row(areas)],
+    area = as.vector(areas)
+  ))
+}
+
+mcr_row_names <- function(data) {
+  places <- places_in_run(nrow(data$x), data[["runs"]])
+  data$samples %||% if (is.null(data[["runs"]])) places else paste0(data$runs, ", row ", places)
 }
 
 mcr_components <- function(model) {
@@ -69,7 +97,7 @@ mcr_components <- function(model) {
     component = rownames(model$spectra), share = model$shares,
     highest_at = colnames(model$spectra)[max.col(abs(model$spectra), "first")],
     most_in = if (has_data(model)) {
-      (model$data$samples %||% seq_len(model$samples))[max.col(t(model$amounts), "first")]
+      mcr_row_names(model$data)[max.col(t(model$amounts), "first")]
     } else {
       rep(NA, model$ncomp)
     }
@@ -87,11 +115,17 @@ headline.cuvette_mcr <- function(x) {
       ": lack of fit ", lack(x$lack_of_fit)
     ),
     describe_training(x),
+    if (isTRUE(x[["above_noise"]] < x$ncomp - known_count(x$settings))) {
+      paste0(
+        "The singular values show only ", counted(x$above_noise, "component"),
+        " above the noise. Further ones fit noise, or split a substance."
+      )
+    },
     if (runs > 1) paste0("The rows are ", runs, " runs, which share their spectra."),
     paste0("Constraints: ", describe_mcr_constraints(x$settings), "."),
     paste0(
       "Without constraints, the lack of fit would be ", lack(x$least_lack_of_fit), ".",
-      if (x$lack_of_fit > 1.5 * x$least_lack_of_fit + 0.1) " So one of them may not hold."
+      if (x$lack_of_fit > 1.5 * x$least_lack_of_fit + 0.1) " So a constraint may not hold."
     ),
     paste0(
       if (x$converged) "Converged" else "NOT CONVERGED", " after ", counted(x$iterations, "sweep"),
@@ -123,6 +157,10 @@ summary_tables.cuvette_mcr <- function(model) {
     components = captioned(
       "Each component's share of the signal, and where it is largest",
       without_empty_columns(mcr_components(model))
+    ),
+    runs = captioned(
+      "The sum of each component's amounts in each run",
+      if (whole && !is.null(model$settings$runs)) mcr_areas(model)
     ),
     starts = captioned(
       "From other starts: the cosine with each spectrum, which is 1 if they agree",

@@ -24,6 +24,23 @@ suggested_ncomp <- function(values, size) {
   max(1L, which(values >= needed * following & values >= 1e-3 * values[1]))
 }
 
+# A known spectrum that lies outside the space of the data, as that of an absent substance does,
+# must not take the place of a substance that is there.
+needed_ncomp <- function(parts, size, known) {
+  count <- suggested_ncomp(parts$values, size)
+  if (is.null(known)) {
+    return(count)
+  }
+  cosines <- svd(multiply(leading_parts(parts, count)$loadings, qr.Q(qr(known)), "a'b"))$d
+  count + ncol(known) - sum(cosines > 0.98)
+}
+
+# Noise of size s has singular values up to about s (sqrt(n) + sqrt(p)).
+count_above_noise <- function(parts, size) {
+  noise <- sqrt(parts$left / max(1, prod(size - length(parts$values))))
+  sum(parts$values > 1.2 * noise * sum(sqrt(size)))
+}
+
 # Up to `count` rows, each the furthest from the span of those before it and of the rows `beside`.
 independent_rows <- function(x, count, beside = NULL) {
   x <- rbind(beside, x)

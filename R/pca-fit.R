@@ -38,7 +38,8 @@
 #' median and the median absolute deviation of its cube root. A *good leverage* sample is extreme,
 #' but follows the model. An *orthogonal outlier* has something that the others lack, and a *bad
 #' leverage* sample is both. Two 97.5% cutoffs flag about 5% of ordinary samples: look at how far
-#' beyond them a sample is.
+#' beyond them a sample is. `augment()` has 99% limits unless `level = 0.975`, and wider ones for
+#' new samples, which the map draws if it is given any.
 #'
 #' # Missing cells
 #' Means and standard deviations come from the observed cells, and a component's variance from the

@@ -40,8 +40,8 @@ untuned_steps <- function(prep, call) {
   for (step in steps) {
     if (step$learns == "y" || length(step$tune) > 0) {
       abort_input(c(
-        "{format(step)} is tuned or learns from the response, so it needs a model.",
-        i = "Give it to the {.arg prep} argument of one."
+        "{format(step)} is tuned or learns from the response, so it needs a model with one.",
+        i = "Fix its settings, such as {.arg window}, or give it to a model with a response."
       ), "prep", call)
     }
   }

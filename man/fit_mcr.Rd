@@ -23,7 +23,8 @@ fit_mcr(
 }
 \arguments{
 \item{x}{A numeric matrix or data frame, one row a spectrum; a formula; or a list of matrices or
-tables, one for each run, with the same variables.}
+tables, one for each run, with the same variables. In a table with wavelengths for names, a few
+other columns, such as a time, are not taken as part of the spectra.}
 
 \item{ncomp}{Whole number of components, or \code{NULL} for the suggested number.}
 
@@ -38,7 +39,8 @@ whose \code{seed} field or report gives it. An unknown argument is an error.}
 of each run? One value for all components, or one for each.}
 
 \item{closure}{Number above 0 that the amounts of each sample add up to, as in a reaction or for
-fractions; \code{TRUE} for 1, and \code{NULL} for no such rule.}
+fractions; \code{TRUE} for 1, and \code{NULL} for no such rule. It distorts the amounts of a sample whose
+total is off, which then has a large T2.}
 
 \item{known}{The spectra of some of the substances, before \code{prep}, in any form that \code{predict()}
 takes. They are held fixed, and their row names name the components.}
@@ -69,11 +71,12 @@ A \link[=cuvette_model]{model} of class \code{cuvette_mcr}:
 \item \code{start}, \code{converged}, \code{iterations}, and the \code{history} of the lack of fit by sweep.
 }
 
-\code{predict()} gives the amounts in new spectra. It applies non-negativity and closure, but takes
-each spectrum alone, and so not unimodality. \link[=augment.cuvette_model]{augment()} flags a spectrum
-with a substance that the model lacks by its Q, which is the squared distance from all
-combinations of the pure spectra. \code{tidy()} and \code{coef()} give the spectra, and
-\code{tidy(fit, "components")} the size and peak of each. \link[=reconstruction]{residuals()} gives E.
+\code{predict()} gives the amounts in new spectra, or in a list of runs, stacked. It applies
+non-negativity and closure, but takes each spectrum alone, and so not unimodality.
+\link[=augment.cuvette_model]{augment()} flags a spectrum with a substance that the model lacks by its
+Q, which is the squared distance from all combinations of the pure spectra. \code{tidy()} and \code{coef()}
+give the spectra, and \code{tidy(fit, "components")} the size and peak of each. With runs, \code{tidy(fit, "runs")} gives the \code{area} of each component in each run: the sum of its amounts.
+\link[=reconstruction]{residuals()} gives E.
 
 Plot types: \code{"spectra"}; \code{"profiles"}, the amounts, which takes \code{along}, a time for each row or
 the name of a column; \code{"residual_spectra"}, which takes \code{newdata}; \code{"rank"}, the singular values;
@@ -109,7 +112,8 @@ order of \code{start} if that is a matrix, of their peaks if \code{unimodal} is 
 \section{How many components}{
 The suggested number is that of the last singular value that is at least 1.5 times the next and a
 thousandth of the first, up to 15. It counts all that adds up, so a baseline or a shifting band
-is a component too. Check it with \code{plot(fit, type = "rank")}.
+is a component too. A \code{known} spectrum that the data do not hold adds one. Check the number with
+\code{plot(fit, type = "rank")}.
 }
 
 \section{Negative values}{

@@ -133,7 +133,8 @@ distance, the root of T2. The cutoff of T2 is a chi-squared quantile; that of Q 
 median and the median absolute deviation of its cube root. A \emph{good leverage} sample is extreme,
 but follows the model. An \emph{orthogonal outlier} has something that the others lack, and a \emph{bad
 leverage} sample is both. Two 97.5\% cutoffs flag about 5\% of ordinary samples: look at how far
-beyond them a sample is.
+beyond them a sample is. \code{augment()} has 99\% limits unless \code{level = 0.975}, and wider ones for
+new samples, which the map draws if it is given any.
 }
 
 \section{Missing cells}{

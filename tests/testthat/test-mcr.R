@@ -151,3 +151,40 @@ test_that("bad input is named, and gives no NaN", {
     expect_close(fit_mcr(unit * noisy, 3)$spectra, fit_mcr(noisy, 3)$spectra, 1e-6)
   }
 })
+
+test_that("a list of runs is predicted as it is fitted, and each run has its areas", {
+  withr::local_seed(20)
+  runs <- lapply(c(std = 1, s1 = 2), function(a) three_substances(elution(c(a, 0.7, 0.9)))$x)
+  fit <- fit_mcr(runs, unimodal = TRUE)
+  expect_equal(predict(fit, runs), predict(fit, rbind(runs$std, runs$s1)))
+  expect_equal(dim(residuals(fit, unname(runs))), c(80, 80))
+  expect_equal(nrow(augment(fit, runs)), 80)
+  areas <- tidy(fit, "runs")
+  expect_close(areas$area[areas$run == "s1"] / areas$area[areas$run == "std"], c(2, 1, 1), 0.02)
+  expect_equal(tidy(fit, "components")$most_in[1], "s1, row 14")
+})
+
+test_that("a time column is no substance, and gaps can be filled", {
+  withr::local_seed(21)
+  x <- three_substances(elution())$x
+  table <- cbind(time = 1:40 / 10, as.data.frame(x))
+  expect_message(fit <- fit_mcr(table), "time")
+  expect_equal(fit$spectra, fit_mcr(x)$spectra)
+  expect_equal(unname(predict(fit, table)), unname(predict(fit, x)))
+  expect_equal(autoplot(fit, type = "profiles", along = time)$data$at[1:40], table$time)
+  expect_equal(suppressMessages(fit_mcr(list(table, table)))$ncomp, 3)
+  gappy <- replace(x, 500, NA)
+  expect_gt(min(best_cosines(fit_mcr(gappy, 3, prep = prep_impute())$spectra, fit$spectra)), 0.995)
+  expect_error(fit_mcr(list(x, gappy)), class = "cuvette_error_missing")
+})
+
+test_that("an absent known substance displaces none, and components of noise are named", {
+  withr::local_seed(22)
+  d <- three_substances(elution())
+  absent <- rbind(z = stats::setNames(bell(1:80, 60, 3), colnames(d$x)))
+  fit <- fit_mcr(d$x, known = absent)
+  expect_gt(min(best_cosines(fit$spectra, d$spectra)), 0.99)
+  expect_lt(max(fit$amounts[, "z"]), 0.02)
+  expect_equal(fit_mcr(d$x, known = d$spectra[1:2, ])$ncomp, 3)
+  expect_output(print(suppressWarnings(fit_mcr(d$x, 6))), "only 3 components")
+})
