@@ -117,7 +117,17 @@ tune_settings <- function(prepared, splits, compared = FALSE) {
   }
   search <- search %||% new_search(list())
   folds <- list(data = prepared$shared, steps = prepared$rest, splits = splits)
-  run_search(model, search, folds)
+  finish_search(model, run_search(model, search, folds), folds$data$y)
+}
+
+# The `tuning`, with whatever an engine learns from the held-out outputs of the winner.
+finish_search <- function(model, tuning, y) {
+  UseMethod("finish_search")
+}
+
+#' @export
+finish_search.cuvette_model <- function(model, tuning, y) {
+  tuning
 }
 
 warn_edges <- function(tuning) {

@@ -93,6 +93,7 @@ engine_flow.cuvette_simca <- function(model, x) {
 #' @export
 engine_flow.cuvette_ppf <- function(model, x) {
   rule <- model$rule
+  rule$whitening <- sqrt(sharpness_of(model)) * rule$whitening
   kept <- seq_len(nrow(rule$whitening))
   z <- flow_times(flow_columns(flow_scores(model$pca, x), kept), rule$whitening)
   means <- rule$means[, kept, drop = FALSE] %*% rule$whitening

@@ -6,7 +6,15 @@ fisher_on_components <- function(model, data) {
   rule <- fisher_rule(pca$scores, data$y)
   ncomp <- ncol(rule$means)
   used <- take_components(pca, seq_len(ncomp))
-  list(ncomp = ncomp, rule = rule, pca = used[pca_state], work = pca)
+  list(
+    ncomp = ncomp, rule = rule, sharpness = sharpness_of(model$settings), pca = used[pca_state],
+    work = pca
+  )
+}
+
+# The factor on the log odds. Only a search for `ncomp` sets it.
+sharpness_of <- function(fields) {
+  fields[["sharpness"]] %||% 1
 }
 
 # The rule leaves out the last scores if their scatter is singular.

@@ -54,3 +54,36 @@ predict_candidates.cuvette_lda <- function(model, fold, candidates, split) {
   }
   predict_candidates.cuvette_ppf(model, fold, candidates, split)
 }
+
+# The scatter within classes is understated along the very directions that the rule picks, the more
+# so the more components it has. So the log odds are shrunk to suit the held-out samples.
+#' @export
+finish_search.cuvette_ppf <- function(model, tuning, y) {
+  given <- c(model$settings$ncomp, model$settings[["sharpness"]])
+  if (is.null(tuning$chosen$ncomp) || length(given) > 0) {
+    return(tuning)
+  }
+  held <- tuning$held_out
+  sharpness <- best_sharpness(take_rows(held$outputs, tuning$seen), y[held$rows[tuning$seen]])
+  tuning$chosen$sharpness <- sharpness
+  held$outputs <- reweighted(held$outputs^sharpness, rep(1, nlevels(y)))
+  held$values <- outcome_values(learn_outcome(model$outcome, model, y), held$outputs)
+  replace(tuning, "held_out", list(held))
+}
+
+#' @export
+finish_search.cuvette_lda <- finish_search.cuvette_ppf
+
+# The power, at most 1, that makes the true classes most likely, each weighing the same. The floor
+# keeps one wrong label from flattening all probabilities.
+best_sharpness <- function(probabilities, y) {
+  own <- cbind(seq_along(y), as.integer(y))
+  weights <- 1 / tabulate(y, nlevels(y))[y]
+  logs <- log(probabilities + 1e-130)
+  powers <- 2^-seq(0, 7, by = 0.25)
+  likelihood <- vapply(powers, function(power) {
+    shares <- exp(power * logs)
+    sum(weights * log(shares[own] / rowSums(shares) + 1e-5))
+  }, 1)
+  powers[which.max(likelihood)]
+}

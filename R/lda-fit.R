@@ -15,6 +15,16 @@
 #' `prior = "proportional"`. Variables that are sums of others do no harm. Nothing is tuned, so
 #' `print()` has a held-out error only if you give `folds`.
 #'
+#' @section Probabilities:
+#' The textbook's probabilities take the estimated means and covariance for the true ones. With many
+#' variables or components for the samples, they lie too near 0 and 1. So when the number of
+#' components is chosen, the log odds are multiplied by a `sharpness` of at most 1, which makes the
+#' classes of held-out samples most likely. With equal priors that changes no predicted class.
+#'
+#' On the variables, or with a given `ncomp`, the probabilities are the textbook's. With fewer than
+#' about ten samples to each variable, check them with `plot(fit, type = "calibration")`, or use
+#' `on = "components"`.
+#'
 #' @inheritParams fit_pls
 #' @param y The class of each sample, as a factor, text or numbers; after a formula, the data frame.
 #' @param ncomp Whole number of principal components, or `NULL` to leave the choice to `on`.
@@ -24,7 +34,7 @@
 #'   the best is above 15, as far as the data allow.
 #' @returns A [model][cuvette_model] of class `cuvette_lda`, with K discriminants: one fewer than
 #'   the classes, or as many as there are variables or components if that is less.
-#' * `ncomp` and `validation`, as for [fit_ppf()]; absent on the variables.
+#' * `ncomp` and `validation`, as for [fit_ppf()], and `sharpness`; absent on the variables.
 #' * `slopes` (variables x classes) and `intercept` (classes): with equal priors, the logarithm of a
 #'   class's probability is `x %*% slopes` plus `intercept`, up to a constant.
 #' * `loadings` (variables x K), which `coef()` gives too: they turn the preprocessed variables,
@@ -83,8 +93,9 @@ engine_fit.cuvette_lda <- function(model, data) {
   }
   rule <- fit$work$rule
   means <- rule$means %*% rule$whitening
-  slopes <- unname(multiply(fit$work$directions, tcrossprod(rule$whitening, means)))
-  intercept <- -rowSums(means^2) / 2 - colSums(fit$pca$center * slopes)
+  sharpness <- sharpness_of(fit)
+  slopes <- sharpness * unname(multiply(fit$work$directions, tcrossprod(rule$whitening, means)))
+  intercept <- -sharpness * rowSums(means^2) / 2 - colSums(fit$pca$center * slopes)
   c(fit[names(fit) != "rule"], list(
     slopes = slopes, intercept = replace(intercept, rule$counts == 0, -Inf)
   ))

@@ -170,7 +170,7 @@ new_permutation <- function(model, values, plan, folds, seed) {
   # An order that gives the real response again may differ from it by rounding.
   as_good <- is.na(values) | values <= values[1] * (1 + if (has_numbers(model)) 1e-7 else 1e-13)
   measure <- if (has_members(model)) "efficiency" else "balanced_accuracy"
-  shown <- if (has_numbers(model)) values else round(1 - values, 6)
+  shown <- if (has_numbers(model)) values else round(pmax(0, 1 - values), 6)
   structure(
     list(
       p_value = mean(as_good), measure = if (has_numbers(model)) "rmse" else measure,

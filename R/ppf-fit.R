@@ -30,7 +30,8 @@
 #' `method` sets only the projection. `predict()`, and the choice of `ncomp`, always use Fisher's
 #' rule on all `ncomp` scores: a sample belongs to the class whose mean is nearest in the
 #' Mahalanobis distance of the pooled scatter, whatever the sizes of the classes.
-#' `type = "prob"` gives the probability of each class under that model.
+#' `type = "prob"` gives the probability of each class under that model. If `ncomp` was chosen, the
+#' log odds are multiplied by the model's `sharpness`, as [fit_lda()] describes.
 #'
 #' `ncomp` is the number with the lowest cross-validated error rate, averaged over the classes; ties
 #' go to the fewest whose Brier score is within 0.001 of their best. The PCA is learned again in

@@ -1,6 +1,7 @@
 #' @export
 engine_predict.cuvette_ppf <- function(model, x) {
-  softmax(class_distances_cpp(model$rule, subspace_scores(model$pca, x), runtime()) / -2)
+  squares <- class_distances_cpp(model$rule, subspace_scores(model$pca, x), runtime())
+  softmax(squares * (sharpness_of(model) / -2))
 }
 
 #' @export

@@ -8,7 +8,7 @@ engine_search.cuvette_svr <- function(model, data, size) {
     ranges <- lapply(stats::setNames(nm = open), function(name) {
       ends <- settings$search[[name]] %||% default_gamma_range(data$x, settings$search$max_rows)
       if (name == "cost" && has_linear_kernel(model) && name %in% settings$search$open) {
-        ends <- c(0.01, 1e5) / distance_unit(column_moments_cpp(data$x, runtime()))^2
+        ends <- c(0.01, 1e6) / distance_unit(column_moments_cpp(data$x, runtime()))^2
       }
       svr_range(name, ends, name %in% settings$search$open)
     })

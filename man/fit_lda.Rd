@@ -59,7 +59,7 @@ By default they are found as \link{cuvette_model} describes; \code{FALSE} says t
 A \link[=cuvette_model]{model} of class \code{cuvette_lda}, with K discriminants: one fewer than
 the classes, or as many as there are variables or components if that is less.
 \itemize{
-\item \code{ncomp} and \code{validation}, as for \code{\link[=fit_ppf]{fit_ppf()}}; absent on the variables.
+\item \code{ncomp} and \code{validation}, as for \code{\link[=fit_ppf]{fit_ppf()}}, and \code{sharpness}; absent on the variables.
 \item \code{slopes} (variables x classes) and \code{intercept} (classes): with equal priors, the logarithm of a
 class's probability is \code{x \%*\% slopes} plus \code{intercept}, up to a constant.
 \item \code{loadings} (variables x K), which \code{coef()} gives too: they turn the preprocessed variables,
@@ -91,6 +91,18 @@ On the variables, the results are those of \code{MASS::lda()} with the same prio
 \code{prior = "proportional"}. Variables that are sums of others do no harm. Nothing is tuned, so
 \code{print()} has a held-out error only if you give \code{folds}.
 }
+\section{Probabilities}{
+
+The textbook's probabilities take the estimated means and covariance for the true ones. With many
+variables or components for the samples, they lie too near 0 and 1. So when the number of
+components is chosen, the log odds are multiplied by a \code{sharpness} of at most 1, which makes the
+classes of held-out samples most likely. With equal priors that changes no predicted class.
+
+On the variables, or with a given \code{ncomp}, the probabilities are the textbook's. With fewer than
+about ten samples to each variable, check them with \code{plot(fit, type = "calibration")}, or use
+\code{on = "components"}.
+}
+
 \examples{
 fit <- fit_lda(Species ~ ., iris)
 fit

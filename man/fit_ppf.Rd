@@ -113,7 +113,8 @@ a share of 77\% into at least 91.8\%.
 \code{method} sets only the projection. \code{predict()}, and the choice of \code{ncomp}, always use Fisher's
 rule on all \code{ncomp} scores: a sample belongs to the class whose mean is nearest in the
 Mahalanobis distance of the pooled scatter, whatever the sizes of the classes.
-\code{type = "prob"} gives the probability of each class under that model.
+\code{type = "prob"} gives the probability of each class under that model. If \code{ncomp} was chosen, the
+log odds are multiplied by the model's \code{sharpness}, as \code{\link[=fit_lda]{fit_lda()}} describes.
 
 \code{ncomp} is the number with the lowest cross-validated error rate, averaged over the classes; ties
 go to the fewest whose Brier score is within 0.001 of their best. The PCA is learned again in

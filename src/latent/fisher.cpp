@@ -109,7 +109,7 @@ Matrix class_probabilities(const FisherRule& rule, const MatrixIn& scores, Runti
     }
     MatrixOut own = probabilities.middleCols(a * count, count);
     own = (distances.colwise() - distances.rowwise().minCoeff().eval()).unaryExpr([](double gap) {
-      return gap < 40 ? std::exp(-gap / 2) : 0.0;
+      return gap < 600 ? std::exp(-gap / 2) : 0.0;
     });
     own.array().colwise() /= own.rowwise().sum().eval().array();
   }

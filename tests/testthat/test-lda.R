@@ -49,3 +49,26 @@ test_that("more classes than components are all found", {
     expect_equal(ncol(fit$scores), 1)
   }
 })
+
+test_that("with many chosen components, new samples are right as often as the model says", {
+  withr::local_seed(3)
+  y <- factor(rep_len(1:3, 1090))
+  # The classes differ in the last of 40 components only.
+  x <- random_matrix(1090, 40) * rep(c(rep(9, 38), 0.5, 0.5), each = 1090)
+  x[, 39:40] <- x[, 39:40] + 1.5 * diag(3)[y, 1:2]
+  new <- x[-(1:90), ]
+  excess <- function(fit) {
+    prob <- quietly(predict(fit, new, type = "prob"))
+    mean(apply(prob, 1, max)) - mean(max.col(prob) == as.integer(y[-(1:90)]))
+  }
+  for (fitter in list(fit_lda, fit_ppf)) {
+    fit <- fitter(x[1:90, ], y[1:90])
+    textbook <- fitter(x[1:90, ], y[1:90], fit$ncomp)
+    expect_gt(excess(textbook), 0.1)
+    expect_lt(abs(excess(fit)), 0.07)
+    expect_equal(quietly(predict(fit, new)), quietly(predict(textbook, new)))
+    held <- fit$held_out
+    right <- mean(max.col(held$values) == as.integer(y[held$rows]))
+    expect_lt(abs(mean(apply(held$values, 1, max)) - right), 0.07)
+  }
+})
