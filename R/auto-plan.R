@@ -96,6 +96,8 @@ candidate_model <- function(plan, data, steps, scale) {
   model$outcome$power <- model$settings$transform
   coarse <- switch(plan$kind,
     gp = list(tolerance = min(0.1 + nrow(data$x) / 400, 2), tuning_rows = 1000),
+    # The mean of the members softens their probabilities.
+    lda = list(sharpness = 1),
     local_pls = list(grid = list(neighbors = c(100L, 40L), ncomp = c(6L, 10L, 16L)))
   )
   model$settings[names(coarse)] <- coarse

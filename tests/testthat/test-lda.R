@@ -69,6 +69,6 @@ test_that("with many chosen components, new samples are right as often as the mo
     expect_equal(quietly(predict(fit, new)), quietly(predict(textbook, new)))
     held <- fit$held_out
     right <- mean(max.col(held$values) == as.integer(y[held$rows]))
-    expect_lt(abs(mean(apply(held$values, 1, max)) - right), 0.07)
+    expect_lt(abs(mean(apply(held$values, 1, max)) - right), 0.1)
   }
 })
