@@ -20,7 +20,7 @@
 #'
 #' Your own `prep` comes before the chains, so use it for what the search does not know, such as
 #' [prep_window()] or [prep_absorbance()]. Missing cells are filled by [prep_impute()]. A candidate
-#' that fails is dropped and counted. With fewer than 20 samples, a search would mostly fit chance,
+#' that fails is dropped and counted. With fewer than 25 samples, a search would mostly fit chance,
 #' so the result is a plain PLS model, and a message says so. In a large set, 2,000 samples are held
 #' out and the Gaussian processes are approximated.
 #'
@@ -71,7 +71,7 @@ fit_auto <- function(x, y = NULL, kinds = NULL, exportable = FALSE, ..., data = 
     input$settings$gaps <- FALSE
   }
   samples <- group_count(input$data)
-  if (samples < 20) {
+  if (samples < 25) {
     inform_fit("{samples} samples are too few for a search, so this is a plain PLS model.", "size")
     input$settings$scale <- scale || needs_scaling(input)
     return(train_linear("pls", input))

@@ -95,7 +95,7 @@ the held-out error most. A few samples that every candidate misses cannot decide
 
 Your own \code{prep} comes before the chains, so use it for what the search does not know, such as
 \code{\link[=prep_window]{prep_window()}} or \code{\link[=prep_absorbance]{prep_absorbance()}}. Missing cells are filled by \code{\link[=prep_impute]{prep_impute()}}. A candidate
-that fails is dropped and counted. With fewer than 20 samples, a search would mostly fit chance,
+that fails is dropped and counted. With fewer than 25 samples, a search would mostly fit chance,
 so the result is a plain PLS model, and a message says so. In a large set, 2,000 samples are held
 out and the Gaussian processes are approximated.
 }

@@ -143,7 +143,7 @@ studies <- list(
   coverage_pls = coverage_study("pls"), coverage_svr = coverage_study("svr"),
   coverage_mlp = coverage_study("mlp"), coverage_gp = coverage_study("gp"),
   coverage_local_pls = coverage_study("local_pls"),
-  coverage_auto = coverage_study("auto", c(20, 30, 60, 200)),
+  coverage_auto = coverage_study("auto", c(25, 30, 60, 200)),
   search = function() study(cases(n = c(30, 100), kind = names(searches)), search_skill),
   limits = function() {
     kinds <- c("pca", "pls")
