@@ -44,6 +44,7 @@ refit <- function(model, data, seed, call = NULL) {
     described <- engine_describe(found$model, found$data, found$tuning)
     warn_edges(found$tuning)
     warn_unseen_classes(found$tuning, data$y)
+    found$model$excluded <- model[["excluded"]]
     new_model(found, described, data, seed)
   }))
 }

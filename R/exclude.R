@@ -2,7 +2,7 @@
 #'
 #' Fits the model again without some of its training samples, and records each with your reason.
 #' The model prints how many were excluded, and [write_report()] lists them. Settings that were
-#' tuned are tuned again.
+#' tuned are tuned again, and the terms of a surface are selected or reduced again.
 #'
 #' The column `.fault` of [augment()][augment.cuvette_model] tells whether the spectrum or the
 #' reference value of a sample is in doubt. Exclude a sample for a cause that you can name: leaving
@@ -26,6 +26,9 @@
 #' fit$excluded
 #' @export
 exclude_samples <- function(fit, samples, reason) {
+  if (inherits(fit, "cuvette_surfaces")) {
+    return(new_surfaces(lapply(fit, exclude_samples, samples, reason)))
+  }
   call <- rlang::current_env()
   model <- open_model(fit)
   rlang::check_required(samples)
@@ -55,25 +58,54 @@ exclude_samples <- function(fit, samples, reason) {
 refit_rows <- function(model, kept, labels, call) {
   old <- model$data
   if (inherits(model, "cuvette_surface")) {
-    # The table also has the runs that failed.
-    runs <- if (is.numeric(old$table[["run"]])) old$table$run else seq_len(nrow(old$table))
-    return(update(model, data = old$table[which(!runs %in% model$failed)[kept], , drop = FALSE]))
+    return(refit_runs(model, kept, call))
   }
   data <- data_rows(old, kept)
   data$samples <- labels[kept]
-  data$table <- if (!is.null(old$table)) lapply(old$table, take_rows, kept)
+  if (!is.null(old$table)) {
+    table <- new_table(lapply(old$table, take_rows, kept), data$samples)
+    data$table <- with_plan(table, attr(old$table, "plan"))
+  }
   data$groups <- if (!is.null(data[["groups"]])) numbered(data$groups)
-  if (is.factor(data$y)) {
-    data$y <- droplevels(data$y)
-    if (nlevels(data$y) < nlevels(old$y)) {
-      abort_input(c(
-        "That would leave no sample with {listing('the label', setdiff(old$y, data$y))}.",
-        i = "To drop a class, fit a new model to the others."
-      ), "classes")
-    }
+  lost <- if (is.factor(data$y)) setdiff(old$y, data$y)
+  if (length(lost) > 0) {
+    abort_input(c(
+      "That would leave no sample with {listing('the label', lost)}.",
+      i = "To drop a class, fit a new model to the others."
+    ), "classes")
   }
   model$settings["folds"] <- list(subset_folds(model$settings$folds, kept, length(labels)))
-  refit(model, data, model$seed, call)
+  refit(with_settings_of_rows(model, kept, length(labels)), data, model$seed, call)
+}
+
+# Some arguments may have a value for each row, which update() would give again.
+with_settings_of_rows <- function(model, kept, rows) {
+  for (name in intersect(c("weights", "runs", "whole_plot"), names(model$settings))) {
+    values <- model$settings[[name]]
+    if (is.atomic(values) && length(values) == rows) {
+      model$settings[[name]] <- values[kept]
+    }
+  }
+  model
+}
+
+# The candidate terms and the coding stay. Blocks, plots and the region follow the remaining runs.
+refit_runs <- function(model, kept, call) {
+  old <- model$data
+  table <- if (is_design(old$table)) old$table else as.data.frame(old$table)
+  # Until the first exclusion, the table also has the runs that failed.
+  runs <- if (is.numeric(table[["run"]])) table$run else seq_len(nrow(table))
+  rows <- if (nrow(table) == nrow(old$x)) kept else which(!runs %in% model$failed)[kept]
+  settings <- with_settings_of_rows(model, rows, nrow(table))$settings
+  settings$factors$block <- NULL
+  grouped <- !identical(old[["groups"]], old[["plot"]]) && identical(old$grouping, "given")
+  options <- list(
+    transform = settings[["transform"]], whole_plot = list(values = old[["plot"]][kept]),
+    groups = list(values = if (grouped) old$groups[kept], column = model$blueprint$by_column$groups)
+  )
+  fit <- train_surface(stats::formula(model), table[rows, , drop = FALSE], settings, options, call)
+  fit$failed <- fit$settings$failed <- model$failed
+  fit
 }
 
 exclusion_record <- function(model, rows, labels, reason) {

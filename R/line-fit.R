@@ -186,5 +186,7 @@ update.cuvette_line <- function(object, formula = NULL, ..., data = NULL) {
       "The line has {.arg weights} for each of its old rows: give those of {.arg data}.", "argument"
     )
   }
-  update.cuvette_model(model, formula, ..., data = data %||% training_table(model, NULL))
+  result <- update.cuvette_model(model, formula, ..., data = data %||% training_table(model, NULL))
+  result$excluded <- if (is.null(data)) model[["excluded"]]
+  result
 }

@@ -69,7 +69,7 @@ headline.cuvette_line <- function(x) {
       "From ", counted(x$samples, "standard"), " at ", counted(x$amounts, "amount"),
       ", ", paste(format_number(unique(x$range)), collapse = " to "), "."
     ),
-    describe_weights(x),
+    describe_exclusions(x), describe_weights(x),
     paste0(
       "S ", format_number(x$error$sigma), if (!is.null(x$settings$weights)) " at a weight of 1,",
       " on ", x$error$df, " df; R2 ", sprintf("%.5f", x$statistics$r.squared),

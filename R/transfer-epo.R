@@ -51,7 +51,6 @@ try_epo <- function(model, standards, differences, at, ncomp) {
   model$settings$prep <- with_choices_made(model)$settings$prep
   model$settings$prep <- append(model$settings$prep, list(epo_step(differences, ncomp)), at)
   refitted <- refit(model, model$data, model$seed)
-  refitted$excluded <- model[["excluded"]]
   fixed <- unfitted(with_choices_made(refitted))
   folds <- standard_folds(nrow(differences))
   runs <- lapply(folds, function(out) {

@@ -22,7 +22,7 @@ the \code{sample}, the \code{reason}, and the \code{observed} and \code{predicte
 \description{
 Fits the model again without some of its training samples, and records each with your reason.
 The model prints how many were excluded, and \code{\link[=write_report]{write_report()}} lists them. Settings that were
-tuned are tuned again.
+tuned are tuned again, and the terms of a surface are selected or reduced again.
 }
 \details{
 The column \code{.fault} of \link[=augment.cuvette_model]{augment()} tells whether the spectrum or the

@@ -45,6 +45,13 @@ for_each_model("report", "it can be knitted and reported", function(spec, ...) {
   expect_match(report_text(strip_data(fit)), model_checksum(fit))
 }, needs_data = FALSE)
 
+for_each_model("exclude", "an exclusion equals a fit without the sample", function(spec, data) {
+  fewer <- exclude_samples(fit_with(spec, data$x, data$y), 3, "spilled")
+  expected <- fit_with(spec, data$x[-3, ], data$y[-3])
+  expect_same(spec, predict(fewer, data$x), predict(expected, data$x))
+  expect_match(headline(fewer), "Excluded: 1 sample", all = FALSE)
+})
+
 for_each_model("threads", "the seed fixes the result on any thread count", function(spec, ...) {
   one <- withr::with_options(list(cuvette.threads = 1), sample_fit(spec))
   expect_identical(withr::with_options(list(cuvette.threads = 2), sample_fit(spec)), one)

@@ -51,3 +51,43 @@ test_that("an exclusion needs known samples, a reason and the data", {
   expect_error(exclude_samples(fit, iris$Species == "setosa", "x"), "setosa")
   expect_error(exclude_samples(strip_data(fit), 1, "x"), class = "cuvette_error_stripped")
 })
+
+test_that("the terms of a surface are chosen again without the excluded run", {
+  runs <- withr::with_seed(1, {
+    transform(expand.grid(a = -1:1, b = -1:1, c = -1:1), y = 5 * a + b + rnorm(27, sd = 0.2))
+  })
+  runs$y[14] <- 40
+  selected <- function(data) select_terms(y ~ a + b + c, data)
+  reduced <- function(data) reduce_terms(fit_surface(y ~ a + b + c, data, "quadratic"))
+  for (fitter in list(selected, reduced)) {
+    expect_false("b" %in% names(coef(fitter(runs))))
+    fewer <- exclude_samples(fitter(runs), 14, "mistyped")
+    expect_true("b" %in% names(coef(fewer)))
+    expect_equal(coef(fewer), coef(fitter(runs[-14, ])))
+    expect_equal(coef(exclude_samples(fewer, 20, "lost")), coef(fitter(runs[-c(14, 20), ])))
+    expect_equal(reduce_terms(fewer, 0.01)$excluded, fewer$excluded)
+    expect_output(print(fewer), "Excluded: 1 sample")
+  }
+})
+
+test_that("blocks, whole plots, groups and weights follow the rows that are left", {
+  runs <- expand.grid(time = 1:3, heat = c(100, 150), block = 1:3)
+  runs <- withr::with_seed(1, transform(runs, y = time * heat / 50 + rnorm(18), z = rnorm(18)))
+  blocked <- function(data) fit_surface(cbind(y, z) ~ block + time * heat, data)
+  expect_equal(coef(exclude_samples(blocked(runs), 1:6, "cold")), coef(blocked(runs[-(1:6), ])))
+  split <- function(rows) {
+    oven <- rep(1:6, each = 3)[rows]
+    fit_surface(y ~ time * heat, runs[rows, ], whole_plot = oven, groups = runs$block[rows])
+  }
+  fewer <- exclude_samples(split(1:18), 2, "lost")
+  expect_equal(tidy(fewer), tidy(split(-2)))
+  expect_equal(fewer$replicates$count, 3)
+  line <- exclude_samples(fit_line(dist ~ speed, cars, weights = 1:50), 3, "skidded")
+  expect_equal(update(line)[c("coefficients", "excluded")], line[c("coefficients", "excluded")])
+  expect_output(print(line), "Excluded: 1 sample")
+})
+
+test_that("both tables of a canonical correlation lose the sample", {
+  fewer <- exclude_samples(fit_cca(mtcars[1:3], mtcars[4:6]), "Valiant", "worn")
+  expect_equal(coef(fewer), coef(fit_cca(mtcars[-6, 1:3], mtcars[-6, 4:6])))
+})
