@@ -50,12 +50,12 @@ plot.cuvette_result <- plot.cuvette_model
 plot_types <- function(object) {
   of_kind <- function(object) UseMethod("plot_types")
   types <- c(of_kind(object), if (inherits(object, "cuvette_model")) shared_plot_types(object))
-  types <- c(if (!is.null(.subset2(object, "transfer"))) list(transfer = plot_transfer), types)
+  types <- c(if (!is.null(field(object, "transfer"))) list(transfer = plot_transfer), types)
   drop_null(types[!duplicated(names(types))])
 }
 
 #' @export
-plot_types.cuvette_model <- function(object) {
+plot_types.default <- function(object) {
   list()
 }
 

@@ -2,12 +2,23 @@
 # from validate_model(); either may be NULL.
 
 report_body <- function(object, validation, test, save) {
+  if (!inherits(object, "cuvette_surfaces")) {
+    return(with_numbered_captions(report_sections(object, validation, test, save)))
+  }
+  parts <- lapply(seq_along(object), function(i) {
+    sections <- report_sections(open_model(object[[i]]), validation, test, save, paste0("part-", i))
+    c(paste("#", escape_markdown(names(object)[i])), "", sections)
+  })
+  with_numbered_captions(unlist(parts))
+}
+
+report_sections <- function(object, validation, test, save, id = "section") {
   page <- report_page(object, save)
   figures <- report_figures(object, page)
   own <- names(figures) %in% c("residuals", "influence", "contributions")
   flags <- c(report_flags(object, page), unlist(figures[own], use.names = FALSE))
   model <- inherits(object, "cuvette_model")
-  results <- c(page$summary(summary(object)), unlist(figures[!own], use.names = FALSE))
+  results <- c(page$summary(report_summary(object)), unlist(figures[!own], use.names = FALSE))
   sections <- list(
     Data = report_data(object, page),
     Preprocessing = if (model) report_steps(object, page),
@@ -21,13 +32,13 @@ report_body <- function(object, validation, test, save) {
   )
   sections <- Filter(length, sections)
   titles <- paste0(seq_along(sections), ". ", names(sections))
-  anchors <- paste0("#section-", seq_along(sections))
+  anchors <- paste0("#", id, "-", seq_along(sections))
   titled <- Map(c, paste0("## ", titles, " {", anchors, "}"), "", sections)
-  with_numbered_captions(c(
+  c(
     report_verdict(object, validation, test, page), "## Contents", "",
     paste0(seq_along(sections), ". [", names(sections), "](", anchors, ")"), "",
     unlist(titled, use.names = FALSE)
-  ))
+  )
 }
 
 # The responses, and the predictors if they are few enough to read.
@@ -36,13 +47,17 @@ report_data <- function(object, page) {
     return(markdown_rows(object))
   }
   data <- field(object, "data")
+  # The rows of a forecast are windows of its series, which its headline and its plot describe.
+  if (inherits(object, "cuvette_forecast")) {
+    return(NULL)
+  }
   if (!is.matrix(data[["x"]]) || ncol(data$x) == 0) {
     blueprint <- field(object, "blueprint")
     return(if (is_stripped(object)) {
       page$text(c(describe_axis_units(blueprint), "The model is stored without its training data."))
     })
   }
-  values <- cbind(if (is.matrix(data$y)) data$y, if (ncol(data$x) <= 40) data$x)
+  values <- cbind(if (is.matrix(data$y)) data$y, readable_predictors(object))
   classes <- if (is.factor(data$y)) list(class = levels(data$y), samples = tabulate(data$y))
   c(
     page$text(describe_rows(data)),
@@ -50,6 +65,15 @@ report_data <- function(object, page) {
     if (!is.null(classes)) page$table("Samples by class", new_table(classes)),
     page$figure("The spectra as measured", plot_report_spectra(data, data$y, data$units[["y"]]))
   )
+}
+
+# A surface holds a categorical factor as the numbers of its levels.
+readable_predictors <- function(object) {
+  x <- object$data$x
+  if (inherits(object, "cuvette_surface")) {
+    x <- x[, !is_categorical(object$settings$factors), drop = FALSE]
+  }
+  if (ncol(x) <= 40) x
 }
 
 describe_rows <- function(data) {
@@ -134,10 +158,20 @@ describe_setting <- function(value) {
   if (rlang::is_bare_list(value)) {
     return(toString(vapply(value, describe_setting, "")))
   }
-  if (is.logical(value)) {
-    return(toString(c("no", "yes")[value + 1]))
+  toString(setting_text(value), width = 200)
+}
+
+setting_text <- function(value) {
+  if (is.language(value)) {
+    return(deparse1(value))
   }
-  toString(if (is.object(value)) format(value) else format_number(value), width = 200)
+  if (!is.null(dim(value)) || is.atomic(value) && length(value) > 20) {
+    return("as given")
+  }
+  if (is.logical(value)) {
+    return(c("no", "yes")[value + 1])
+  }
+  if (is.object(value)) format(value) else format_number(value)
 }
 
 # Beside a test set, the word "test" must not also stand for the samples that a fold holds out.
@@ -149,7 +183,7 @@ report_cross_validation <- function(validation, page) {
   types <- intersect(c("paired", "predicted", "roc"), names(plot_types(validation)))
   figures <- lapply(types, function(type) {
     plot <- autoplot(validation, type = type) + ggplot2::labs(subtitle = NULL)
-    page$figure(paste("Cross-validation.", figure_caption(type)), plot)
+    page$figure(paste("Cross-validation.", figure_caption(type, validation)), plot)
   })
   c(page$text(reworded(headline(validation))), page$summary(tables), unlist(figures))
 }
@@ -168,7 +202,7 @@ report_test <- function(test, page) {
 
 # A list with the lines of each type of plot.
 report_figures <- function(object, page, about = NULL) {
-  types <- names(plot_types(object))
+  types <- as.character(names(plot_types(object)))
   if (is_stripped(object)) {
     types <- intersect(types, c("transfer", "coefficients", "vip"))
   } else if (inherits(object, "cuvette_model") && has_response(object)) {
@@ -180,7 +214,7 @@ report_figures <- function(object, page, about = NULL) {
   }
   lapply(rlang::set_names(types), function(type) {
     plot <- tryCatch(autoplot(object, type = type), cuvette_error_refit = function(e) NULL)
-    page$figure(paste(c(about, figure_caption(type)), collapse = ". "), plot)
+    page$figure(paste(c(about, figure_caption(type, object)), collapse = ". "), plot)
   })
 }
 
@@ -252,4 +286,13 @@ report_provenance <- function(object, validation, page) {
     Platform = R.version$platform, Written = format(Sys.time(), "%Y-%m-%d %H:%M %Z")
   )
   page$table("Record of the work", new_table(list(item = names(items), value = items)))
+}
+
+# A result without tables in its summary has at least the one that it prints.
+report_summary <- function(object) {
+  tables <- summary(object)
+  if (inherits(tables, "cuvette_summary") && length(tables) > 0) {
+    return(tables)
+  }
+  new_summary(object, result = captioned("Result", headline_table(object)))
 }

@@ -9,7 +9,7 @@
 #' cross-validation, the test set, the residuals and flags, the [excluded samples][exclude_samples],
 #' a table of up to 1,000 samples, the versions and the [model_checksum()]. Give the result of
 #' [validate_model()] to have the test set in it. Other results have the sections that apply to
-#' them.
+#' them, and several surfaces have those of each response in turn.
 #'
 #' It needs the rmarkdown package and pandoc, which RStudio includes; a PDF also needs LaTeX. LaTeX
 #' stops at letters that it has no font for, such as Greek ones; HTML and Word take any.
@@ -34,7 +34,7 @@
 #' }
 #' @export
 write_report <- function(object, file, title = NULL, validation = TRUE, overwrite = FALSE) {
-  if (!inherits(object, c("cuvette_model", "cuvette_result"))) {
+  if (!inherits(object, c("cuvette_model", "cuvette_surfaces", "cuvette_result"))) {
     abort_argument(object, "a model or result of cuvette", "object", rlang::current_env())
   }
   object <- open_stored(object)

@@ -34,7 +34,7 @@ come the contents, the data and their units, the spectra, the preprocessing, the
 cross-validation, the test set, the residuals and flags, the \link[=exclude_samples]{excluded samples},
 a table of up to 1,000 samples, the versions and the \code{\link[=model_checksum]{model_checksum()}}. Give the result of
 \code{\link[=validate_model]{validate_model()}} to have the test set in it. Other results have the sections that apply to
-them.
+them, and several surfaces have those of each response in turn.
 
 It needs the rmarkdown package and pandoc, which RStudio includes; a PDF also needs LaTeX. LaTeX
 stops at letters that it has no font for, such as Greek ones; HTML and Word take any.

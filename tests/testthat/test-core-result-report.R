@@ -67,6 +67,19 @@ test_that("a validation report leads with the verdict, and needs no R to be read
   expect_no_match(text, "[a-z][(][)]|cor2|[a-z]_[a-z]|e-1[0-9]|[{]n[}]")
 })
 
+test_that("several surfaces share a report, and a line's weights are written as given", {
+  text <- report_text(fit_surface(cbind(mpg, qsec) ~ wt + hp, mtcars))
+  expect_match(text, "^# mpg.*#part-1-1.*\n# qsec.*#part-2-1")
+  expect_length(gregexpr("**Table 1.**", text, fixed = TRUE)[[1]], 1)
+  text <- report_text(fit_line(dist ~ speed, cars, weights = 1 / speed))
+  expect_match(text, "[|]Weights[|]1/speed[|].*Sum of squares.*the calibration line")
+})
+
+test_that("results that are a matrix, or have no plot, can be reported", {
+  expect_match(report_text(partial_correlations(mtcars)), "Partial and ordinary correlations")
+  expect_match(report_text(prediction_errors(c("x", "y"), c("x", "x"))), "|y|1|0|", fixed = TRUE)
+})
+
 test_that("a checksum follows the predictions, and not the storage", {
   fit <- fit_pls(fat ~ spectra, meat, ncomp = 5, prep = prep_snv())
   file <- withr::local_tempfile()
