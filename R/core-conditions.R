@@ -73,7 +73,7 @@ describe_value <- function(x) {
   if (is.atomic(x) && length(x) == 1 && !is.object(x)) {
     return(if (is.character(x)) encodeString(x, quote = "\"") else format(x))
   }
-  paste0("<", class(x)[1], "> of length ", length(x))
+  paste0("<", class(x)[1], ">", if (!inherits(x, "cuvette_model")) paste(" of length", length(x)))
 }
 
 abort_argument <- function(x, expected, arg, call) {

@@ -19,7 +19,12 @@ describe_errors <- function(errors, numeric_name) {
 describe_held_out <- function(model) {
   errors <- model$tuned$errors
   if (!is.null(errors)) {
-    paste0(if (has_classes(model)) "cross-validated ", describe_errors(errors, "RMSECV"))
+    # An uneven prior lowers the balanced accuracy of the best of models, but not its AUC.
+    auc <- if (!is.null(model$settings[["prior"]])) stats::na.omit(errors[, "auc"])
+    paste0(
+      if (has_classes(model)) "cross-validated ", describe_errors(errors, "RMSECV"),
+      sprintf(", AUC %.3f", auc)
+    )
   }
 }
 

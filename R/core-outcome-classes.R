@@ -14,15 +14,19 @@ check_prior <- function(prior, y, call) {
   if (is.character(prior)) {
     return(check_choice(prior, c("equal", "proportional"), call = call))
   }
-  if (!is.numeric(prior) || length(prior) != nlevels(y) || !all(is.finite(prior) & prior > 0)) {
-    expected <- paste("a positive number for each of the", nlevels(y), "classes")
-    abort_argument(prior, expected, "prior", call)
-  }
   absent <- setdiff(levels(y), names(prior) %||% levels(y))
   if (length(absent) > 0) {
     abort_input("{.arg prior} has no value for {listing('the label', absent)}.", "argument", call)
   }
+  if (!is.numeric(prior) || length(prior) != nlevels(y)) {
+    expected <- paste("a positive number for each of the", nlevels(y), "classes")
+    abort_argument(prior, expected, "prior", call)
+  }
   prior <- as.vector(if (is.null(names(prior))) prior else prior[match(levels(y), names(prior))])
+  bad <- levels(y)[!is.finite(prior) | prior <= 0]
+  if (length(bad) > 0) {
+    abort_input("{.arg prior} must be positive for {listing('the label', bad)}.", "argument", call)
+  }
   stats::setNames(prior / sum(prior), levels(y))
 }
 

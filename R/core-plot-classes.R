@@ -11,7 +11,7 @@
 #' * `"calibration"` sorts the probabilities into `bins` ranges of equal width, and draws how
 #'   often the class was the true one against its mean probability. Points on the diagonal mean that
 #'   the probabilities can be taken at their word. Samples are weighted so that the classes are as
-#'   common as the model's `prior` says.
+#'   common as the model's `prior` says. A small point stands for few samples, and says little.
 #'
 #' A model's ROC and calibration plots show held-out samples, since training samples flatter it. If
 #' the model has none from its tuning, it is cross-validated first. Give `newdata`, with the true
@@ -181,11 +181,12 @@ plot_calibration <- function(table, bins, priors, known = levels(table$observed)
   ggplot2::ggplot(points, ggplot2::aes(.data$predicted, .data$observed)) +
     geom_guide(ggplot2::geom_abline) +
     ggplot2::geom_linerange(ggplot2::aes(ymin = .data$low, ymax = .data$high), color = "gray70") +
-    geom_samples(nrow(points)) +
+    ggplot2::geom_point(ggplot2::aes(size = .data$count), color = main_color) +
+    ggplot2::scale_size(range = c(0.6, 4.5), breaks = whole_breaks) +
     facet_if_several(points$model, "model") +
     unit_square() +
     ggplot2::labs(
-      x = paste("Predicted probability of", class), y = "Observed share",
+      x = paste("Predicted probability of", class), y = "Observed share", size = "Count",
       subtitle = paste0(if (length(sets) == 1) paste0(names(sets), ". "), "Bars: 95% intervals.")
     )
 }

@@ -150,7 +150,11 @@ geom_guide <- function(geom, ...) {
 }
 
 scale_x_counts <- function() {
-  ggplot2::scale_x_continuous(breaks = function(limits) unique(round(pretty(limits))))
+  ggplot2::scale_x_continuous(breaks = whole_breaks)
+}
+
+whole_breaks <- function(limits) {
+  unique(round(pretty(limits)))
 }
 
 # A line with points, through a value for each of `n` counts.

@@ -35,7 +35,8 @@
 #' @param newdata A matrix or data frame, or a vector for one sample. The default is the training
 #'   data.
 #' @param interval String: `"none"` or `"prediction"`; for a response surface also `"confidence"`.
-#' @param level Number between 0 and 1: the share of samples that an interval should cover.
+#' @param level Number between 0 and 1: the share of samples that an interval should cover. For
+#'   [fit_simca()] it is the share of members to accept, by default that of the model.
 #' @param type String. Besides the `"response"`, a model of classes gives their probabilities
 #'   (`"prob"`) or its own values by class (`"scores"`). A [model with scores][latent_models] gives
 #'   those as `"components"`.
@@ -59,7 +60,11 @@ predict.cuvette_model <- function(object, newdata = NULL, interval = "none", lev
   if (!missing(type)) {
     type <- check_choice(type, union(names(types), names(by_row)))
   }
-  interval <- check_interval(model, interval, type, !missing(level))
+  accepts <- !missing(level) && has_members(model) && type %in% names(types)
+  if (accepts) {
+    model$settings$level <- check_number(level, 0.5, 1, open = TRUE)
+  }
+  interval <- check_interval(model, interval, type, !missing(level) && !accepts)
   call <- rlang::current_env()
   if (type %in% names(by_row)) {
     found <- for_new_rows(model, newdata, call = call, function(data) {

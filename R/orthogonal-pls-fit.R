@@ -23,8 +23,8 @@
 #' * `weights`, `loadings`, `projection`, `scores`, `y_loadings`, `variance` and `validation`, as
 #'   for [fit_pls()]. `validation` counts all components.
 #' * For each preprocessed variable, its `covariance` and `correlation` with the predictive score,
-#'   and its `vip`, which is the size of its predictive loading, scaled so that the squares average
-#'   1. A variable that is far out in both covariance and correlation is a reliable marker.
+#'   and its `vip`, which is the size of its predictive loading, scaled to a mean square of one.
+#'   A variable that is far out in both covariance and correlation is a reliable marker.
 #'
 #' `tidy()` gives these by variable, `tidy(fit, "scores")` the cross-validated scores, and
 #' [confint()][confint.cuvette_model] jackknife intervals.

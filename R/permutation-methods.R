@@ -22,7 +22,10 @@ headline.cuvette_permutation <- function(x) {
       if (as_good == 0) "none" else as_good, " did as well; their median is ",
       shown(stats::median(x$permuted, na.rm = TRUE)), "."
     ),
-    paste0("The shuffles were ", if (x$whole_groups) "of the " else "within and among ", what, ".")
+    paste0("The shuffles were ", if (x$whole_groups) "of the " else "within and among ", what, "."),
+    if (x$exact && x$lowest_p > 0.01) {
+      paste0("With so few samples, p cannot be below ", format_number(x$lowest_p, 3), ".")
+    }
   )
 }
 
@@ -60,6 +63,7 @@ plot_permutations <- function(object) {
   ggplot2::ggplot(new_table(list(value = object$permuted)), ggplot2::aes(.data$value)) +
     ggplot2::geom_histogram(bins = bins, fill = main_color, na.rm = TRUE) +
     ggplot2::geom_vline(xintercept = object$statistic, color = accent_color, linewidth = 1) +
+    ggplot2::scale_y_continuous(breaks = whole_breaks) +
     ggplot2::labs(
       x = paste0("C", substring(label, 2)), y = "Fits to a shuffled response",
       subtitle = paste0("Line: the real response (p = ", format_number(object$p_value, 3), ")")

@@ -12,8 +12,8 @@
 #'
 #' Replicates are shuffled as whole groups. If the response varies within groups, as in batches or
 #' paired samples, it is shuffled within each group, and groups of equal size also trade places.
-#' With so few samples that all their orders are within `times`, each is tried once and the p-value
-#' is exact. A shuffled fit that fails counts against the model.
+#' With so few samples that all different orders of the response are within `times`, each is tried
+#' once and the p-value is exact. A shuffled fit that fails counts against the model.
 #'
 #' Under a `future::plan()`, the fits run on its workers, with the same results. PLS of one numeric
 #' response does most of them at once, in this process.
@@ -24,9 +24,10 @@
 #' @param folds As for [cross_validate()]. The default is the model's scheme, with random folds in
 #'   place of stratified ones.
 #' @param seed Optional whole number, to repeat a test whose `seed` field gives it.
-#' @returns A list of class `cuvette_permutation`: `p_value`; the `measure`, with its real value
-#'   `statistic` and its `permuted` values; and whether the test is `exact`. `tidy()` and `glance()`
-#'   give one row, and `plot()` a histogram of the permuted values beside the real one.
+#' @returns A list of class `cuvette_permutation`: `p_value`, and the `lowest_p` that the test could
+#'   give; the `measure`, with its real value `statistic` and its `permuted` values; and whether the
+#'   test is `exact`. `tidy()` and `glance()` give one row, and `plot()` a histogram of the permuted
+#'   values beside the real one.
 #' @references Phipson B, Smyth GK (2010). Permutation p-values should never be zero. *Statistical
 #'   Applications in Genetics and Molecular Biology* 9, article 39.
 #' @examples
@@ -69,9 +70,11 @@ plan_permutations <- function(data, folds, times, call) {
   groups <- data$groups
   first <- match(seq_len(max(groups)), groups)
   whole <- all(take_rows(data$y, first[groups]) == data$y)
-  exact <- whole && lfactorial(length(first)) <= log(times + 1.5)
+  # Samples of one class trade places to no effect.
+  codes <- if (is.factor(data$y)) as.integer(data$y)[first] else seq_along(first)
+  exact <- whole && lfactorial(length(codes)) - sum(lfactorial(tabulate(codes))) <= log(times + 1.5)
   orders <- if (exact) {
-    matrix(first[all_orders(length(first))[groups, ]], length(groups))
+    matrix(first[all_orders(codes)[groups, ]], length(groups))
   } else {
     shuffle <- if (whole) function() first[sample.int(length(first))][groups] else shuffler(groups)
     cbind(seq_along(groups), replicate(times, shuffle()))
@@ -84,17 +87,27 @@ plan_permutations <- function(data, folds, times, call) {
   }
   list(
     orders = orders, exact = exact, whole = whole, count = length(first), seed = seed,
-    splits = splits, folds = folds
+    codes = codes, splits = splits, folds = folds
   )
 }
 
-# A column for each order of 1 to n, the first unchanged.
-all_orders <- function(n) {
-  if (n == 1) {
-    return(matrix(1L))
+# A column of positions for each different order of the `codes`, the first unchanged.
+all_orders <- function(codes) {
+  orders <- matrix(0L, length(codes))
+  for (members in split(seq_along(codes), codes)) {
+    free <- matrix(row(orders)[orders == 0], ncol = ncol(orders))
+    places <- free[c(utils::combn(nrow(free), length(members))), , drop = FALSE]
+    count <- length(places) / length(members)
+    orders <- orders[, rep(seq_len(ncol(orders)), each = count / ncol(orders)), drop = FALSE]
+    orders[cbind(c(places), rep(seq_len(count), each = length(members)))] <- members
   }
-  rest <- all_orders(n - 1)
-  do.call(cbind, lapply(seq_len(n), function(i) rbind(i, rest + (rest >= i), deparse.level = 0)))
+  orders[, order(colSums(orders != seq_along(codes)) > 0), drop = FALSE]
+}
+
+# With equal priors, classes of one size that trade their names do equally well.
+equal_orders <- function(model, plan) {
+  even <- has_classes(model) && !is.numeric(model$settings[["prior"]]) || has_members(model)
+  if (even && plan$exact) prod(factorial(tabulate(tabulate(plan$codes)))) else 1
 }
 
 # A function that shuffles the rows within groups, and the groups among those of their size.
@@ -174,6 +187,7 @@ new_permutation <- function(model, values, plan, folds, seed) {
   structure(
     list(
       p_value = mean(as_good), measure = if (has_numbers(model)) "rmse" else measure,
+      lowest_p = equal_orders(model, plan) / length(values),
       statistic = shown[1], permuted = shown[-1], exact = plan$exact, folds = folds,
       responses = if (has_numbers(model)) model$outcome$names, samples = nrow(plan$orders),
       groups = plan$count, whole_groups = plan$whole, seed = seed, format_version = format_version

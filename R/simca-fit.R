@@ -23,13 +23,19 @@
 #'
 #' @section Components:
 #' Each class gets the number of components that makes its region of acceptance smallest, judged by
-#' its held-out members. The other classes have no say, so adding one changes nothing for the rest.
+#' its held-out members. The other classes have no say.
+#'
+#' Spectra have little noise, so their region often shrinks up to the last number that is tried. The
+#' limit holds its level with any number, and more components usually reject more strangers. They
+#' may reject fewer of those that differ only as members differ among themselves, such as in the
+#' amount of a main constituent. If you have strangers, compare a few values of `ncomp` on them.
 #'
 #' @section Predictions:
 #' `predict()` gives the nearest class that accepts a sample, or `"none"`. Its other types have a
 #' column for each class: `"accepted"` is logical, `"distance"` is the distance above, `"scores"` is
 #' that over its limit, and `"p_value"` is the share of members that lie further away. Give the
-#' `"accepted"` matrix to [prediction_errors()] for the sensitivity and specificity.
+#' `"accepted"` matrix to [prediction_errors()] for the sensitivity and specificity. A `level` in
+#' `predict()` replaces that of the model.
 #'
 #' @inheritParams cuvette_model
 #' @param y The class of each sample, as a factor, text or numbers; after a formula, the data frame.
@@ -38,12 +44,14 @@
 #' @param level Number between 0.5 and 1: the share of a class's new members to accept.
 #' @param max_ncomp Whole number: the most components to try, up to half the rows of a class.
 #' @param limits String: `"held-out"` or `"training"`.
-#' @param scale Logical: autoscale the variables within each class, after `prep`?
+#' @param scale Logical: autoscale the variables within each class, after `prep`? One that is
+#'   constant in a class still counts: it takes its spread among all samples or, if it has none, the
+#'   median spread of the other variables.
 #' @returns A [model][cuvette_model] of class `cuvette_simca`:
 #' * `ncomp`, for each class, and `validation`: by `class` and `ncomp`, the mean held-out `t2` and
 #'   `q`, and the `log_size` of the region, per variable.
 #' * `classes`, which `tidy()` gives too: `class`, `n`, `ncomp`, `t2_mean`, `t2_df`, `q_mean`,
-#'   `q_df` and the `limit`.
+#'   `q_df`, the `limit`, and the `sensitivity` and `specificity` among held-out samples.
 #' * `pca`: for each class, its `center`, `factor`, `loadings` and `variance`. `coef()` gives the
 #'   loadings.
 #'
@@ -83,6 +91,7 @@ fit_simca <- function(x, y = NULL, ncomp = NULL, level = 0.95, ..., data = NULL,
   )
   check_unused(c(max_ncomp = !missing(max_ncomp) && !is.null(ncomp)), "`ncomp` is given")
   check_class_sizes(input$data)
+  inform_none(levels(input$data$y))
   if (nlevels(input$data$y) == 1 && length(chain_candidates(input$settings$prep)) > 1) {
     abort_input("Steps cannot be tuned for one class: there are no strangers to reject.", "prep")
   }
@@ -102,6 +111,15 @@ check_class_sizes <- function(data, call = rlang::caller_env()) {
        {listing('the label', small)}.",
       i = "Replicates count once. Leave out a small class, and predict its samples as new ones."
     ), "classes", call)
+  }
+}
+
+inform_none <- function(classes) {
+  if ("none" %in% classes) {
+    inform_fit(
+      "A class is named {.val none}, so a sample that no class accepts is predicted as
+       {.val {utils::tail(with_none(classes), 1)}}.", "classes"
+    )
   }
 }
 
@@ -149,8 +167,28 @@ class_components <- function(data, ncomp, scale) {
       pca_components(x, min(ncomp, max(1, length(rows) - 2)), scale),
       cuvette_error_constant = function(e) NULL
     )
+    if (scale && any(fit$factor == 0)) {
+      fit$factor <- with_borrowed_factors(fit$factor, data$x)
+    }
     fit[c("center", "factor", "loadings", "variance")]
   }, class_rows(data), ncomp)
+}
+
+# That no member holds a compound may be the best test of a class, so such a variable must count.
+with_borrowed_factors <- function(factor, x) {
+  constant <- factor == 0
+  overall <- column_scaling(x[, constant, drop = FALSE])$factor
+  replace(factor, constant, replace(overall, overall == 0, stats::median(factor[!constant])))
+}
+
+warn_unscaled <- function(x) {
+  constant <- variable_names(x)[column_scaling(x)$factor == 0]
+  if (length(constant) > 0) {
+    warn_fit(c(
+      "There is no spread by which to scale the constant {listing('column', constant, 10)}.",
+      i = "A new sample's departure counts in the median spread of the other columns."
+    ), "constant")
+  }
 }
 
 # A Q below this is rounding. Where members leave no more, all that does is kept out.
@@ -205,17 +243,19 @@ engine_describe.cuvette_simca <- function(model, data, tuning) {
     )
   }
   if (model$settings$scale) {
-    warn_constant(data$x, Reduce(`|`, lapply(model$pca, function(own) own$factor == 0)))
+    warn_unscaled(data$x)
   }
   moments <- lapply(stats::setNames(nm = c("t2_mean", "t2_df", "q_mean", "q_df")), function(name) {
     vapply(model$spreads, `[[`, 1, name)
   })
   record <- tuning$records[[1]]
+  held <- tuning$held_out
   list(
     ncomp = ncomp, validation = record$curve, variables = variable_names(data$x),
     classes = new_table(c(
       list(class = classes, n = tabulate(data$y), ncomp = ncomp), moments,
-      list(limit = simca_limits(model))
+      list(limit = simca_limits(model)),
+      member_rates(data$y[held$rows], held$values <= 1)[c("sensitivity", "specificity")]
     )),
     by_sample = list(held_out_distances = record[["held"]])
   )

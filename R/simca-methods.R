@@ -112,6 +112,7 @@ headline.cuvette_simca <- function(x) {
       ", set to accept ", 100 * x$settings$level, "% of members"
     ),
     paste0("Held out by ", x$tuned$folds, ": ", describe_acceptance(rates), "."),
+    if (length(x$ncomp) > 1) describe_each_class(x$classes),
     if (x$settings$limits == "training") {
       "The limits come from the training samples, and are too tight for new ones."
     },
@@ -119,19 +120,26 @@ headline.cuvette_simca <- function(x) {
   )
 }
 
+# A mean would hide a class that accepts all others. Of many, those that reject fewest are shown.
+describe_each_class <- function(classes, most = 8) {
+  rows <- sort(utils::head(order(classes[["specificity"]] %||% numeric()), most))
+  lines <- vapply(rows, function(k) {
+    paste0(
+      shorten(classes$class[k], 24), " (", counted(classes$ncomp[k], "component"), "): ",
+      describe_acceptance(classes[k, ]), "."
+    )
+  }, "")
+  c(lines, if (nrow(classes) > most) "The other classes reject more; tidy() lists them all.")
+}
+
 #' @export
 summary_tables.cuvette_simca <- function(model) {
   held <- model[["held_out"]]
-  by_class <- function(tabulate) {
-    if (!is.null(held)) tabulate(model$data$y[held$rows], held$values <= 1)
-  }
+  counts <- if (!is.null(held)) acceptance_table(model$data$y[held$rows], held$values <= 1)
   new_summary(
     model,
-    classes = captioned("Models of the classes", model$classes),
-    held_out_classes = captioned("Held-out samples by class", by_class(member_rates)),
-    acceptance = captioned(
-      "Held-out samples that each class accepts", unclass(by_class(acceptance_table))
-    ),
+    classes = captioned("Models of the classes, with held-out rates", model$classes),
+    acceptance = captioned("Held-out samples that each class accepts", unclass(counts)),
     choices = captioned("Candidates for preprocessing", model[["choices"]])
   )
 }

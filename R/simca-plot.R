@@ -3,7 +3,7 @@ plot_types.cuvette_simca <- function(object) {
   list(
     acceptance = plot_acceptance, coomans = if (length(object$ncomp) > 1) plot_coomans,
     contributions = plot_simca_contributions, confusion = plot_fitted,
-    validation = if (is.null(object$settings$ncomp)) plot_region_sizes, influence = NULL
+    validation = plot_region_sizes, influence = NULL
   )
 }
 

@@ -19,6 +19,7 @@
 #'
 #' @inheritParams fit_svr
 #' @inheritParams fit_lda
+#' @param y The class of each sample, as a factor, text or numbers; after a formula, the data frame.
 #' @param cost Positive number, at most 1e8: the weight of samples inside the margin against the
 #'   smoothness of the border. `NULL` tunes it.
 #' @returns A [model][cuvette_model] of class `cuvette_svm`:

@@ -75,6 +75,12 @@ validate_model <- function(fit, newdata, y = NULL, level = 0.95, required = NULL
   level <- check_number(level, 0, 1, open = TRUE)
   required <- check_required_error(required, model, call)
   data <- referenced_rows(model, newdata, rlang::enquo(y), call)
+  if (is.null(data$y) && has_members(model) && identical(model$outcome$names, unlabeled_class)) {
+    abort_input(
+      "Give {.arg y}: {.code TRUE} for the members in {.arg newdata}, and {.code FALSE} for the
+       strangers.", "missing"
+    )
+  }
   if (is.null(data$y)) {
     abort_input(c(
       "{.arg newdata} does not hold the response, {.val {response_label(model)}}.",

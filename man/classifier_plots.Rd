@@ -17,7 +17,7 @@ Of two classes it draws the second.
 \item \code{"calibration"} sorts the probabilities into \code{bins} ranges of equal width, and draws how
 often the class was the true one against its mean probability. Points on the diagonal mean that
 the probabilities can be taken at their word. Samples are weighted so that the classes are as
-common as the model's \code{prior} says.
+common as the model's \code{prior} says. A small point stands for few samples, and says little.
 }
 
 A model's ROC and calibration plots show held-out samples, since training samples flatter it. If

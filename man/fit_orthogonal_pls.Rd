@@ -68,10 +68,8 @@ the share of the response that is fitted; and \code{q2}, the share that is predi
 \item \code{weights}, \code{loadings}, \code{projection}, \code{scores}, \code{y_loadings}, \code{variance} and \code{validation}, as
 for \code{\link[=fit_pls]{fit_pls()}}. \code{validation} counts all components.
 \item For each preprocessed variable, its \code{covariance} and \code{correlation} with the predictive score,
-and its \code{vip}, which is the size of its predictive loading, scaled so that the squares average
-\enumerate{
-\item A variable that is far out in both covariance and correlation is a reliable marker.
-}
+and its \code{vip}, which is the size of its predictive loading, scaled to a mean square of one.
+A variable that is far out in both covariance and correlation is a reliable marker.
 }
 
 \code{tidy()} gives these by variable, \code{tidy(fit, "scores")} the cross-validated scores, and

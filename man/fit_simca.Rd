@@ -42,7 +42,9 @@ whose \code{seed} field or report gives it. An unknown argument is an error.}
 \item{prep}{A step such as \code{\link[=prep_snv]{prep_snv()}}, or a list of steps. They are learned on the training
 rows and repeated on new ones.}
 
-\item{scale}{Logical: autoscale the variables within each class, after \code{prep}?}
+\item{scale}{Logical: autoscale the variables within each class, after \code{prep}? One that is
+constant in a class still counts: it takes its spread among all samples or, if it has none, the
+median spread of the other variables.}
 
 \item{groups}{A vector that marks replicates, or the name of a column that does, quoted or not.
 By default they are found as \link{cuvette_model} describes; \code{FALSE} says that there are none.}
@@ -57,7 +59,7 @@ A \link[=cuvette_model]{model} of class \code{cuvette_simca}:
 \item \code{ncomp}, for each class, and \code{validation}: by \code{class} and \code{ncomp}, the mean held-out \code{t2} and
 \code{q}, and the \code{log_size} of the region, per variable.
 \item \code{classes}, which \code{tidy()} gives too: \code{class}, \code{n}, \code{ncomp}, \code{t2_mean}, \code{t2_df}, \code{q_mean},
-\code{q_df} and the \code{limit}.
+\code{q_df}, the \code{limit}, and the \code{sensitivity} and \code{specificity} among held-out samples.
 \item \code{pca}: for each class, its \code{center}, \code{factor}, \code{loadings} and \code{variance}. \code{coef()} gives the
 loadings.
 }
@@ -104,7 +106,12 @@ more members than \code{level} says.
 \section{Components}{
 
 Each class gets the number of components that makes its region of acceptance smallest, judged by
-its held-out members. The other classes have no say, so adding one changes nothing for the rest.
+its held-out members. The other classes have no say.
+
+Spectra have little noise, so their region often shrinks up to the last number that is tried. The
+limit holds its level with any number, and more components usually reject more strangers. They
+may reject fewer of those that differ only as members differ among themselves, such as in the
+amount of a main constituent. If you have strangers, compare a few values of \code{ncomp} on them.
 }
 
 \section{Predictions}{
@@ -112,7 +119,8 @@ its held-out members. The other classes have no say, so adding one changes nothi
 \code{predict()} gives the nearest class that accepts a sample, or \code{"none"}. Its other types have a
 column for each class: \code{"accepted"} is logical, \code{"distance"} is the distance above, \code{"scores"} is
 that over its limit, and \code{"p_value"} is the share of members that lie further away. Give the
-\code{"accepted"} matrix to \code{\link[=prediction_errors]{prediction_errors()}} for the sensitivity and specificity.
+\code{"accepted"} matrix to \code{\link[=prediction_errors]{prediction_errors()}} for the sensitivity and specificity. A \code{level} in
+\code{predict()} replaces that of the model.
 }
 
 \examples{

@@ -23,7 +23,7 @@ fit_svm(
 \item{x}{A numeric matrix or data frame, one row a sample; or a formula. Of a data frame with a
 matrix column \code{spectra}, that column is used.}
 
-\item{y}{The response, one number for each sample; after a formula, the data frame.}
+\item{y}{The class of each sample, as a factor, text or numbers; after a formula, the data frame.}
 
 \item{cost}{Positive number, at most 1e8: the weight of samples inside the margin against the
 smoothness of the border. \code{NULL} tunes it.}

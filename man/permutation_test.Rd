@@ -18,9 +18,10 @@ place of stratified ones.}
 \item{seed}{Optional whole number, to repeat a test whose \code{seed} field gives it.}
 }
 \value{
-A list of class \code{cuvette_permutation}: \code{p_value}; the \code{measure}, with its real value
-\code{statistic} and its \code{permuted} values; and whether the test is \code{exact}. \code{tidy()} and \code{glance()}
-give one row, and \code{plot()} a histogram of the permuted values beside the real one.
+A list of class \code{cuvette_permutation}: \code{p_value}, and the \code{lowest_p} that the test could
+give; the \code{measure}, with its real value \code{statistic} and its \code{permuted} values; and whether the
+test is \code{exact}. \code{tidy()} and \code{glance()} give one row, and \code{plot()} a histogram of the permuted
+values beside the real one.
 }
 \description{
 Answers "could this result have come from noise?" The response is shuffled among the samples many
@@ -36,8 +37,8 @@ All fits use the same folds, which are drawn without regard to the response.
 
 Replicates are shuffled as whole groups. If the response varies within groups, as in batches or
 paired samples, it is shuffled within each group, and groups of equal size also trade places.
-With so few samples that all their orders are within \code{times}, each is tried once and the p-value
-is exact. A shuffled fit that fails counts against the model.
+With so few samples that all different orders of the response are within \code{times}, each is tried
+once and the p-value is exact. A shuffled fit that fails counts against the model.
 
 Under a \code{future::plan()}, the fits run on its workers, with the same results. PLS of one numeric
 response does most of them at once, in this process.

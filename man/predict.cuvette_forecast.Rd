@@ -26,7 +26,8 @@ of \code{newdata} or else of the training series. With neither argument, it is 1
 
 \item{interval}{String: \code{"none"} or \code{"prediction"}; for a response surface also \code{"confidence"}.}
 
-\item{level}{Number between 0 and 1: the share of samples that an interval should cover.}
+\item{level}{Number between 0 and 1: the share of samples that an interval should cover. For
+\code{\link[=fit_simca]{fit_simca()}} it is the share of members to accept, by default that of the model.}
 
 \item{...}{Not used.}
 }

@@ -27,7 +27,8 @@ data.}
 
 \item{interval}{String: \code{"none"} or \code{"prediction"}; for a response surface also \code{"confidence"}.}
 
-\item{level}{Number between 0 and 1: the share of samples that an interval should cover.}
+\item{level}{Number between 0 and 1: the share of samples that an interval should cover. For
+\code{\link[=fit_simca]{fit_simca()}} it is the share of members to accept, by default that of the model.}
 
 \item{type}{String. Besides the \code{"response"}, a model of classes gives their probabilities
 (\code{"prob"}) or its own values by class (\code{"scores"}). A \link[=latent_models]{model with scores} gives

@@ -66,3 +66,14 @@ test_that("a future plan gives the same test", {
   withr::defer(future::plan(before))
   expect_equal(permutation_test(fit, 5, seed = 1), expected)
 })
+
+test_that("each labeling of a few samples is tried once, and the lowest p is stated", {
+  codes <- c(2, 1, 3, 1, 2)
+  orders <- all_orders(codes)
+  expect_equal(orders[, 1], 1:5)
+  expect_equal(dim(unique(matrix(codes[orders], 5), MARGIN = 2)), c(5, 30))
+  expect_true(all(apply(orders, 2, sort) == 1:5))
+  test <- permutation_test(fit_lda(Species ~ Petal.Length, iris[c(1, 3, 4, 51:53), ]), 99)
+  expect_equal(c(test$p_value, test$lowest_p, length(test$permuted)), c(0.1, 0.1, 19))
+  expect_output(print(test), "cannot be below 0.1")
+})

@@ -83,3 +83,23 @@ test_that("the border of the acceptance plot parts the accepted samples from the
   inside <- new$y <= stats::approx(border$x, border$y, new$x, yright = -1)$y
   expect_equal(inside, as.vector(predict(fit, iris[101:150, ], type = "accepted")))
 })
+
+test_that("a compound that no member holds keeps a sample out, also after scaling", {
+  x <- cbind(as.matrix(iris[1:100, 1:4]), melamine = c(rep(0, 50), 1:50))
+  new <- cbind(x[c(1, 1), 1:4], melamine = c(0, 200))
+  expect_no_warning(both <- fit_simca(x, iris$Species[1:100], scale = TRUE))
+  expect_warning(one <- fit_simca(x[1:50, ], scale = TRUE), "melamine")
+  for (fit in list(both, one)) {
+    expect_equal(unname(predict(fit, new, type = "accepted")[, 1]), c(TRUE, FALSE))
+  }
+})
+
+test_that("predict() takes another level, and print() has the rates of each class", {
+  fit <- fit_simca(Species ~ ., iris, ncomp = 2)
+  strict <- predict(fit, iris, type = "accepted", level = 0.8)
+  expect_equal(strict, predict(fit, iris, type = "p_value") >= 0.2)
+  expect_error(predict(fit, iris, type = "distance", level = 0.8), class = "cuvette_error_unused")
+  expect_output(print(fit), "setosa [(]2 components[)]: .* 100.0% of strangers")
+  expect_message(fit_simca(iris[1:100, 1:4], rep(c("none", "some"), each = 50), 1), "none.1")
+  expect_error(validate_model(fit_simca(iris[1:40, 1:4]), iris[41:60, ]), "TRUE")
+})
