@@ -77,7 +77,14 @@ shared_plot_types <- function(object) {
 
 response_plot_types <- function(object) {
   coefficients <- function(object) {
-    plot_by_variable(coefficient_matrix(object)[-1, , drop = FALSE], "Coefficient", 0, object)
+    slopes <- coefficient_matrix(object)[-1, , drop = FALSE]
+    label <- "Coefficient"
+    # Those of two classes mirror each other.
+    if (has_classes(object) && ncol(slopes) == 2) {
+      label <- paste("Coefficient toward", shorten(colnames(slopes)[2]))
+      slopes <- slopes[, 2, drop = FALSE]
+    }
+    plot_by_variable(slopes, label, 0, object)
   }
   curve <- object[["validation"]]
   list(

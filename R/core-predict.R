@@ -60,11 +60,8 @@ predict.cuvette_model <- function(object, newdata = NULL, interval = "none", lev
   if (!missing(type)) {
     type <- check_choice(type, union(names(types), names(by_row)))
   }
-  accepts <- !missing(level) && has_members(model) && type %in% names(types)
-  if (accepts) {
-    model$settings$level <- check_number(level, 0.5, 1, open = TRUE)
-  }
-  interval <- check_interval(model, interval, type, !missing(level) && !accepts)
+  interval <- check_interval(model, interval, type, !missing(level))
+  model <- with_acceptance_level(model, level, !missing(level))
   call <- rlang::current_env()
   if (type %in% names(by_row)) {
     found <- for_new_rows(model, newdata, call = call, function(data) {
@@ -120,8 +117,24 @@ check_interval <- function(model, interval, type, level_given, call = rlang::cal
   if (interval != "none" && (!has_numbers(model) || type != "response")) {
     abort_input("Only the prediction of a numeric response has an interval.", "argument", call)
   }
-  check_unused(c(level = level_given && interval == "none"), "there is no `interval`", call)
+  check_level_used(model, interval, type, level_given, call)
   interval
+}
+
+check_level_used <- function(model, interval, type, given, call) {
+  if (has_members(model)) {
+    fixed <- !type %in% names(outcome_types(model$outcome))
+    check_unused(c(level = given && fixed), "this `type` does not depend on it", call)
+  } else {
+    check_unused(c(level = given && interval == "none"), "there is no `interval`", call)
+  }
+}
+
+with_acceptance_level <- function(model, level, given, call = rlang::caller_env()) {
+  if (given && has_members(model)) {
+    model$settings$level <- check_number(level, 0.5, 1, open = TRUE, call = call)
+  }
+  model
 }
 
 # Checking every row of a large batch would cost more than predicting its numbers. So a spread of

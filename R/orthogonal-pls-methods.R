@@ -86,7 +86,10 @@ plot_covariance <- function(object, top = 10) {
     geom_guide(ggplot2::geom_hline, yintercept = 0) +
     geom_guide(ggplot2::geom_vline, xintercept = 0) +
     geom_samples(nrow(table)) +
-    geom_labels(ggplot2::aes(label = .data$term), named, max.overlaps = 30, min.segment.length = 0) +
+    geom_labels(
+      ggplot2::aes(label = .data$term), named,
+      max.overlaps = 30, min.segment.length = 0
+    ) +
     ggplot2::ylim(-1 - 1e-6, 1 + 1e-6) +
     ggplot2::labs(
       x = "Covariance with the predictive score", y = "Correlation with the predictive score",

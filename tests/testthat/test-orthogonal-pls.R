@@ -24,6 +24,7 @@ test_that("only the predictive score follows the response", {
   expect_equal(fit$correlation, stats::cor(x, fit$scores)[, 1])
   expect_equal(fit$covariance, stats::cov(scale(x), fit$scores)[, 1])
   expect_equal(tidy(fit, "jackknife")$estimate, unname(coef(fit)[, "1"]))
+  expect_equal(autoplot(fit, "coefficients")$data$value, unname(coef(fit)[-1, "1"]))
   plain <- fit_pls(factor(am) ~ ., mtcars, 4, scale = TRUE)
   expect_equal(predict(fit, type = "prob"), predict(plain, type = "prob"))
   expect_equal(augment(fit)$.t2, augment(plain)$.t2)
