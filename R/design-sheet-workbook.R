@@ -11,9 +11,7 @@ write_run_workbook <- function(columns, design, file, call) {
   book <- openxlsx::createWorkbook(creator = "")
   add_runs_worksheet(book, columns, design)
   add_plan_worksheet(book, columns, design)
-  if (!suppressWarnings(openxlsx::saveWorkbook(book, file, overwrite = TRUE, returnValue = TRUE))) {
-    abort_input("Cannot write {.val {file}}. Is it open in another program?", "file", call)
-  }
+  save_workbook(book, file, call)
 }
 
 add_runs_worksheet <- function(book, columns, design) {
@@ -27,10 +25,7 @@ add_runs_worksheet <- function(book, columns, design) {
     orientation = if (sum(widths) > 90) "landscape" else "portrait",
     header = c(NA, "&[File]", NA), footer = c(NA, "&[Page] / &[Pages]", NA)
   )
-  # Apart, since R can make no table with a name that its locale cannot spell.
-  openxlsx::writeData(book, 1, t(names(columns)), colNames = FALSE)
-  table <- new_table(stats::setNames(columns, seq_along(columns)))
-  openxlsx::writeData(book, 1, table, startRow = 2, colNames = FALSE)
+  write_columns(book, 1, columns)
   style <- function(rows, at, ...) {
     if (length(rows) > 0 && any(at)) {
       openxlsx::addStyle(book, 1, openxlsx::createStyle(...), rows, which(at), TRUE, stack = TRUE)

@@ -77,5 +77,8 @@ write_coefficient_workbook <- function(table, facts, file) {
   facts <- facts[!names(facts) %in% c("variables", "axis")]
   facts$use <- "Multiply each raw variable by its slope, and add the sum to the intercept."
   about <- list(item = rep(names(facts), lengths(facts)), value = as.character(unlist(facts)))
-  writexl::write_xlsx(list(Coefficients = table, About = new_table(about)), file)
+  book <- openxlsx::createWorkbook(creator = "")
+  write_columns(book, openxlsx::addWorksheet(book, "Coefficients"), as.list(table))
+  write_columns(book, openxlsx::addWorksheet(book, "About"), about)
+  save_workbook(book, file, NULL)
 }

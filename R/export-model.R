@@ -42,7 +42,7 @@
 #'
 #' @section Sheets:
 #' The column `term` has `(Intercept)` and then the raw variables, and each response has a column
-#' of coefficients. A workbook, which needs the package writexl, describes the model on a second
+#' of coefficients. A workbook describes the model on a second
 #' sheet. Filters, windows, scaling, principal components and transfers are linear, and go into the
 #' slopes. SNV, MSC, a transformed response, a curved model and class probabilities are not. A sheet
 #' gives no warning of an unusual sample.
@@ -80,9 +80,6 @@ export_model <- function(fit, file, level = 0.99, overwrite = FALSE) {
     abort_argument(file, "a path that ends in .onnx, .csv or .xlsx", "file", call)
   }
   check_new_file(file, check_flag(overwrite), call)
-  if (format == "xlsx") {
-    rlang::check_installed("writexl", "to write a workbook.")
-  }
   traced <- with_user_call(call, trace_model(model, format != "onnx", models[-1]))
   check_unused(c(level = !missing(level) && is.null(traced$outputs$t2)), "no limits are exported")
   level <- check_number(level, 0, 1, open = TRUE)

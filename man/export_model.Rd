@@ -65,7 +65,7 @@ fat, t2, q, beyond = session.run(None, \{"x": numpy.asarray(spectra, dtype="floa
 \section{Sheets}{
 
 The column \code{term} has \code{(Intercept)} and then the raw variables, and each response has a column
-of coefficients. A workbook, which needs the package writexl, describes the model on a second
+of coefficients. A workbook describes the model on a second
 sheet. Filters, windows, scaling, principal components and transfers are linear, and go into the
 slopes. SNV, MSC, a transformed response, a curved model and class probabilities are not. A sheet
 gives no warning of an unusual sample.

@@ -37,7 +37,6 @@ test_that("a linear chain becomes an intercept and a slope for each raw variable
 })
 
 test_that("a workbook has the same numbers, and users' text stays text", {
-  skip_if_not_installed("writexl")
   x <- old$spectra[, c(1, 10, 20, 30)]
   colnames(x) <- c("=1+1", "a,\"b\"", "\u00b5g", "1-2")
   fit <- fit_pls(x, cbind("@fat" = old$fat), 3)
