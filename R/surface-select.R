@@ -5,20 +5,22 @@
 #' model can be fitted, [reduce_terms()] is the safer way.
 #'
 #' The model stays hierarchical: a square or an interaction enters together with the terms that it
-#' contains. Its p-value is the larger of those for this group and for itself. Each step takes the
-#' candidate with the smallest p-value, which must be at most `alpha`. Blocks and the linear terms
-#' of a mixture are in the model from the start.
+#' contains. Its p-value is the larger of those for this group and for itself. Blocks and the linear
+#' terms of a mixture are in the model from the start.
+#'
+#' Each step takes the candidate with the smallest p-value among those that pass. Most must reach
+#' `alpha`. A square or an interaction of factors that are all still outside the model is more often
+#' noise than real, so it must pass a strict test: `alpha` divided by the number of candidates.
 #'
 #' Large effects that are still left out inflate the error and hide each other. The search therefore
-#' goes on past a step that fails, and keeps those steps if a later one passes a strict test:
-#' `alpha` divided by the number of candidates. Once the model has two coefficients for every three
-#' runs, every step must pass that test. At the end, terms that are no longer significant are
-#' removed, as by [reduce_terms()].
+#' goes on past a step that fails, and keeps those steps if a later one passes the strict test. Once
+#' the model has two coefficients for every three runs, every step must pass that test. At the end,
+#' terms that are no longer significant are removed, as by [reduce_terms()].
 #'
-#' After any selection the p-values are too small. With 27 candidates at the default `alpha`, about
-#' two inactive terms enter; a smaller `alpha` lets in fewer, and misses more. `print()` says when
-#' no step has passed the strict test. [cross_validate()] repeats the selection in each fold.
-#' Confirm the result with new runs.
+#' After any selection the p-values are too small. On noise alone, a definitive screening design of
+#' six factors gives a term in about one study of three, as six tests at 5% nearly would; a smaller
+#' `alpha` lets in fewer, and misses more. `print()` says when no step has passed the strict test.
+#' [cross_validate()] repeats the selection in each fold. Confirm the result with new runs.
 #'
 #' @inheritParams fit_surface
 #' @param model String: the candidates, as the models of [fit_surface()]; or `NULL` for the terms of
@@ -66,11 +68,11 @@ forward_terms <- function(settings, data, z, y) {
   best <- found <- solve(inside)
   repeat {
     groups <- lapply(parts[!inside], function(own) own[!inside[own]])
-    step <- best_addition(groups, found$solution, x, planned, columns$term, inside, settings, y)
-    crowded <- isTRUE(ncol(found$solution$x) + step$df > 2 / 3 * length(y))
-    strict <- crowded || length(steps) > NROW(best$added)
-    limit <- settings$select$alpha / if (strict) length(groups) else 1
-    if (is.null(step) || crowded && step$p > limit) {
+    tests <- test_additions(groups, found$solution, x, planned, columns$term, inside, settings, y)
+    room <- 2 / 3 * length(y) - ncol(found$solution$x)
+    tests$unrelated <- lengths(groups) > 1 & lengths(groups) == lengths(parts[!inside])
+    step <- next_step(groups, tests, settings$select$alpha, room, length(steps) > NROW(best$added))
+    if (is.null(step)) {
       return(best)
     }
     inside[step$terms] <- TRUE
@@ -79,9 +81,26 @@ forward_terms <- function(settings, data, z, y) {
       term = toString(labels[step$terms]), p_value = step$p, candidates = length(groups),
       sigma = found$solution$error$sigma
     ))))
-    if (step$p <= limit) {
+    if (step$passed) {
       best <- c(found, list(added = do.call(rbind, steps)))
     }
+  }
+}
+
+# list(terms, p, passed) for the group that enters next, or NULL. There is `room` for so many more
+# coefficients before the model is crowded, and `on_trial` says that an earlier step has failed.
+# A group is `unrelated` if it has parts, and the model has none of them.
+next_step <- function(groups, tests, alpha, room, on_trial) {
+  if (all(is.na(tests$log_p))) {
+    return(NULL)
+  }
+  crowded <- tests$df > room
+  strict <- on_trial | crowded | tests$unrelated
+  passed <- tests$log_p <= log(alpha / ifelse(strict, length(groups), 1))
+  # Of aliased candidates the first wins, whatever the rounding.
+  best <- order(!passed, signif(tests$log_p, 9))[1]
+  if (passed[best] || !crowded[best]) {
+    list(terms = groups[[best]], p = exp(tests$log_p[best]), passed = passed[best])
   }
 }
 
@@ -95,9 +114,9 @@ describe_selection <- function(fit) {
   }
 }
 
-# list(terms, df, p) of the best of the `groups` of terms that can enter, or NULL. The last of a
-# group is the candidate, and the others are its parts.
-best_addition <- function(groups, solution, x, planned, term, inside, settings, y) {
+# list(df, log_p) for the `groups` of terms, with NA for one that cannot enter. The last of a group
+# is the candidate, and the others are its parts.
+test_additions <- function(groups, solution, x, planned, term, inside, settings, y) {
   if (solution$rss == 0 || length(groups) == 0) {
     return(NULL)
   }
@@ -122,9 +141,7 @@ best_addition <- function(groups, solution, x, planned, term, inside, settings, 
     f <- vapply(sets, mean, 1) / noise
     c(length(own), max(stats::pf(f, lengths(sets), df, lower.tail = FALSE, log.p = TRUE)))
   }, numeric(2))
-  # Of aliased candidates the first wins, whatever the rounding.
-  best <- which.min(signif(tests[2, ], 9))
-  if (length(best) > 0) list(terms = groups[[best]], df = tests[1, best], p = exp(tests[2, best]))
+  list(df = tests[1, ], log_p = tests[2, ])
 }
 
 # A missed set-point must not seem to separate what the design leaves aliased.

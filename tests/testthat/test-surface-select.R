@@ -41,3 +41,12 @@ test_that("selection respects strata and mixtures", {
   expect_named(coef(split), c("(Intercept)", "A", "D", "E", "A:D", "A:E"))
   expect_equal(coef(select_terms(elongation ~ ., fiber_blends)), coef(fiber_fit()))
 })
+
+test_that("an interaction of factors that do nothing alone needs strong evidence", {
+  design <- design_factorial(4, replicates = 2, randomize = FALSE)
+  noise <- with(design, A * B * C * D)
+  design$y <- noise + 0.6 * design$A * design$B
+  expect_named(coef(select_terms(y ~ ., design, "interactions")), "(Intercept)")
+  design$y <- noise + 0.6 * design$A * design$B + design$A
+  expect_named(coef(select_terms(y ~ ., design, "interactions")), c("(Intercept)", "A", "B", "A:B"))
+})
