@@ -300,17 +300,30 @@ class Search {
   double thresholds_[kThresholds] = {};  // quantiles of log(uniform)
 };
 
+// Whether the starts have all ended at designs that are equally good.
+bool is_settled(const std::vector<Exchanged>& found) {
+  return std::all_of(found.begin(), found.end(), [&found](const Exchanged& one) {
+    return std::abs(one.score - found[0].score) < 1e-3;
+  });
+}
+
 }  // namespace
 
 Exchanged exchange_coordinates(const ExchangeProblem& problem, const ExchangeEffort& effort,
                                Runtime& runtime) {
-  std::vector<Exchanged> found(effort.starts);
+  std::vector<Exchanged> found;
   const double work = work_of(problem.given.size(), problem.criterion.ridge.size(), effort.sweeps);
   runtime.expect(effort.starts);
-  parallel_for(runtime, effort.starts, work * effort.starts, [&](std::ptrdiff_t start) {
-    found[start] = Search(problem, Random(effort.seed, start), runtime).run(effort.sweeps);
-    runtime.advance();
-  });
+  // An easy problem shows in the first few starts, and needs no more.
+  for (const int end : {std::min(effort.starts, std::max(4, effort.starts / 10)), effort.starts}) {
+    const auto done = static_cast<int>(found.size());
+    if (done == end || (done > 0 && is_settled(found))) break;
+    found.resize(end);
+    parallel_for(runtime, end - done, work * (end - done), [&](std::ptrdiff_t i) {
+      found[done + i] = Search(problem, Random(effort.seed, done + i), runtime).run(effort.sweeps);
+      runtime.advance();
+    });
+  }
   Exchanged best = found[0];
   for (const Exchanged& one : found) {
     if (one.score > best.score) {
