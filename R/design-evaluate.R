@@ -13,7 +13,7 @@
 #' | A numeric factor | The change from its low to its high level |
 #' | An interaction or a square | Twice its coefficient in coded units |
 #' | Categories | The difference between two of them, in the case that is hardest to detect |
-#' | A component | The change over its range, with the others in proportion |
+#' | A component | The change across the region, through its center, with the others in proportion |
 #' | A blending term | Its largest contribution within the region |
 #'
 #' A mixture's tests have little power, since its terms are correlated by nature. Judge it by the
@@ -24,7 +24,8 @@
 #' @param model A string or a formula, as in [design_optimal()]. The default is the model that an
 #'   optimal design was made for; otherwise the largest of `"quadratic"`, `"interactions"` and
 #'   `"linear"` that the runs can estimate with error to spare.
-#' @param effect Number: the smallest effect that matters, in standard deviations.
+#' @param effect Number: the smallest effect that matters, divided by the standard deviation of
+#'   repeated runs.
 #' @param alpha Number: the significance level of the tests.
 #' @param power Number: the power for which to estimate the number of runs.
 #' @param variance_ratio Number: for a split-plot design, the variance between whole plots over that
@@ -58,6 +59,7 @@ evaluate_design <- function(design, model = NULL, effect = 2, alpha = 0.05, powe
     effect = check_number(effect, 0, open = TRUE), alpha = check_number(alpha, 0, 1, open = TRUE),
     power = check_number(power, alpha, 1, open = TRUE)
   )
+  check_whole_plots_kept(design, NULL, call)
   split <- "whole_plot" %in% names(design)
   check_unused(c(variance_ratio = !missing(variance_ratio) && !split), "there are no whole plots")
   space <- region_space(factors[!is_dummy(factors)], design_region(design), call)
@@ -86,9 +88,14 @@ evaluate_design <- function(design, model = NULL, effect = 2, alpha = 0.05, powe
 evaluated_runs <- function(design, space, call) {
   failed <- failed_runs(as.data.frame(design), design_factors(design))
   if (any(failed)) {
-    inform_fit("Leaving out {listing('row', which(failed))}, with no results.", "failed_run")
+    inform_fit("Leaving out {listing('row', which(failed))}, where a result is missing.",
+      "failed_run"
+    )
   }
-  design <- design[!failed, ]
+  design_runs(design[!failed, ], space, call)
+}
+
+design_runs <- function(design, space, call) {
   x <- as_settings(design, space$factors, "design", call)
   check_cells(x, arg = "design", call = call)
   x[, space$mixture] <- x[, space$mixture] / (1 + mixture_excess(x, space$region$mixture))
@@ -188,28 +195,44 @@ headline.cuvette_evaluation <- function(x) {
   table <- x$power
   weakest <- which.min(table$power)
   untested <- table$term[is.na(table$power)]
+  precision <- sprintf(
+    "Predictions have a standard error of %s standard deviations on average, and at most %s.",
+    format_number(sqrt(x$efficiency[["average_variance"]]), 2),
+    format_number(sqrt(x$efficiency[["max_variance"]]), 2)
+  )
+  lacking <- if (length(untested) > 0) {
+    paste0("No degrees of freedom are left to test the ", listing("term", untested), ".")
+  }
+  if (any(x$space$mixture)) {
+    return(c(x$title, precision, lacking,
+      "Judge a mixture by its predictions: its terms are correlated, so their tests are weak."
+    ))
+  }
   c(
-    x$title,
+    x$title, lacking,
     if (length(weakest) > 0) {
-      sprintf(
-        "An effect of %s standard deviations is found with a power of %.2f or more (alpha = %s).",
-        format_number(x$test$effect), floor(100 * table$power[weakest] + 1e-9) / 100,
-        format_number(x$test$alpha)
+      sprintf("%s of %s standard deviation%s is found with a power of %.2f or more (alpha = %s).",
+        if (is.null(lacking)) "An effect" else "In the others, an effect",
+        format_number(x$test$effect), if (x$test$effect == 1) "" else "s",
+        floor(100 * table$power[weakest] + 1e-9) / 100, format_number(x$test$alpha)
       )
     },
-    if (length(untested) > 0) {
-      paste0("No degrees of freedom are left to test the ", listing("term", untested), ".")
-    },
-    if (!isTRUE(all(table$power >= x$test$power)) && !anyNA(table$runs_needed)) {
-      sprintf("A power of %s for every term takes about %s.", format_number(x$test$power),
-        counted(max(table$runs_needed), "run")
-      )
-    },
-    sprintf(
-      "Predictions have a standard error of %s standard deviations on average, and at most %s.",
-      format_number(sqrt(x$efficiency[["average_variance"]]), 2),
-      format_number(sqrt(x$efficiency[["max_variance"]]), 2)
-    )
+    describe_runs_needed(x), precision
+  )
+}
+
+describe_runs_needed <- function(x) {
+  needed <- max(x$power$runs_needed)
+  if (isTRUE(all(x$power$power >= x$test$power)) || is.na(needed)) {
+    return(NULL)
+  }
+  plot <- x$runs$plot
+  paste0(
+    "A power of ", format_number(x$test$power), " for every term takes about ",
+    counted(needed, "run"),
+    if (!is.null(plot)) {
+      paste(" in", counted(round(needed / round(length(plot) / max(plot))), "whole plot"))
+    }, "."
   )
 }
 

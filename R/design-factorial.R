@@ -1,7 +1,8 @@
 #' Plan a full factorial design
 #'
 #' Runs every combination of the levels, so that every effect and interaction can be estimated. It
-#' suits a few factors. For more, see [design_fractional()].
+#' suits a few factors. For more, see [design_fractional()]; for factors that are hard to change,
+#' see [design_optimal()].
 #'
 #' @section Blocks:
 #' Runs that cannot be made under the same conditions, such as on one day, go in blocks. Whole

@@ -3,6 +3,8 @@
 #' For a formulation whose components add up to a fixed total, so that more of one means less of
 #' another. [fit_surface()] then fits Scheffe's blending model, and [find_optimum()] gives a recipe.
 #' To choose the number of runs, or to add process factors, use [design_optimal()] with `mixture`.
+#' With four or more bounded components the vertices are many and often close together, and
+#' `design_optimal(design, runs, criterion = "I")` predicts nearly as well from far fewer runs.
 #'
 #' @section Types:
 #' | `type` | Runs | `degree` |

@@ -7,7 +7,8 @@
 #'
 #' A design remembers its factors and region when you add or rename columns, take or sort rows, or
 #' use [cbind()], [merge()] or [transform()]. A choice of columns that lacks one of its factors is
-#' an ordinary data frame.
+#' an ordinary data frame. [rbind()] adds runs, such as those that confirm an optimum, and gives new
+#' numbers to any whose numbers are taken.
 #'
 #' @section Coding:
 #' A numeric factor is coded as `(value - center) / half_range`, so that its low and high levels are
@@ -27,7 +28,8 @@
 #'
 #'   Plot types: the `"points"` in each pair of up to six `factors`, with the outline of a
 #'   constrained region; the `"runs"` in order; and for a mixture the `"ternary"` plot of three
-#'   `components`.
+#'   `components`. A sequential simplex has the `"path"` of its runs over two `factors`, and the
+#'   `"progress"` of a `response`.
 #'
 #'   `coded()` gives a numeric matrix with a row for each run and a column for each factor.
 #' @seealso [design_factorial()], [design_fractional()], [design_plackett_burman()],
@@ -128,6 +130,10 @@ planned_names <- function(factors) {
   paste0(names(factors), "_planned")
 }
 
+censored_names <- function(responses) {
+  paste0(responses, "_censored")
+}
+
 # The settings as they were meant to be.
 planned_settings <- function(data, factors, call = rlang::caller_env()) {
   x <- as_settings(data, factors, "design", call)
@@ -194,6 +200,17 @@ as.data.frame.cuvette_design <- function(x, ...) {
 #' @export
 cbind.cuvette_design <- function(...) {
   with_plan(cbind.data.frame(...), attr(Find(is_design, list(...)), "plan"))
+}
+
+# Runs whose numbers are taken are numbered on from the last.
+#' @export
+rbind.cuvette_design <- function(...) {
+  table <- rbind.data.frame(...)
+  for (name in intersect(c("run", "std_order"), names(Filter(is.numeric, as.list(table))))) {
+    taken <- which(duplicated(table[[name]], incomparables = NA))
+    table[[name]][taken] <- max(0L, table[[name]], na.rm = TRUE) + seq_along(taken)
+  }
+  with_plan(table, attr(Find(is_design, list(...)), "plan"))
 }
 
 #' @export

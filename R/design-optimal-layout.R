@@ -15,8 +15,8 @@ existing_runs <- function(existing, factors, call) {
   table[names(factors)] <- settings_columns(x, factors)
   failed <- failed_runs(table, factors)
   if (any(failed)) {
-    inform_fit("The new runs make up for {listing('row', which(failed))} of {.arg existing}, with no
-                results.", "failed_run")
+    inform_fit("The new runs make up for {listing('row', which(failed))} of {.arg existing}, where
+                a result is missing.", "failed_run")
   }
   plot <- whole_plot_numbers(table)
   list(
@@ -25,11 +25,12 @@ existing_runs <- function(existing, factors, call) {
   )
 }
 
-# The runs that lack every result, if most runs have one. Fewer are a study that has just begun.
+# The runs that lack a result which most runs have. Fewer are a study that has just begun.
 failed_runs <- function(table, factors) {
   results <- table[setdiff(names(table), c(order_columns, names(factors), planned_names(factors)))]
-  empty <- rowSums(!is.na(Filter(is.numeric, results))) == 0
-  empty & mean(empty) < 0.5
+  empty <- lapply(Filter(is.numeric, results), function(x) is.na(x) & mean(is.na(x)) < 0.5)
+  failed <- Reduce(`|`, empty, logical(nrow(table)))
+  failed & mean(failed) < 0.5
 }
 
 whole_plot_numbers <- function(design) {

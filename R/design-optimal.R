@@ -14,16 +14,16 @@
 #' @section Adding runs:
 #' The `existing` runs stay as they are, with their results, and the new ones follow. The factors,
 #' region, model and hard-to-change factors are those of `existing` unless you give others. A run
-#' that has no results while others have is taken to have failed: it keeps its row and counts in
-#' `runs`, but the new runs make up for it. If `existing` has blocks, two or more new runs form a
+#' that lacks a result which most others have is taken to have failed: it keeps its row and counts
+#' in `runs`, but the new runs make up for it. If `existing` has blocks, two or more new runs form a
 #' block of their own, and a single one joins the smallest block.
 #'
 #' @section The search:
 #' Coordinate exchange changes one setting at a time. It runs from several random starts, with
-#' simulated annealing to escape local optima, so [set.seed()] fixes the design. Continuous settings
-#' are rounded to steps of at most 1% of their range, and stay at the low, middle and high levels
-#' if leaving them would gain less than 0.2% in efficiency. The model can have up to 500
-#' coefficients, and the design 5,000 runs.
+#' simulated annealing to escape local optima, so [set.seed()] fixes the design. It stops early if
+#' the first starts all agree. Continuous settings are rounded to steps of at most 1% of their
+#' range, and stay at the low, middle and high levels if leaving them would gain less than 0.2% in
+#' efficiency. The model can have up to 500 coefficients, and the design 5,000 runs.
 #'
 #' @param factors A named list with `c(low, high)` for each continuous factor, three or more numbers
 #'   for one that can take only those values, and the names of the levels for each categorical one.
@@ -35,7 +35,7 @@
 #' @param criterion String. `"D"` makes the coefficients most precise, which suits screening. `"I"`
 #'   makes the predictions most precise on average over the region, which suits optimization.
 #' @param constraints A list of formulas, each a linear inequality in natural units, such as
-#'   `list(~ temp + time <= 130)`.
+#'   `list(~ temp + time <= 130)`. They cannot involve a categorical factor.
 #' @param hard_to_change Names of the factors that stay fixed through each whole plot, which is a
 #'   group of runs made one after another. That gives a split-plot design.
 #' @param whole_plots Whole number: how many whole plots, with any in `existing`. The default gives
@@ -51,7 +51,8 @@
 #' @param limits A named list with `c(lowest, highest)` for factors that have hard limits, as in
 #'   [as_design()].
 #' @inheritParams design_factorial
-#' @returns A [design][as_design] that remembers its model and region. A split-plot design has a
+#' @returns A [design][as_design] that remembers its region, and its model for `y ~ .` in
+#'   [fit_surface()]. A split-plot design has a
 #'   column `whole_plot`; reset the hard-to-change factors for each, even if their levels repeat.
 #' @references Meyer RK, Nachtsheim CJ (1995). The coordinate-exchange algorithm for constructing
 #'   exact optimal experimental designs. *Technometrics* 37, 60-69.

@@ -6,6 +6,10 @@ plot_types.cuvette_design <- function(object) {
     ternary = if (components > 2) plot_design_ternary,
     runs = plot_design_runs
   )
+  if (attr(object, "plan")$kind %in% simplex_kinds) {
+    progress <- if (length(numeric_results(object)) > 0) plot_simplex_progress
+    return(list(path = plot_simplex_path, progress = progress))
+  }
   if (components == 3) types[c(2, 1, 3)] else types
 }
 
@@ -14,8 +18,22 @@ geom_run_counts <- function(small = FALSE) {
   list(
     ggplot2::geom_point(color = main_color, size = if (small) 3.2 else 5),
     ggplot2::geom_text(ggplot2::aes(label = .data$runs), color = "white", size = 3 - small),
-    ggplot2::labs(subtitle = "Runs at each point")
+    ggplot2::labs(subtitle = "Runs at or beside each point")
   )
+}
+
+# For each row of positions, the number of runs that its dot stands for. A run whose dot would
+# overlap an earlier one is counted there, since two counts side by side read as one number.
+overlapping_runs <- function(positions, within) {
+  counts <- integer(nrow(positions))
+  left <- seq_along(counts)
+  while (length(left) > 0) {
+    near <- colSums((t(positions[left, , drop = FALSE]) - positions[left[1], ])^2) <= within^2
+    near <- replace(near %in% TRUE, 1, TRUE)
+    counts[left[1]] <- sum(near)
+    left <- left[!near]
+  }
+  counts
 }
 
 geom_region <- function(outline) {
@@ -50,7 +68,8 @@ plot_design_ternary <- function(object, components = NULL) {
   x <- share(as_settings(object, design_factors(object)[shown], "object"))
   vertices <- share(rbind(outline_vertices(object)[, shown, drop = FALSE], x[0, ]))
   triangle <- ternary_triangle(rbind(x, vertices))
-  table <- data.frame(ternary_positions(x, triangle), runs = tabulate(first_copies(x), nrow(x)))
+  table <- data.frame(ternary_positions(x, triangle))
+  table$runs <- overlapping_runs(cbind(table$x, table$y), 0.03 * diff(range(table$x, table$y)))
   ggplot2::ggplot(table[table$runs > 0, ], ggplot2::aes(.data$x, .data$y)) +
     geom_region(if (nrow(vertices) > 0) ternary_outline(vertices, triangle)) +
     ternary_frame(triangle) +
@@ -78,7 +97,7 @@ plot_design_points <- function(object, factors = NULL) {
     }))
   }
   table <- panels(z, function(z, pair) {
-    copies <- tabulate(first_copies(z[, pair, drop = FALSE]), nrow(z))
+    copies <- overlapping_runs(z[, pair, drop = FALSE], if (length(all) > 2) 0.15 else 0.06)
     data.frame(row = which(copies > 0), runs = copies[copies > 0])
   })
   vertices <- outline_vertices(object)
@@ -110,12 +129,18 @@ plot_design_runs <- function(object) {
     run = rep(object[["run"]] %||% seq_len(nrow(z)), ncol(z)),
     factor = rep(in_given_order(colnames(z)), each = nrow(z)), level = as.vector(z)
   ))
+  run <- table$run[seq_len(nrow(z))]
+  group <- paste(object[["block"]], object[["whole_plot"]], character(nrow(z)))[order(run)]
+  borders <- new_table(list(at = sort(run)[which(group[-1] != group[-nrow(z)])] + 0.5))
   ggplot2::ggplot(table, ggplot2::aes(.data$run, .data$factor, fill = .data$level)) +
     ggplot2::geom_tile(color = if (nrow(z) <= 100) "white" else NA, width = 1) +
+    ggplot2::geom_vline(ggplot2::aes(xintercept = .data$at), borders, linewidth = 0.6) +
     ggplot2::scale_fill_gradient2(low = main_color, mid = "gray92", high = accent_color) +
     scale_x_counts() +
     ggplot2::scale_y_discrete(NULL, limits = rev, labels = shorten) +
-    ggplot2::labs(x = "Run", fill = "Coded level")
+    ggplot2::labs(x = "Run", fill = "Coded level", caption = if (nrow(borders) > 0) {
+      paste("Lines divide", if (is.null(object[["whole_plot"]])) "blocks." else "whole plots.")
+    })
 }
 
 #' @export

@@ -55,14 +55,16 @@ term_contrasts <- function(term, model, space, points, at_points) {
 }
 
 # A Scheffe coefficient is a level of the response, so its distance from 0 says nothing. The effect
-# of a component is the change in the linear blend as it crosses its range, while the others keep
+# of a component is the change in the whole model as it crosses the region, while the others keep
 # the proportions that they have at the center (Piepel's direction).
 component_contrast <- function(component, model, space, points) {
-  shares <- colMeans(points) * space$mixture
-  shares[component] <- 0
-  direction <- replace(-shares / sum(shares), component, 1) * diff(range(points[, component]))
-  powers <- model$powers[, seq_along(direction), drop = FALSE]
-  (rowSums(model$powers) == 1) * (powers %*% direction)
+  center <- colMeans(points) * !is_categorical(space$factors)
+  shares <- replace(center * space$mixture, component, 0)
+  direction <- replace(-shares / sum(shares), component, 1)
+  rates <- drop(space$a %*% direction[space$tied])
+  steps <- drop(space$b - space$a %*% center[space$tied]) / rates
+  chord <- c(max(steps[rates < -1e-12]), min(steps[rates > 1e-12]))
+  t(diff(planned_columns(model, shift_columns(outer(chord, direction), center))))
 }
 
 test_power <- function(noncentrality, df, error_df, alpha) {

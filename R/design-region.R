@@ -102,7 +102,9 @@ inequality_rows <- function(expr, scope) {
     return(do.call(rbind, lapply(as.list(expr)[-1], inequality_rows, scope)))
   }
   if (!rlang::is_call(expr, c("<=", "<", ">=", ">", "=="), n = 2)) {
-    scope$refuse("is no inequality", "Compare two sides with {.code <=} or {.code >=}.")
+    scope$refuse("is no inequality",
+      "Compare two sides with {.code <=} or {.code >=}. Only numeric factors can be constrained."
+    )
   }
   form <- linear_form(expr[[2]], scope) - linear_form(expr[[3]], scope)
   if (!all(is.finite(form))) {
@@ -140,7 +142,8 @@ linear_form <- function(expr, scope) {
   )
   form %||% scope$refuse(
     "is not linear in the factors",
-    "Write a ratio such as {.code a / b <= 2} as {.code a <= 2 * b}."
+    "Write a ratio such as {.code a / b <= 2} as {.code a <= 2 * b}. Replace a product or a curve by
+     straight lines that lie within it."
   )
 }
 
@@ -170,6 +173,13 @@ describe_constraints <- function(constraints) {
   }, "")
 }
 
+# The same, with the two rows of an equality as one.
+describe_rules <- function(constraints) {
+  rows <- unique(describe_constraints(constraints))
+  equal <- sub(" [<>]= ([^ ]*)$", " = \\1", rows)
+  unique(ifelse(equal %in% equal[duplicated(equal)], equal, rows))
+}
+
 # Sentences on the region and the whole plots.
 describe_plan <- function(plan) {
   mixture <- plan[["mixture"]]
@@ -178,7 +188,7 @@ describe_plan <- function(plan) {
       sprintf("Mixture: %s = %.7g.", paste(mixture$components, collapse = " + "), mixture$total)
     },
     if (!is.null(plan[["constraints"]])) {
-      paste0("Constraints: ", paste(describe_constraints(plan$constraints), collapse = "; "), ".")
+      paste0("Constraints: ", paste(describe_rules(plan$constraints), collapse = "; "), ".")
     },
     if (!is.null(plan[["hard_to_change"]])) {
       paste0("Hard to change: ", toString(plan$hard_to_change), ".")

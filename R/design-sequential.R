@@ -52,6 +52,7 @@
 #'   runs$yield <- measure(runs)
 #' }
 #' runs[which.max(runs$yield), ]
+#' plot(runs)
 #' @export
 design_sequential <- function(factors, size = "variable", limits = NULL) {
   call <- rlang::current_env()

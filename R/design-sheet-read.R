@@ -251,6 +251,25 @@ read_factor_columns <- function(sheet, factors, planned, call) {
            {.field {planned_names(factors)[missed]}}."
     ), "set_point")
   }
+  warn_far_from_plan(actual, planned, factors, sheet)
   kept <- stats::setNames(settings_columns(planned, factors), planned_names(factors))[missed]
   c(settings_columns(actual, factors), kept)
+}
+
+# A slip of the finger, or a column that was sorted alone, is more likely than such a miss.
+warn_far_from_plan <- function(actual, planned, factors, sheet) {
+  far <- abs(code_settings(actual, factors) - code_settings(planned, factors)) > 0.5
+  far[, is_categorical(factors)] <- FALSE
+  if (any(far)) {
+    row <- which(rowSums(far) > 0)[1]
+    name <- names(factors)[far[row, ]][1]
+    values <- c(actual[row, names(factors) == name], planned[row, names(factors) == name])
+    warn_fit(c(
+      "A setting is far from the plan on {listing('line', sheet$lines[rowSums(far) > 0])}.",
+      x = paste("On line {sheet$lines[row]}, {.val {name}} is", values[1], "in place of",
+        paste0(values[2], ".")
+      ),
+      i = "Look for a typing error, or a column that was sorted alone."
+    ), "far_from_plan")
+  }
 }

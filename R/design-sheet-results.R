@@ -4,7 +4,16 @@ read_result_columns <- function(sheet, known, censored) {
   at <- setdiff(seq_along(sheet$header), match_header(known, sheet$header))
   at <- at[sheet$header[at] != "" | colSums(sheet$cells[, at, drop = FALSE] != "") > 0]
   names <- repair_names(sheet$header)[at]
-  Map(function(name, j) read_results(sheet$cells[, j], name, sheet, censored), names, at)
+  columns <- Map(function(name, j) read_results(sheet$cells[, j], name, sheet, censored), names, at)
+  # The marks are a column of their own, so that they go wherever the results go.
+  for (name in names) {
+    side <- attr(columns[[name]], "side")
+    if (is.null(side)) next
+    attr(columns[[name]], "side") <- NULL
+    marks <- censored_names(name)
+    columns[[marks]] <- ifelse(is.na(side), as.character(columns[[marks]] %||% NA), side)
+  }
+  columns
 }
 
 read_results <- function(cells, name, sheet, censored) {
@@ -26,7 +35,13 @@ read_results <- function(cells, name, sheet, censored) {
   if (length(words) > 0) {
     warn_fit(c(
       "{.val {name}} is read as missing on {listing('line', sheet$lines[words])}.",
-      i = "Not a number: {.val {utils::head(unique(cells[words]), 5)}}."
+      i = "Not a number: {.val {utils::head(unique(cells[words]), 5)}}.",
+      i = if (any(grepl("^(?i)(n[. ]*d|not det|bdl|<|lo[dq])", cells[words], perl = TRUE))) {
+        "A run in which nothing was detected has not failed. Type its limit, as in {.val <0.05}."
+      },
+      i = if (any(grepl("^-?[0-9]+[.,][0-9]+$", cells[words]))) {
+        "Use the same decimal mark in every cell."
+      }
     ), "not_number")
   }
   warn_about_shares(numbers, parts$unit, name)
@@ -59,15 +74,17 @@ with_censored <- function(numbers, side, cells, name, sheet, censored) {
   if (length(at) == 0) {
     return(numbers)
   }
-  below <- side[at] %in% c("<", "\u2264") & numbers[at] > 0
-  numbers[at] <- numbers[at] * switch(censored, limit = 1, half = 1 - below / 2, missing = NA)
+  below <- side[at] %in% c("<", "\u2264")
+  half <- ifelse(below & numbers[at] > 0, 0.5, 1)
+  numbers[at] <- numbers[at] * switch(censored, limit = 1, half = half, missing = NA)
   warn_fit(c(
     "{.val {name}} is beyond a limit on {listing('line', sheet$lines[at])}:
      {.val {cells[at[1]]}} is read as {numbers[at[1]]}.",
     i = "The true value is not known. See whether the conclusions hold with another choice of
          {.arg censored}."
   ), "censored")
-  numbers
+  marks <- replace(rep(NA_character_, length(side)), at, ifelse(below, "below", "above"))
+  structure(numbers, side = marks)
 }
 
 warn_about_shares <- function(numbers, units, name) {

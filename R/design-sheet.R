@@ -10,7 +10,8 @@
 #'
 #' @section At the bench:
 #' * If a set-point was missed, type the actual value over it. That value is fitted, and the planned
-#'   one is kept in a column such as `temperature_planned`.
+#'   one is kept in a column such as `temperature_planned`. A value that is off by more than a
+#'   quarter of the factor's range gives a warning.
 #' * If a run failed, leave its response empty or write a word such as `failed`. A deleted row gives
 #'   a warning.
 #' * A result may have a unit, if its whole column has the same: `81%` is read as 81. For a result
@@ -35,7 +36,8 @@
 #' @param encoding String: the file's encoding, such as `"windows-1252"`.
 #' @param censored String: what a result such as `<0.5` or `>100` becomes, with a warning. That is
 #'   its `"limit"`; `"half"` of the limit, for a result below one; or `"missing"`. Leaving such runs
-#'   out would hide the very settings that give the most extreme results.
+#'   out would hide the very settings that give the most extreme results. A column such as
+#'   `yield_censored` marks them as `"below"` or `"above"`, and a fit names them when it is printed.
 #' @returns `write_runs()` returns `file`, invisibly. `read_runs()` returns the design in run order.
 #'   Added columns are numeric if at least half of their entries are numbers. A warning says if
 #'   mixed units make a column text, or if `007` is read as 7.

@@ -68,7 +68,9 @@
 #'   for the factors of a design, or for the other columns of a data frame but `run`, `std_order`,
 #'   `sample` and the [planned settings][write_runs]. Without `model` the terms are those written:
 #'   products such as `ph * time` or `(ph + time)^2`, and powers such as `I(ph^2)` or `ph^2`. A
-#'   product is one of *coded* factors, so without its main effects it is not that of [lm()].
+#'   product is one of *coded* factors, so without its main effects it is not that of [lm()]. For
+#'   a design from [design_optimal()] or [design_mixture()], `y ~ .` is the model that it was made
+#'   for.
 #' @param data A design or a data frame. The blocks of a design are always fitted; in another data
 #'   frame, call their column `block` and put it in the formula.
 #' @param model String, or `NULL`. `"linear"` has the main effects of the factors in the formula,
@@ -163,8 +165,12 @@ train_surfaces <- function(formula, data, options, call) {
     options$model <- chartr("_ ", "--", check_string(options$model, "model", call))
     check_choice(options$model, c(surface_models, mixture_models), "model", call)
   }
+  data <- with_current_levels(data, call)
   options$groups <- evaluate_column(options$groups, data, "groups", call)
   options$whole_plot <- find_whole_plots(options$whole_plot, data, call)
+  if (is.null(options$whole_plot$values)) {
+    check_whole_plots_kept(data, "To ignore the plots, give {.code whole_plot = FALSE}.", call)
+  }
   settings <- surface_settings(formula, data, options, call)
   for_each_response(formula, function(one) train_surface(one, data, settings, options, call), call)
 }

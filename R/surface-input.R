@@ -5,7 +5,8 @@ surface_settings <- function(formula, data, options, call) {
   dot <- if (is_design(data)) names(known)[!is_dummy(known)] else names(data)
   records <- c(
     order_columns[order_columns != "block"], "whole_plot", name_column(data), plan_column,
-    planned_names(data), options$groups$column, setdiff(options$whole_plot$column, names(known))
+    planned_names(data), censored_names(names(data)), options$groups$column,
+    setdiff(options$whole_plot$column, names(known))
   )
   terms <- formula_terms(formula, setdiff(dot, c(all.vars(formula[[2]]), records)), call, TRUE)
   intercept <- is.null(attr(terms, "no_intercept"))
@@ -17,11 +18,15 @@ surface_settings <- function(formula, data, options, call) {
   factors <- model_factors(colnames(terms), data, known, options, call)
   check_written_terms(terms, intercept, factors, call)
   model <- if (!isTRUE(options$unless_written) || all(rowSums(terms) == 1)) options$model
-  terms <- sort_terms(scheffe_terms(expand_model(model, terms, factors, data, call), factors))
+  planned <- if (is.null(c(model, options$covariates, options$mixture))) {
+    planned_surface_terms(formula, terms, data, call)
+  }
+  terms <- planned %||% expand_model(model, terms, factors, data, call)
+  terms <- sort_terms(scheffe_terms(terms, factors))
   check_kept_terms(options$select$keep, terms, factors, call)
   settings <- list(
-    model = model, factors = factors, blocked = any(blocks) || is_design(data), terms = terms,
-    dummies = sum(is_dummy(known))
+    model = if (is.null(planned)) model else "planned", factors = factors,
+    blocked = any(blocks) || is_design(data), terms = terms, dummies = sum(is_dummy(known))
   )
   c(settings, drop_null(list(
     whole_plot = options$whole_plot$column %||% options$whole_plot$values,

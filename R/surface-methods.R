@@ -106,7 +106,7 @@ headline.cuvette_surface <- function(x) {
     describe_mixture(x), describe_split(x), describe_covariates(x), describe_transform(x),
     describe_canonical(x), describe_significant(x), describe_selection(x), describe_statistics(x),
     if (has_data(x)) c(describe_misfit(x), describe_hidden(x), describe_blunders(x)),
-    describe_aliases(x), describe_exclusions(x),
+    if (has_data(x)) describe_censored(x), describe_aliases(x), describe_exclusions(x),
     if (length(x$failed) > 0) paste0("Left out as failed: ", listing("run", x$failed), ".")
   )
 }

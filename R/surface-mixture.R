@@ -105,7 +105,11 @@ is_recipe <- function(x) {
 # One wrong digit must not turn a mixture into an ordinary model that rests on that digit.
 check_not_mistyped <- function(x, rows, call) {
   sums <- rowSums(x)
-  total <- Find(function(total) mean(abs(sums / total - 1) <= 0.002) >= 0.8, c(1, 100))
+  total <- Find(function(total) {
+    off <- abs(sums / total - 1)
+    rounded <- off <= recipe_rounding
+    mean(off <= 0.002) >= 0.8 || mean(rounded) >= 0.8 && is_recipe(x[rounded, , drop = FALSE])
+  }, c(1, 100))
   if (!is.null(total)) {
     check_recipes(sums, list(components = colnames(x), total = total), rows, call,
       "Correct the amounts, or give {.code mixture = FALSE} if the total was varied on purpose."

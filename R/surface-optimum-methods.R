@@ -31,6 +31,15 @@ describe_outside <- function(optimum) {
   if (!optimum$inside) "These settings are outside the studied region, where a model may fail."
 }
 
+describe_failed_nearby <- function(optimum) {
+  if (length(optimum[["failed"]]) > 0) {
+    paste0(
+      "These settings are nearest to ", listing("run", optimum$failed),
+      ", which gave no result. Unless that was an accident, they may fail too."
+    )
+  }
+}
+
 warn_optimum <- function(optimum) {
   # Among several goals, the ideal of a maximum or minimum is often set beyond reach on purpose.
   strict <- length(optimum$goals) == 1 || optimum$desirability == 0
@@ -41,6 +50,9 @@ warn_optimum <- function(optimum) {
   }
   if (!optimum$inside) {
     warn_fit(describe_outside(optimum), "extrapolation")
+  }
+  if (length(optimum[["failed"]]) > 0) {
+    warn_fit(describe_failed_nearby(optimum), "failed_nearby")
   }
 }
 
@@ -66,7 +78,7 @@ headline.cuvette_optimum <- function(x) {
     if (length(x$goals) > 1 && is_scored(x)) {
       paste0("Overall desirability ", format_number(x$desirability, 3), ".")
     },
-    describe_failure(x), describe_unreachable(x), describe_outside(x),
+    describe_failure(x), describe_unreachable(x), describe_outside(x), describe_failed_nearby(x),
     if (length(edge) > 0) paste0("At the edge of the search: ", toString(edge, width = 100), "."),
     if (length(active) > 0) paste0("At the limit of: ", toString(active, width = 200), "."),
     if (isTRUE(x$on_boundary)) {

@@ -12,7 +12,8 @@
 #' @section The studied region:
 #' The search stays where the model has support. What that means depends on the runs:
 #'
-#' * A design from [design_optimal()] or [design_mixture()] has its own bounds and constraints.
+#' * A design from [design_optimal()] or [design_mixture()] has its own bounds and constraints. If
+#'   runs failed, a factor goes no further than the runs with a result.
 #' * A symmetric design, such as a factorial, a central composite or a Box-Behnken design, covers
 #'   the range of its runs in each factor, out to the distance of the farthest run from the center.
 #'   That is the whole cube of a factorial, and leaves out the corners that the other two never
@@ -44,10 +45,11 @@
 #'   within the search, and whether its ideal is `reachable` there.
 #' * `inside`: whether the settings are in the studied region.
 #' * `on_boundary`: whether the edge of that region stopped the search, within the factors' ranges.
+#' * `failed`: any runs without a result that are nearer to the settings than every run with one.
 #'
 #' Plot types:
 #' * `"profile"`: each response along each factor through the optimum. When a component of a mixture
-#'   changes, the others keep their ratios.
+#'   changes, the others make up for it in proportion to their room within the bounds.
 #' * `"contour"`: one `response`, or by default the overall desirability of several, over two
 #'   `factors` or three components, with the optimum marked. It takes `breaks`.
 #' * `"overlay"`: the contours of all limits, with the acceptable zone shaded.
@@ -101,6 +103,7 @@ find_optimum <- function(fits, goals, bounds = NULL, hold = NULL, region = "stud
   optimum <- new_optimum(x, fits, goals, shapes, reach, factors, box)
   optimum$on_boundary <- is_on_boundary(optimum, problem)
   optimum$constraints <- if (length(constraints$b) > 0) constraints
+  optimum$failed <- sort(unique(unlist(lapply(fits, nearer_failures, x, factors))))
   warn_optimum(optimum)
   optimum
 }

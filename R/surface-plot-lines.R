@@ -74,7 +74,14 @@ fitted_along <- function(fit, x, name, factors) {
   half <- error_margin(contrast_errors(fit$error, u), 0.95)
   fitted <- surface_at(fit, z)
   limits <- outcome_bounds(fit$outcome, fitted - half, fitted + half)
-  cbind(along_factor(x, name, factors, responses_at(fit, x, factors)), limits)
+  cbind(along_factor(x, name, factors, responses_at(fit, x, factors)), limits,
+    barred = breaks_constraints(x, fit$region[["constraints"]], factors)
+  )
+}
+
+# Lines end at the constraints of the design, unless what is held already breaks them.
+without_barred <- function(lines) {
+  lines[!lines$barred | all(lines$barred), ]
 }
 
 # The runs as they would have been with all but the `varied` factors at `base`: the fit there, plus
@@ -109,7 +116,7 @@ plot_main_effects <- function(object, factors = NULL, hold = NULL) {
   chosen <- leading_factors(factor_strengths(object)[free], factors, names(all)[free], 1, 12)
   table <- do.call(rbind, lapply(chosen, function(name) {
     x <- settings_grid(base, name, list(settings_along(all[[name]], ends[, name], 41)))
-    fitted_along(object, x, name, all)
+    without_barred(fitted_along(object, x, name, all))
   }))
   runs <- if (shows_runs(object)) {
     do.call(rbind, lapply(chosen, adjusted_runs, fit = object, base = base, factors = all))
@@ -224,7 +231,7 @@ interaction_panel <- function(pair, fit, base, factors) {
   }
   lines <- describe(fitted_along(fit, x, pair[1], factors), x[, pair[2]])
   lines$end <- lines$point | x[, pair[1]] %in% range(along)
-  list(lines = lines, runs = if (shows_runs(fit)) {
+  list(lines = without_barred(lines), runs = if (shows_runs(fit)) {
     describe(adjusted_runs(fit, base, pair, factors), fit$data$x[, pair[2]])
   })
 }

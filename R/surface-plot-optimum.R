@@ -48,13 +48,16 @@ plot_optimum_profile <- function(object, factors = NULL) {
     along <- settings_along(all[[name]], ends[, name], 61)
     along <- sort(union(along, object$position[[name]]))
     profile(if (is_component(all[name])) {
-      along_component(object$position, name, along, all)
+      within_room(object$position, name, along, all, ends)
     } else {
       settings_grid(object$position, name, list(along))
     }, name)
   }))
   best <- do.call(rbind, lapply(chosen, function(name) profile(t(object$position), name)))
-  ggplot2::ggplot(lines[lines$allowed, ], ggplot2::aes(.data$x, .data$value)) +
+  # At a vertex the optimum may be all of a line that is allowed.
+  solid <- lines[lines$allowed, ]
+  solid <- solid[stats::ave(solid$x, solid$across, solid$down, FUN = length) > 1, ]
+  ggplot2::ggplot(solid, ggplot2::aes(.data$x, .data$value)) +
     geom_guide(ggplot2::geom_vline, ggplot2::aes(xintercept = .data$x), best) +
     ggplot2::geom_line(data = lines, color = "gray65", linetype = "dotted") +
     geom_along(color = main_color) +
@@ -65,6 +68,17 @@ plot_optimum_profile <- function(object, factors = NULL) {
     scale_factors("x", all) +
     ggplot2::scale_y_continuous(n.breaks = 4, guide = ggplot2::guide_axis(check.overlap = TRUE)) +
     ggplot2::labs(y = NULL, subtitle = describe_held(object$position, all, lead = "Best:"))
+}
+
+# Recipes with the component `name` at each of `along`. The others make up for it as far as each has
+# room before its bound, since with fixed ratios an optimum at a vertex could hardly be left.
+within_room <- function(base, name, along, factors, ends) {
+  x <- settings_grid(base, name, list(along))
+  others <- is_component(factors) & names(factors) != name
+  change <- along - base[[name]]
+  room <- abs(shift_columns(ends[2 - (change > 0), others, drop = FALSE], -base[others])) + 1e-300
+  x[, others] <- x[, others] - change * room / rowSums(room)
+  x[rowSums(x[, others, drop = FALSE] < -1e-9) == 0, , drop = FALSE]
 }
 
 optimum_map <- function(optimum, chosen, hold) {

@@ -6,22 +6,28 @@
 # `middle` holds the natural settings at which plots keep the factors that they do not vary.
 
 # list(shape, constraints): what the plan of the runs says of their region. A design may have
-# "declared" it. A symmetric one stands for the "round" part of its box that it reaches. Other runs
-# cover their "hull" and no more.
+# "declared" it, and be `whole` if no run failed. A symmetric one stands for the "round" part of its
+# box that it reaches. Other runs cover their "hull" and no more.
 region_plan <- function(table, runs, factors) {
-  set <- factors[!is_categorical(factors) & !is_covariate(factors)]
-  planned <- is_design(table) && all(names(set) %in% names(design_factors(table)))
-  if (planned && declares_region(table)) {
-    return(list(shape = "declared", constraints = own_constraints(table, names(set))))
+  numeric <- factors[!is_categorical(factors)]
+  set <- numeric[!is_covariate(numeric)]
+  known <- if (is_design(table)) design_factors(table)
+  planned <- is_design(table) && all(names(set) %in% names(known))
+  declared <- is_design(table) && declares_region(table)
+  constraints <- if (declared) own_constraints(table, intersect(names(numeric), names(known)))
+  if (planned && declared) {
+    return(list(shape = "declared", constraints = constraints, whole = nrow(runs$x) == nrow(table)))
   }
-  if (length(set) < 2) {
-    return(list(shape = "round"))
-  }
+  shape <- if (length(set) < 2) "round" else covered_shape(table, runs, set, planned, constraints)
+  list(shape = shape, constraints = constraints)
+}
+
+covered_shape <- function(table, runs, set, planned, constraints) {
   # A design keeps the place of a run that failed.
   x <- if (planned) planned_settings(table, set) else (runs$planned %||% runs$x)[, names(set)]
   z <- code_settings(x[is.finite(rowSums(x)), , drop = FALSE], set)
-  round <- !any(is_component(set)) && (planned || is_fraction(z)) && is_symmetric(z)
-  list(shape = if (round) "round" else "hull")
+  round <- is.null(constraints) && !any(is_component(set)) && (planned || is_fraction(z))
+  if (round && is_symmetric(z)) "round" else "hull"
 }
 
 declares_region <- function(design) {
@@ -56,11 +62,34 @@ own_constraints <- function(design, names) {
   mixture <- if (!all(region$mixture$components %in% names)) region$mixture
   all <- join_constraints(list(region$constraints, total_constraints(mixture)), names(factors))
   for (name in setdiff(names(factors)[!is_categorical(factors)], names)) {
-    ends <- range(factors[[name]]$levels)
-    all$b <- all$b - pmin(all$a[, name] * ends[1], all$a[, name] * ends[2])
+    all <- eliminate_factor(all, name, factor_ends(factors))
   }
   own <- rowSums(all$a[, names, drop = FALSE] != 0) > 0
   if (any(own)) list(a = all$a[own, names, drop = FALSE], b = all$b[own])
+}
+
+# Fourier-Motzkin elimination: a setting of the factor exists where each of its lower bounds is
+# below each upper one. The pairs can multiply, so only the 500 that cut deepest are kept.
+eliminate_factor <- function(constraints, name, ends) {
+  rows <- cbind(constraints$b, constraints$a)
+  at <- 1 + match(name, colnames(constraints$a))
+  unit <- as.double(seq_len(ncol(rows)) == at)
+  bounds <- function(side, end) {
+    own <- rows[side * rows[, at] > 0, , drop = FALSE]
+    rbind(own / abs(own[, at]), side * replace(unit, 1, end))
+  }
+  upper <- bounds(1, ends[2, name])
+  lower <- bounds(-1, ends[1, name])
+  pairs <- expand.grid(seq_len(nrow(upper)), seq_len(nrow(lower)))
+  upper <- upper[pairs[[1]], , drop = FALSE]
+  sums <- upper + lower[pairs[[2]], , drop = FALSE]
+  sums[abs(sums) < 1e-12 * abs(upper)] <- 0
+  sums <- unique(sums[rowSums(sums[, -1, drop = FALSE] != 0) > 0, , drop = FALSE])
+  a <- sums[, -1, drop = FALSE]
+  depth <- (a %*% colMeans(ends) - sums[, 1]) / abs(a) %*% (ends[2, ] - ends[1, ])
+  deepest <- sort(utils::head(order(-depth), 500))
+  rows <- rbind(rows[rows[, at] == 0, , drop = FALSE], sums[deepest, , drop = FALSE])
+  list(a = rows[, -1, drop = FALSE], b = unname(rows[, 1]))
 }
 
 total_constraints <- function(mixture) {
@@ -89,8 +118,10 @@ studied_region <- function(z, x, factors, plan) {
   shape <- plan$shape
   if (shape == "declared") {
     levels <- vapply(shown_factors(factors[set]), function(own) range(own$levels), numeric(2))
-    both <- rbind(ends[, set, drop = FALSE], code_settings(levels, factors[set]))
-    ends[, set] <- apply(both, 2, range)
+    # No run widens what was declared, but it ends where the results do if some runs failed.
+    levels <- code_settings(levels, factors[set])
+    reached <- pmin(pmax(t(ends[, set, drop = FALSE]), levels[1, ]), levels[2, ])
+    ends[, set] <- if (isFALSE(plan[["whole"]])) t(reached) else levels
   }
   region <- list(lower = ends[1, ], upper = ends[2, ], middle = factor_scales(factors)$center)
   region$constraints <- plan[["constraints"]]
@@ -103,6 +134,9 @@ studied_region <- function(z, x, factors, plan) {
     points <- points[unique(first_copies(points)), , drop = FALSE]
     region$hull <- if (shape == "hull") points
     region$middle[set] <- signif(colMeans(points), 14)
+  }
+  for (j in which(is_discrete(factors))) {
+    region$middle[j] <- factors[[j]]$levels[which.min(abs(factors[[j]]$levels - region$middle[j]))]
   }
   region$middle[is_covariate(factors)] <- unlist(lapply(factors, `[[`, "usual"))
   region
@@ -124,7 +158,7 @@ is_outside <- function(z, region, factors) {
   beyond <- t(z) < region$lower - slack | t(z) > region$upper + slack
   outside <- colSums(beyond[numeric, , drop = FALSE]) > 0
   if (!is.null(region[["axes"]])) {
-    return(outside | region_distance(z[, numeric, drop = FALSE], region) > 1 + slack)
+    outside <- outside | region_distance(z[, numeric, drop = FALSE], region) > 1 + slack
   }
   scales <- factor_scales(factors)
   x <- shift_columns(scale_columns(z, scales$half), scales$center)
@@ -145,6 +179,22 @@ breaks_constraints <- function(x, constraints, factors) {
   names <- colnames(constraints$a)
   slack <- 1e-6 * drop(abs(constraints$a) %*% factor_scales(shown_factors(factors[names]))$half)
   colSums(tcrossprod(constraints$a, x[, names, drop = FALSE]) > constraints$b + slack) > 0
+}
+
+# The numbers of the runs without a result that are nearer to the settings `x` than any with one.
+nearer_failures <- function(fit, x, factors) {
+  table <- fit[["data"]][["table"]]
+  if (length(fit$failed) == 0 || is.null(table)) {
+    return(NULL)
+  }
+  own <- shown_factors(surface_factors(fit))
+  own <- own[!is_covariate(own)]
+  apart <- t(code_settings(as_settings(table, own), own)) -
+    code_settings(t(x[match(names(own), names(factors))]), own)[1, ]
+  apart[is_categorical(own), ] <- 2 * (apart[is_categorical(own), ] != 0)
+  distances <- colSums(apart^2)
+  run <- if (is.numeric(table[["run"]])) table[["run"]] else seq_len(nrow(table))
+  run[which(distances < 0.9 * min(distances[!run %in% fit$failed]))]
 }
 
 # The corners of the box, as two rows of settings.

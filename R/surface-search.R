@@ -121,7 +121,7 @@ allowed_levels <- function(factor, name, ends, call) {
 # near to its center as the region lets it.
 found_settings <- function(x, problem, call) {
   if (length(x) == 0) {
-    rules <- unique(describe_constraints(problem))
+    rules <- describe_rules(problem)
     abort_input(c(
       "No settings are within the region and meet {.arg constraints}, {.arg bounds} and
        {.arg hold}.",
@@ -169,5 +169,5 @@ is_on_boundary <- function(optimum, problem) {
 active_constraints <- function(constraints, x, factors) {
   sizes <- drop(abs(constraints$a) %*% factor_scales(factors)$half)
   active <- constraints$b - drop(constraints$a %*% x) < 1e-6 * sizes
-  describe_constraints(constraints)[active]
+  describe_rules(lapply(constraints, take_rows, which(active)))
 }

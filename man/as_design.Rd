@@ -27,7 +27,7 @@ levels for each categorical one; or column names, to take the levels from the da
 \code{list(ph = c(0, 14))}. A run outside them is an error, and \code{\link[=find_optimum]{find_optimum()}} respects them.}
 
 \item{constraints}{A list of formulas, each a linear inequality in natural units, such as
-\code{list(~ temp + time <= 130)}.}
+\code{list(~ temp + time <= 130)}. They cannot involve a categorical factor.}
 
 \item{mixture}{Names of the factors that add up to \code{total}, or \code{TRUE} for all numeric ones. A
 constraint such as \code{~ a + b + c == 1} says the same.}
@@ -43,7 +43,8 @@ A design has the columns \code{run} (the order of running), \code{std_order} (th
 
 Plot types: the \code{"points"} in each pair of up to six \code{factors}, with the outline of a
 constrained region; the \code{"runs"} in order; and for a mixture the \code{"ternary"} plot of three
-\code{components}.
+\code{components}. A sequential simplex has the \code{"path"} of its runs over two \code{factors}, and the
+\code{"progress"} of a \code{response}.
 
 \code{coded()} gives a numeric matrix with a row for each run and a column for each factor.
 }
@@ -56,7 +57,8 @@ them with \code{\link[=fit_surface]{fit_surface()}}. \code{as_design()} makes a 
 \details{
 A design remembers its factors and region when you add or rename columns, take or sort rows, or
 use \code{\link[=cbind]{cbind()}}, \code{\link[=merge]{merge()}} or \code{\link[=transform]{transform()}}. A choice of columns that lacks one of its factors is
-an ordinary data frame.
+an ordinary data frame. \code{\link[=rbind]{rbind()}} adds runs, such as those that confirm an optimum, and gives new
+numbers to any whose numbers are taken.
 }
 \section{Coding}{
 

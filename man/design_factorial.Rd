@@ -43,7 +43,8 @@ points come last.
 }
 \description{
 Runs every combination of the levels, so that every effect and interaction can be estimated. It
-suits a few factors. For more, see \code{\link[=design_fractional]{design_fractional()}}.
+suits a few factors. For more, see \code{\link[=design_fractional]{design_fractional()}}; for factors that are hard to change,
+see \code{\link[=design_optimal]{design_optimal()}}.
 }
 \section{Blocks}{
 

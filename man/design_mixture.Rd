@@ -29,7 +29,7 @@ its vertices.}
 \item{degree}{Whole number; see below.}
 
 \item{constraints}{A list of formulas, each a linear inequality in natural units, such as
-\code{list(~ temp + time <= 130)}.}
+\code{list(~ temp + time <= 130)}. They cannot involve a categorical factor.}
 
 \item{axial}{Logical: add the blends halfway between the center and each vertex? They check the
 model inside the region. The default adds them to a simplex.}
@@ -51,6 +51,8 @@ A \link[=as_design]{design} that remembers its region.
 For a formulation whose components add up to a fixed total, so that more of one means less of
 another. \code{\link[=fit_surface]{fit_surface()}} then fits Scheffe's blending model, and \code{\link[=find_optimum]{find_optimum()}} gives a recipe.
 To choose the number of runs, or to add process factors, use \code{\link[=design_optimal]{design_optimal()}} with \code{mixture}.
+With four or more bounded components the vertices are many and often close together, and
+\code{design_optimal(design, runs, criterion = "I")} predicts nearly as well from far fewer runs.
 }
 \section{Types}{
 \tabular{lll}{

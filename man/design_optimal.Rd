@@ -37,7 +37,7 @@ for estimating the error.}
 makes the predictions most precise on average over the region, which suits optimization.}
 
 \item{constraints}{A list of formulas, each a linear inequality in natural units, such as
-\code{list(~ temp + time <= 130)}.}
+\code{list(~ temp + time <= 130)}. They cannot involve a categorical factor.}
 
 \item{hard_to_change}{Names of the factors that stay fixed through each whole plot, which is a
 group of runs made one after another. That gives a split-plot design.}
@@ -66,7 +66,8 @@ effect. \code{\link[=set.seed]{set.seed()}} fixes the order.}
 \code{\link[=as_design]{as_design()}}.}
 }
 \value{
-A \link[=as_design]{design} that remembers its model and region. A split-plot design has a
+A \link[=as_design]{design} that remembers its region, and its model for \code{y ~ .} in
+\code{\link[=fit_surface]{fit_surface()}}. A split-plot design has a
 column \code{whole_plot}; reset the hard-to-change factors for each, even if their levels repeat.
 }
 \description{
@@ -87,18 +88,18 @@ model; beyond the linear one, other factors interact with each component and wit
 
 The \code{existing} runs stay as they are, with their results, and the new ones follow. The factors,
 region, model and hard-to-change factors are those of \code{existing} unless you give others. A run
-that has no results while others have is taken to have failed: it keeps its row and counts in
-\code{runs}, but the new runs make up for it. If \code{existing} has blocks, two or more new runs form a
+that lacks a result which most others have is taken to have failed: it keeps its row and counts
+in \code{runs}, but the new runs make up for it. If \code{existing} has blocks, two or more new runs form a
 block of their own, and a single one joins the smallest block.
 }
 
 \section{The search}{
 
 Coordinate exchange changes one setting at a time. It runs from several random starts, with
-simulated annealing to escape local optima, so \code{\link[=set.seed]{set.seed()}} fixes the design. Continuous settings
-are rounded to steps of at most 1\% of their range, and stay at the low, middle and high levels
-if leaving them would gain less than 0.2\% in efficiency. The model can have up to 500
-coefficients, and the design 5,000 runs.
+simulated annealing to escape local optima, so \code{\link[=set.seed]{set.seed()}} fixes the design. It stops early if
+the first starts all agree. Continuous settings are rounded to steps of at most 1\% of their
+range, and stay at the low, middle and high levels if leaving them would gain less than 0.2\% in
+efficiency. The model can have up to 500 coefficients, and the design 5,000 runs.
 }
 
 \examples{

@@ -69,6 +69,7 @@ for (i in 1:15) {
   runs$yield <- measure(runs)
 }
 runs[which.max(runs$yield), ]
+plot(runs)
 }
 \references{
 Spendley W, Hext GR, Himsworth FR (1962). Sequential application of simplex designs

@@ -20,7 +20,8 @@ evaluate_design(
 optimal design was made for; otherwise the largest of \code{"quadratic"}, \code{"interactions"} and
 \code{"linear"} that the runs can estimate with error to spare.}
 
-\item{effect}{Number: the smallest effect that matters, in standard deviations.}
+\item{effect}{Number: the smallest effect that matters, divided by the standard deviation of
+repeated runs.}
 
 \item{alpha}{Number: the significance level of the tests.}
 
@@ -60,7 +61,7 @@ whole plot.\tabular{ll}{
    A numeric factor \tab The change from its low to its high level \cr
    An interaction or a square \tab Twice its coefficient in coded units \cr
    Categories \tab The difference between two of them, in the case that is hardest to detect \cr
-   A component \tab The change over its range, with the others in proportion \cr
+   A component \tab The change across the region, through its center, with the others in proportion \cr
    A blending term \tab Its largest contribution within the region \cr
 }
 

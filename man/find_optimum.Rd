@@ -42,12 +42,13 @@ prediction interval \code{lwr} to \code{upr}, its \code{desirability}, the \code
 within the search, and whether its ideal is \code{reachable} there.
 \item \code{inside}: whether the settings are in the studied region.
 \item \code{on_boundary}: whether the edge of that region stopped the search, within the factors' ranges.
+\item \code{failed}: any runs without a result that are nearer to the settings than every run with one.
 }
 
 Plot types:
 \itemize{
 \item \code{"profile"}: each response along each factor through the optimum. When a component of a mixture
-changes, the others keep their ratios.
+changes, the others make up for it in proportion to their room within the bounds.
 \item \code{"contour"}: one \code{response}, or by default the overall desirability of several, over two
 \code{factors} or three components, with the optimum marked. It takes \code{breaks}.
 \item \code{"overlay"}: the contours of all limits, with the acceptable zone shaded.
@@ -70,7 +71,8 @@ settings. The result does not depend on the seed.
 
 The search stays where the model has support. What that means depends on the runs:
 \itemize{
-\item A design from \code{\link[=design_optimal]{design_optimal()}} or \code{\link[=design_mixture]{design_mixture()}} has its own bounds and constraints.
+\item A design from \code{\link[=design_optimal]{design_optimal()}} or \code{\link[=design_mixture]{design_mixture()}} has its own bounds and constraints. If
+runs failed, a factor goes no further than the runs with a result.
 \item A symmetric design, such as a factorial, a central composite or a Box-Behnken design, covers
 the range of its runs in each factor, out to the distance of the farthest run from the center.
 That is the whole cube of a factorial, and leaves out the corners that the other two never

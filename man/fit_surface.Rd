@@ -21,7 +21,9 @@ fit_surface(
 for the factors of a design, or for the other columns of a data frame but \code{run}, \code{std_order},
 \code{sample} and the \link[=write_runs]{planned settings}. Without \code{model} the terms are those written:
 products such as \code{ph * time} or \code{(ph + time)^2}, and powers such as \code{I(ph^2)} or \code{ph^2}. A
-product is one of \emph{coded} factors, so without its main effects it is not that of \code{\link[=lm]{lm()}}.}
+product is one of \emph{coded} factors, so without its main effects it is not that of \code{\link[=lm]{lm()}}. For
+a design from \code{\link[=design_optimal]{design_optimal()}} or \code{\link[=design_mixture]{design_mixture()}}, \code{y ~ .} is the model that it was made
+for.}
 
 \item{data}{A design or a data frame. The blocks of a design are always fitted; in another data
 frame, call their column \code{block} and put it in the formula.}

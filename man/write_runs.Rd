@@ -27,7 +27,8 @@ has semicolons between its cells. On reading, the default is to find out.}
 
 \item{censored}{String: what a result such as \verb{<0.5} or \verb{>100} becomes, with a warning. That is
 its \code{"limit"}; \code{"half"} of the limit, for a result below one; or \code{"missing"}. Leaving such runs
-out would hide the very settings that give the most extreme results.}
+out would hide the very settings that give the most extreme results. A column such as
+\code{yield_censored} marks them as \code{"below"} or \code{"above"}, and a fit names them when it is printed.}
 
 \item{design}{A \link[=as_design]{design}.}
 
@@ -56,7 +57,8 @@ which has the plan as a code in its last column, \code{cuvette_plan}. Leave the 
 
 \itemize{
 \item If a set-point was missed, type the actual value over it. That value is fitted, and the planned
-one is kept in a column such as \code{temperature_planned}.
+one is kept in a column such as \code{temperature_planned}. A value that is off by more than a
+quarter of the factor's range gives a warning.
 \item If a run failed, leave its response empty or write a word such as \code{failed}. A deleted row gives
 a warning.
 \item A result may have a unit, if its whole column has the same: \verb{81\%} is read as 81. For a result

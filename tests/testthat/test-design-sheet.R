@@ -226,3 +226,17 @@ test_that("a name outside ASCII goes to the bench and into a fit in the C locale
     }
   }
 })
+
+test_that("results beyond a limit stay marked, and settings far from the plan are pointed out", {
+  design <- design_factorial(list(ph = c(4, 8), rpm = c(500, 900)), randomize = FALSE)
+  file <- local_sheet(design, "y")
+  at_the_bench(file, function(cells) replace(cells, "y", list(c("<0.5", "2", "3", ">9"))))
+  expect_warning(results <- read_runs(file), class = "cuvette_warning_censored")
+  again <- read_runs(write_runs(results, withr::local_tempfile(fileext = ".xlsx")))
+  expect_equal(again$y_censored, c("below", NA, NA, "above"))
+  expect_output(print(fit_surface(y ~ ., again)), "beyond a limit: runs 1")
+  expect_named(coef(fit_surface(y ~ ., as.data.frame(again))), c("(Intercept)", "ph", "rpm"))
+  file <- local_sheet(design, "y")
+  at_the_bench(file, function(cells) replace(cells, c("ph", "y"), list(c(4, 80, 4, 8), 1:4)))
+  expect_warning(suppressMessages(read_runs(file)), "80 in\\s+place of 8")
+})
