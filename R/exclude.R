@@ -11,7 +11,8 @@
 #' @param fit A model from a `fit_*()` function, with its training data; not a forecast.
 #' @param samples The samples, as in the column `sample` of `augment(fit)`: their names, which take
 #'   all replicates of that name, or their row numbers. Rows keep their numbers when others are
-#'   excluded. Or a logical with a value for each row.
+#'   excluded. Or a logical with a value for each row. Where the names are other numbers than those
+#'   of the rows, as in `data[train, ]`, a number that could be either is refused: quote a name.
 #' @param reason Strings: why, once for all or for each of `samples`.
 #' @returns The new model. Its field `excluded` is a data frame of all rows excluded so far, with
 #'   the `sample`, the `reason`, and the `observed` and `predicted` values at the time.
@@ -33,11 +34,15 @@ exclude_samples <- function(fit, samples, reason) {
   model <- open_model(fit)
   rlang::check_required(samples)
   rlang::check_required(reason)
+  if (!is.null(model[["transfer"]])) {
+    abort_input("This model is transferred: exclude from the original, and transfer that.", "type")
+  }
   data <- training_data(model, call)
   if (inherits(model, "cuvette_forecast") || !is.null(data[["distances"]])) {
     abort_input("Samples cannot be taken out of a series, or of given distances.", "type")
   }
   labels <- training_labels(data)
+  check_named_samples(samples, labels, model[["excluded"]]$sample, call)
   chosen <- rows_of_samples(samples, labels, call)
   if (!is.character(reason) || !length(reason) %in% c(1, length(chosen)) ||
     !all(grepl("[^[:space:]]", reason))) {
@@ -53,6 +58,29 @@ exclude_samples <- function(fit, samples, reason) {
   result <- with_user_call(call, refit_rows(model, kept, labels, call))
   result$excluded <- rbind(model[["excluded"]], exclusion_record(model, rows, labels, reason))
   result
+}
+
+# The wrong sample must never go on the record.
+check_named_samples <- function(samples, labels, excluded, call) {
+  numbers <- suppressWarnings(as.numeric(c(labels, excluded)))
+  if (is.numeric(samples) && !anyNA(numbers)) {
+    stable <- identical(sort(numbers), as.double(seq_along(numbers))) &&
+      !is.unsorted(numbers[seq_along(labels)])
+    rows <- samples[samples %in% seq_along(labels)]
+    unclear <- if (!stable) rows[numbers[rows] != rows]
+    if (length(unclear) > 0) {
+      abort_input(c(
+        "{unclear[1]} may be a name or a position: row {unclear[1]} is sample
+         {.val {labels[unclear[1]]}}.",
+        i = "Give the names in quotes, or {.code TRUE} or {.code FALSE} for each row."
+      ), "samples", call)
+    }
+  }
+  again <- if (is.character(samples) || !anyNA(numbers)) intersect(samples, excluded)
+  again <- setdiff(again, labels)
+  if (length(again) > 0) {
+    abort_input("Already excluded: {listing('sample', again)}.", "samples", call)
+  }
 }
 
 refit_rows <- function(model, kept, labels, call) {

@@ -11,7 +11,8 @@ exclude_samples(fit, samples, reason)
 
 \item{samples}{The samples, as in the column \code{sample} of \code{augment(fit)}: their names, which take
 all replicates of that name, or their row numbers. Rows keep their numbers when others are
-excluded. Or a logical with a value for each row.}
+excluded. Or a logical with a value for each row. Where the names are other numbers than those
+of the rows, as in \code{data[train, ]}, a number that could be either is refused: quote a name.}
 
 \item{reason}{Strings: why, once for all or for each of \code{samples}.}
 }

@@ -21,7 +21,7 @@ test_that("excluding equals fitting without, and every exclusion stays on the re
   expect_equal(strip_data(update(twice, protein ~ .))$excluded, twice$excluded)
   expect_null(update(twice, data = meat)$excluded)
   expect_match(headline(twice), "Excluded: 3 samples", all = FALSE)
-  expect_error(exclude_samples(once, 9, "again"), "no sample 9")
+  expect_error(exclude_samples(once, 9, "again"), "Already excluded")
 })
 
 test_that("a name takes all its replicates, and given folds follow their rows", {
@@ -90,4 +90,11 @@ test_that("blocks, whole plots, groups and weights follow the rows that are left
 test_that("both tables of a canonical correlation lose the sample", {
   fewer <- exclude_samples(fit_cca(mtcars[1:3], mtcars[4:6]), "Valiant", "worn")
   expect_equal(coef(fewer), coef(fit_cca(mtcars[-6, 1:3], mtcars[-6, 4:6])))
+})
+
+test_that("a number that could be a name or a position is refused", {
+  fit <- fit_pls(fat ~ spectra, meat[seq(2, 100, 2), ], ncomp = 3)
+  expect_error(exclude_samples(fit, 10, "typo"), "row 10 is sample \"20\"")
+  expect_equal(exclude_samples(fit, "10", "typo")$excluded$observed, meat$fat[10])
+  expect_equal(exclude_samples(fit, 1:50 == 10, "typo")$excluded$observed, meat$fat[20])
 })
