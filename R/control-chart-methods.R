@@ -9,31 +9,56 @@ headline.cuvette_chart <- function(x) {
   uncharted <- length(x$samples) - rows
   c(
     paste0(
-      if (length(lasting) > 0) "Out of control: " else "No lasting change: ",
+      chart_state(x$points, lasting), ": ",
       if (alarmed == 0) "no alarm in " else paste("alarms at", alarmed, "of "),
       counted(rows, "sample")
     ),
     lasting,
-    paste0("The limits are at ", 100 * x$level, "%, so single alarms also come by chance."),
+    paste0(
+      "The limits are at ", 100 * x$level,
+      if (length(lasting) > 0) "%." else "%, so single alarms also come by chance."
+    ),
     if (uncharted > 0) paste0("Not charted, for missing values: ", counted(uncharted, "row"), ".")
   )
 }
 
+chart_state <- function(points, lasting) {
+  if (length(lasting) > 0) {
+    return("Out of control")
+  }
+  newest <- points$row[order(points$time, points$row)[nrow(points)]]
+  if (any(points$alarm[points$row == newest])) "Check the newest sample" else "No lasting change"
+}
+
 # Alarms come in clusters even by chance, since the rules and the drift look back. So a change
-# counts as lasting from ten alarms within fifteen points, or from most of a short chart.
-describe_lasting_alarm <- function(points) {
+# counts as lasting from ten alarms within fifteen points, or from most of a short chart. An
+# operator cannot wait for that if the newest two points of a chart of single samples are beyond its
+# limit.
+first_lasting_alarm <- function(points) {
   alarms <- which(points$alarm)
   needed <- max(3, min(10, ceiling(0.75 * nrow(points))))
   spans <- if (length(alarms) >= needed) diff(alarms, lag = needed - 1)
-  first <- alarms[which(spans < 1.5 * needed)[1]]
-  if (length(first) == 1 && !is.na(first)) {
-    since <- points$alarm[first:nrow(points)]
-    time <- if (!identical(points$time, points$row)) paste0(" (", format(points$time[first]), ")")
-    paste0(
-      points$chart[1], ": alarms at ", sum(since), " of the ", length(since),
-      " points from sample ", points$sample[first], time, " on."
-    )
+  newest <- sum(cumprod(rev(points$rule %in% "limit" & points$chart != "Drift")))
+  c(alarms[which(spans < 1.5 * needed)], if (newest > 1) nrow(points) - newest + 1, NA)[1]
+}
+
+describe_lasting_alarm <- function(points) {
+  first <- first_lasting_alarm(points)
+  if (is.na(first)) {
+    return(NULL)
   }
+  # The run is over after ten quiet points.
+  alarms <- which(points$alarm & seq_len(nrow(points)) >= first)
+  last <- c(alarms[diff(c(alarms, nrow(points) + 1)) > 10], nrow(points))[1]
+  place <- function(at) {
+    time <- if (!identical(points$time, points$row)) paste0(" (", format(points$time[at]), ")")
+    paste0("sample \"", points$sample[at], "\"", time)
+  }
+  paste0(
+    points$chart[1], ": alarms at ", sum(alarms <= last), " of the ", last - first + 1,
+    " points from ", place(first), if (last < nrow(points)) paste(" to", place(last)) else " on",
+    if (any(alarms > last)) paste0(", and ", sum(alarms > last), " later"), "."
+  )
 }
 
 #' @export

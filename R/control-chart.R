@@ -28,6 +28,9 @@
 #' `level` of 0.99. Each chart then raises a false alarm at 1 to 2% of independent samples.
 #' Replicates and runs of one batch raise more.
 #'
+#' `print()` says "Out of control" if a chart has ten alarms within fifteen points, or if the newest
+#' two points of T2, Q or the error are beyond the limit.
+#'
 #' @param fit A model from a `fit_*()` function; not a forecast.
 #' @param newdata A matrix or data frame: the samples, as for [predict()][predict.cuvette_model].
 #' @param time Dates, times or numbers, one for each row, or the name of that column. The rows are

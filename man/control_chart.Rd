@@ -71,6 +71,9 @@ reference value. Its limits are those of the prediction interval.
 The warning limit passes five times as many points as the limit: it is the 95\% limit for a
 \code{level} of 0.99. Each chart then raises a false alarm at 1 to 2\% of independent samples.
 Replicates and runs of one batch raise more.
+
+\code{print()} says "Out of control" if a chart has ten alarms within fifteen points, or if the newest
+two points of T2, Q or the error are beyond the limit.
 }
 
 \examples{

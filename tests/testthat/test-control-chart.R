@@ -81,3 +81,15 @@ test_that("signed contributions add up to the statistic in every latent model", 
     expect_equal(control_chart(fit, x)$contributions$t2, signed)
   }
 })
+
+test_that("a fault in the newest samples is never called no change", {
+  fit <- fit_pls(fat ~ spectra, meat[1:150, ], ncomp = 10, prep = prep_snv())
+  verdict <- function(faulty) {
+    x <- meat$spectra[151:170, ]
+    x[faulty, 40] <- x[faulty, 40] + 0.1
+    headline(control_chart(fit, x))[1]
+  }
+  expect_match(verdict(19:20), "^Out of control")
+  expect_match(verdict(20), "^Check the newest")
+  expect_match(verdict(5), "^No lasting change")
+})
