@@ -157,6 +157,13 @@ reference_values <- function(model, y, rows, call, arg = "y") {
     # With the levels of the model, it compares with the prediction.
     return(factor(y, union(names, levels(factor(y))), ordered = isTRUE(model$outcome$ordered)))
   }
+  text <- if (is.character(y)) which(!is.na(y) & is.na(suppressWarnings(as.numeric(y))))
+  if (length(text) > 0) {
+    abort_input(
+      "{.arg {arg}} must be numbers, but row {(text[1] - 1) %% rows + 1} is {.val {y[text[1]]}}.",
+      "type", call
+    )
+  }
   y <- as_numeric_matrix(y, arg, call)
   if (ncol(y) != length(names)) {
     abort_input("{.arg {arg}} needs one column for each response: {.val {names}}.", "size", call)

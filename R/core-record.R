@@ -3,7 +3,10 @@
 
 training_record <- function(model) {
   if (has_response(model)) {
-    list(errors = calibration_errors(model), fingerprints = sample_fingerprints(model$data))
+    list(
+      errors = calibration_errors(model), fingerprints = sample_fingerprints(model$data),
+      name_prints = name_fingerprints(model$data)
+    )
   }
 }
 
@@ -43,21 +46,41 @@ was_seen <- function(model, data) {
   if (ncol(data$x) < 20 && mean(duplicated(own)) > 0.1 && length(own) > 0) {
     own <- NULL
   }
-  known <- c(-Inf, sort(c(own, model[["transfer"]]$fingerprints)), Inf)
   given <- sample_fingerprints(data)
-  below <- findInterval(given, known)
-  distance <- pmin(given - known[below], known[below + 1] - given)
-  distance <= 1e-13 * abs(given) | is_training_sample(model[["data"]], data)
+  names <- model[["record"]]$name_prints %||% name_fingerprints(model[["data"]])
+  named <- if (!are_row_numbers(data$table, data$samples)) name_fingerprints(data)
+  is_among(given, c(own, model[["transfer"]]$fingerprints)) |
+    is_rounded_copy(model[["data"]], data) | if (is.null(named)) FALSE else is_among(named, names)
 }
 
-# Another scan of a training sample has its name and its reference value. Numbers may count rows.
-is_training_sample <- function(training, data) {
-  named <- !is.null(training$samples) && !are_row_numbers(data$table, data$samples)
-  if (!is.matrix(data$y) || !named) {
+is_among <- function(given, known) {
+  known <- c(-Inf, sort(known), Inf)
+  below <- findInterval(given, known)
+  (pmin(given - known[below], known[below + 1] - given) <= 1e-13 * abs(given)) %in% TRUE
+}
+
+# Another scan of a training sample has its name and its reference value. A number stands for both,
+# so that a stripped model holds neither.
+name_fingerprints <- function(data) {
+  if (is.matrix(data$y) && !is.null(data$samples)) {
+    names <- vapply(enc2utf8(as.character(data$samples)), function(name) {
+      codes <- as.double(charToRaw(name))
+      if (name %in% c(NA, "")) NA else sum(sin(codes * sqrt(seq_along(codes) + 0.5)) + 2)
+    }, 1, USE.NAMES = FALSE)
+    names + as.vector(asinh(1e6 * data$y) %*% (2 + sin(seq_len(ncol(data$y))^2)))
+  }
+}
+
+# A spectrum that has been through a file of five digits, with the reference value that it had.
+is_rounded_copy <- function(training, data) {
+  if (!is.matrix(training$y) || !is_spectrum(training) || ncol(data$x) < 20) {
     return(FALSE)
   }
-  at <- match(data$samples, training$samples, incomparables = c(NA, ""))
-  rowSums(data$y == training$y[at, , drop = FALSE], na.rm = TRUE) == ncol(data$y)
+  vapply(seq_len(nrow(data$x)), function(i) {
+    alike <- utils::head(which(training$y[, 1] == data$y[i, 1]), 100)
+    apart <- abs(t(training$x[alike, , drop = FALSE]) - data$x[i, ])
+    any(colSums(apart > 1e-4 * max(abs(data$x[i, ]))) == 0, na.rm = TRUE)
+  }, NA)
 }
 
 #' A checksum of a model

@@ -12,7 +12,7 @@ headline.cuvette_test_set <- function(x) {
       if (!x$independent) "Not a test. ", result, " on ", tested,
       if (rows > x$samples) paste0(" (", rows, " rows)"), describe_required(x)
     ),
-    if (numbers) number_findings(x),
+    if (numbers) c(number_findings(x), describe_recovery(x$predictions)),
     if (has_classes(x$model)) class_findings(x),
     if (has_members(x$model)) paste0(describe_acceptance(errors), ".") else describe_test_flags(x),
     if (x$samples < 20) "With fewer than 20 samples, these figures are rough and the tests weak.",
@@ -31,9 +31,35 @@ describe_result <- function(errors, model, name) {
 }
 
 describe_required <- function(test) {
-  if (!is.na(test$passed)) {
-    required <- (if (has_numbers(test$model)) format_number else format_percent)(test$required)
-    paste(":", if (test$passed) "meets" else "does not meet", "the required", toString(required))
+  if (is.null(test$required) || !test$independent) {
+    return(NULL)
+  }
+  numbers <- has_numbers(test$model)
+  required <- (if (numbers) format_number else format_percent)(test$required)
+  if (is.na(test$passed)) {
+    obstacle <- obstacle_to_verdict(test)
+    return(paste(": the required", toString(required), "cannot be judged", obstacle))
+  }
+  if (test$passed) {
+    unsure <- numbers && any(test$errors$rmse_upr > test$required, na.rm = TRUE)
+    limits <- if (unsure) toString(format_number(test$errors$rmse_upr, 3))
+    doubt <- if (unsure) paste(", though its upper limit is", limits)
+    return(paste0(": meets the required ", toString(required), doubt))
+  }
+  if (length(required) > 1) {
+    required <- paste(required, "for", test$errors$response)[!meets_required(test)]
+  }
+  paste(": does not meet the required", toString(required))
+}
+
+describe_recovery <- function(table) {
+  if (any(is.finite(table[["recovery"]]))) {
+    rmse <- sqrt(mean((table$found - table$amount)^2, na.rm = TRUE))
+    ends <- format_number(range(table$recovery, finite = TRUE), 3)
+    paste0(
+      "These figures are of the signal. The amounts found have an RMSEP of ",
+      format_number(rmse, 3), ", and recoveries of ", ends[1], "% to ", ends[2], "%."
+    )
   }
 }
 
@@ -55,7 +81,8 @@ response_findings <- function(errors, level) {
       sprintf("The %s of %s %s (%s).", label, value, verdict, format_p_value(p))
     }
   }
-  above <- paste("above the RMSECV of", format_number(errors$rmsecv, 3))
+  basis <- if (isTRUE(all.equal(errors$expected, errors$rmsecv))) "RMSECV" else "expected error"
+  above <- paste("above the", basis, "of", format_number(errors$expected, 3))
   c(
     finding("bias", "bias", "is significant", "is not significant"),
     finding("slope", "slope", "differs from 1", "does not differ significantly from 1"),
@@ -76,7 +103,7 @@ class_findings <- function(test) {
   unknown <- setdiff(test$predictions$observed, test$model$outcome$names)
   classes <- test$classes
   lost <- setdiff(classes$class[classes$sensitivity %in% 0], unknown)
-  untested <- intersect(classes$class[classes$n == 0], test$model$outcome$names)
+  untested <- untested_classes(test)
   c(
     sprintf(
       "The accuracy is %s, with %s%% limits of %s and %s.", format_percent(errors$accuracy),
@@ -150,13 +177,30 @@ plot_types.cuvette_test_set <- function(object) {
   roc <- function(object) plot_roc(replace(object$predictions, "model", "Test samples"))
   c(
     if (has_numbers(object$model)) {
-      list(predicted = predicted, residuals = plot_test_residuals)
+      list(predicted = plot_test_predictions, residuals = plot_test_residuals)
     } else {
       several <- has_classes(object$model) && sum(object$classes$n > 0) > 1
       list(confusion = predicted, roc = if (several) roc)
     },
     list(influence = if (!is.null(object$predictions[["q"]])) plot_test_influence)
   )
+}
+
+plot_test_predictions <- function(object) {
+  errors <- object$errors
+  plot <- plot_predictions(object$predictions, errors$response)
+  if (nrow(errors) > 1 || !isTRUE(errors$slope != 0)) {
+    return(plot)
+  }
+  shown <- lapply(errors[c("rmse", "bias", "slope")], format_number, 3)
+  plot +
+    ggplot2::geom_abline(
+      slope = 1 / errors$slope, intercept = -errors$intercept / errors$slope, color = accent_color
+    ) +
+    ggplot2::labs(subtitle = sprintf(
+      "%s %s, bias %s, slope %s (solid line), n = %s", if (object$independent) "RMSEP" else "RMSEC",
+      shown$rmse, shown$bias, shown$slope, errors$n
+    ))
 }
 
 plot_test_residuals <- function(object) {

@@ -17,7 +17,7 @@ test_statistics <- function(model, predictions, groups, level) {
     if (!any(own)) {
       abort_input("{.arg newdata} has no reference value of {.val {names[k]}}.", "missing", NULL)
     }
-    expected <- c(held_out[k, "rmse"], NA)[[1]]
+    expected <- expected_errors(model, c(held_out[k, "rmse"], NA)[[1]], k)
     count <- model$replicates$count %||% model$samples
     number_test(predictions[own, ], groups[own], level, expected, count)
   })
@@ -25,7 +25,16 @@ test_statistics <- function(model, predictions, groups, level) {
   list(errors = new_table(c(list(response = names), errors)))
 }
 
-# `expected` is the cross-validated error, from `count` samples.
+# What a transfer leaves against reference values holds the model's own error already.
+expected_errors <- function(model, rmsecv, k) {
+  tuned <- model[["tuned"]]
+  own <- rmsecv * if (isTRUE(tuned$chose)) rep_len(tuned$optimism, k)[k] else 1
+  left <- model[["transfer"]]$after[k] %||% 0
+  both <- if (isTRUE(model[["transfer"]]$references)) max(own, left) else sqrt(own^2 + left^2)
+  c(rmsecv = rmsecv, expected = both)
+}
+
+# `expected` is from expected_errors(), and rests on `count` samples.
 number_test <- function(table, groups, level, expected, count) {
   plain <- numeric_errors(table$observed, table$predicted)
   errors <- table$predicted - table$observed
@@ -39,9 +48,9 @@ number_test <- function(table, groups, level, expected, count) {
     slope_p_value = observed_line(means[, 1], means[, 2])[["p_value"]],
     plain[c("rpd", "r2", "mae", "max_error")],
     coverage = mean(table$lwr <= table$observed & table$observed <= table$upr),
-    rmse_limits(plain[["rmse"]], means[, 3], level), rmsecv = expected,
+    rmse_limits(plain[["rmse"]], means[, 3], level), expected,
     sep_p_value = if (n > 1) {
-      stats::pf((plain[["sep"]] / expected)^2, n - 1, count, lower.tail = FALSE)
+      stats::pf((plain[["sep"]] / expected[["expected"]])^2, n - 1, count, lower.tail = FALSE)
     } else {
       NA
     }

@@ -11,7 +11,8 @@
 #'   its confidence limits.
 #' * `bias` is the mean error, and `bias_p_value` that of [t.test()] against 0.
 #' * `sep`, the standard error of prediction, is the standard deviation of the errors.
-#'   `sep_p_value` is from a one-sided F test of whether it exceeds the model's `rmsecv`.
+#'   `sep_p_value` is from a one-sided F test of whether it exceeds the `expected` error. That is
+#'   the model's `rmsecv`, with an allowance for its tuning and for what a transfer has left.
 #' * `slope` and `intercept` are those of [lm()], of the reference on the predicted values, and
 #'   `slope_p_value` tests the slope against 1.
 #' * `rpd` is the standard deviation of the reference values over the SEP.
@@ -20,6 +21,9 @@
 #' These are the usual statistics of near-infrared validation. They have not been checked against
 #' the text of ISO 12099 or ASTM E1655, and the package claims no conformity with either. A large
 #' test set makes even a harmless bias significant, so judge its size too.
+#'
+#' For a [calibration line][fit_line] these are statistics of the signal. Its `predictions` also
+#' have the known `amount`, the amount `found` from the signal, and the `recovery` in percent.
 #'
 #' For classes, the result has the accuracy with its exact binomial limits, the balanced accuracy,
 #' the AUC, each class's sensitivity and specificity, and the confusion table. For [fit_simca()]
@@ -41,7 +45,8 @@
 #'   of the model's formula is taken from `newdata`.
 #' @param level Number between 0 and 1: the level of the intervals, the limits and the tests.
 #' @param required Number: the highest RMSEP that you accept, one for each response; or the lowest
-#'   balanced accuracy (for SIMCA, efficiency). The verdict then says whether the model meets it.
+#'   balanced accuracy (for SIMCA, efficiency). The verdict then says whether the model meets it,
+#'   if there are at least 5 samples and no class is absent.
 #' @param groups A value for each row, or the name of a column, that marks replicates; or `FALSE`.
 #'   By default, rows with the same name are replicates.
 #' @returns A result of class `cuvette_test_set`:
@@ -105,7 +110,8 @@ validate_model <- function(fit, newdata, y = NULL, level = 0.95, required = NULL
       list(sample = labels, row = seq_along(labels), reason = reasons), `[`, !is.na(reasons)
     ))
   ))
-  result$passed <- if (is.null(required) || !result$independent) NA else all(meets_required(result))
+  judged <- !is.null(required) && result$independent && is.null(obstacle_to_verdict(result))
+  result$passed <- if (judged) all(meets_required(result)) else NA
   `class<-`(result, c("cuvette_test_set", "cuvette_result"))
 }
 
@@ -199,9 +205,25 @@ test_predictions <- function(model, data, outputs, level, keys) {
     )
     table[c("lwr", "upr")] <- lapply(bounds, as.vector)
   }
+  if (inherits(model, "cuvette_line")) {
+    table[c("amount", "found", "recovery")] <- list(data$x[, 1], found$.amount, found$.recovery)
+  }
   shown <- intersect(c(".t2", ".t2_limit", ".q", ".q_limit", flag_columns, ".fault"), names(found))
   table[sub(".", "", shown, fixed = TRUE)] <- lapply(found[shown], rep_len, nrow(table))
   new_table(as.list(table[!is.na(table$observed), ]))
+}
+
+obstacle_to_verdict <- function(test) {
+  absent <- if (has_classes(test$model)) untested_classes(test)
+  if (test$samples < 5) {
+    "with fewer than 5 samples"
+  } else if (length(absent) > 0) {
+    "without samples of every class"
+  }
+}
+
+untested_classes <- function(test) {
+  intersect(test$classes$class[test$classes$n == 0], test$model$outcome$names)
 }
 
 meets_required <- function(test) {

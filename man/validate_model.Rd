@@ -25,7 +25,8 @@ of the model's formula is taken from \code{newdata}.}
 \item{level}{Number between 0 and 1: the level of the intervals, the limits and the tests.}
 
 \item{required}{Number: the highest RMSEP that you accept, one for each response; or the lowest
-balanced accuracy (for SIMCA, efficiency). The verdict then says whether the model meets it.}
+balanced accuracy (for SIMCA, efficiency). The verdict then says whether the model meets it,
+if there are at least 5 samples and no class is absent.}
 
 \item{groups}{A value for each row, or the name of a column, that marks replicates; or \code{FALSE}.
 By default, rows with the same name are replicates.}
@@ -58,7 +59,8 @@ An error is the predicted less the reference value.
 its confidence limits.
 \item \code{bias} is the mean error, and \code{bias_p_value} that of \code{\link[=t.test]{t.test()}} against 0.
 \item \code{sep}, the standard error of prediction, is the standard deviation of the errors.
-\code{sep_p_value} is from a one-sided F test of whether it exceeds the model's \code{rmsecv}.
+\code{sep_p_value} is from a one-sided F test of whether it exceeds the \code{expected} error. That is
+the model's \code{rmsecv}, with an allowance for its tuning and for what a transfer has left.
 \item \code{slope} and \code{intercept} are those of \code{\link[=lm]{lm()}}, of the reference on the predicted values, and
 \code{slope_p_value} tests the slope against 1.
 \item \code{rpd} is the standard deviation of the reference values over the SEP.
@@ -68,6 +70,9 @@ its confidence limits.
 These are the usual statistics of near-infrared validation. They have not been checked against
 the text of ISO 12099 or ASTM E1655, and the package claims no conformity with either. A large
 test set makes even a harmless bias significant, so judge its size too.
+
+For a \link[=fit_line]{calibration line} these are statistics of the signal. Its \code{predictions} also
+have the known \code{amount}, the amount \code{found} from the signal, and the \code{recovery} in percent.
 
 For classes, the result has the accuracy with its exact binomial limits, the balanced accuracy,
 the AUC, each class's sensitivity and specificity, and the confusion table. For \code{\link[=fit_simca]{fit_simca()}}

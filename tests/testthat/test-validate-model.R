@@ -85,3 +85,34 @@ test_that("a test set without the response, or with a wrong one, is refused", {
   expect_error(validate_model(fit_pca(meat$spectra, 2), test), "numbers or classes")
   expect_true(is.na(validate_model(fit, test[1, ])$errors$slope_p_value))
 })
+
+test_that("training samples are known when rescanned or rounded, also after a transfer", {
+  named <- function(table) replace(table, "sample", paste0("m", seq_len(nrow(table))))
+  first <- named(meat)
+  second <- named(second_instrument())
+  fit <- fit_pls(fat ~ spectra, first[1:150, ], ncomp = 8)
+  moved <- transfer_model(fit, first[1:10, ], second[1:10, ], window = 1)
+  rounded <- meat[1:193, ]
+  rounded$spectra <- signif(rounded$spectra, 5)
+  for (case in list(list(strip_data(fit), second), list(moved, second), list(fit, rounded))) {
+    expect_warning(check <- validate_model(case[[1]], case[[2]][1:193, ]), "seen")
+    expect_equal(check$predictions$row, 151:193)
+  }
+})
+
+test_that("a test that cannot show the requirement gives no verdict", {
+  fit <- fit_pls(cbind(fat, protein) ~ spectra, meat[1:150, ], ncomp = 10)
+  expect_identical(validate_model(fit, meat[151, ], required = c(9, 9))$passed, NA)
+  failed <- validate_model(fit, meat[151:193, ], required = c(0.1, 9))
+  expect_match(headline(failed)[1], "does not meet the required 0.1 for fat$")
+  check <- validate_model(fit_lda(Species ~ ., iris[-(1:20), ]), iris[1:20, ], required = 0.5)
+  expect_match(headline(check)[1], "cannot be judged without samples of every class")
+  expect_error(validate_model(fit, meat[1:2, ], cbind(1:2, c("1", "<0.1"))), "row 2 is \"<0.1")
+})
+
+test_that("the test of a line gives the amounts found", {
+  fit <- fit_line(signal ~ amount, din_standards())
+  controls <- data.frame(amount = 1:3 / 10, signal = c(3500, 4400, 5300))
+  found <- inverse_predict(fit, controls)$fit
+  expect_equal(tidy(validate_model(fit, controls))$recovery, 100 * found / controls$amount)
+})
