@@ -131,8 +131,12 @@ describe_transfer <- function(model) {
   how <- switch(record$method,
     pds = paste0(
       "piecewise direct standardization of the ", settings$stage, " spectra (",
-      if (sum(record$candidates$weight > 0) > 1) "a blend, led by ", "window ", settings$window,
-      " with ", counted(settings$ncomp, "component"), ")"
+      if (sum(record$candidates$weight > 0) > 1) "a blend, led by ",
+      if (settings$ncomp == 0) {
+        "an offset alone"
+      } else {
+        paste("window", settings$window, "with", counted(settings$ncomp, "component"))
+      }, ")"
     ),
     epo = paste0(
       "external parameter orthogonalization (", counted(settings$ncomp, "direction"), ")"
@@ -156,15 +160,17 @@ plot_transfer <- function(object) {
   numbers <- has_numbers(object)
   points <- new_table(list(
     x = rep(if (numbers) table$value else in_given_order(table$sample), 2),
-    difference = c(table$before, table$after),
+    difference = c(table$before, table$after), sample = rep(table$sample, 2),
     response = rep_len(table[["response"]] %||% "", 2 * nrow(table)),
     state = factor(rep(states, each = nrow(table)), states)
   ))
+  named <- points[nrow(table) + utils::head(order(-abs(table$after)), 10), ]
   name <- if (length(object$outcome$names) == 1) object$outcome$names else "value"
   origin <- if (object$transfer$references) "by the reference method" else "on the old instrument"
   ggplot2::ggplot(points, ggplot2::aes(.data$x, .data$difference, color = .data$state)) +
     geom_guide(ggplot2::geom_hline, yintercept = 0) +
     ggplot2::geom_point(size = 2) +
+    (if (numbers) geom_labels(ggplot2::aes(label = shorten(.data$sample)), named)) +
     ggplot2::scale_color_manual(values = c(accent_color, main_color)) +
     facet_if_several(points$response, "response", scales = "free") +
     ggplot2::labs(

@@ -130,3 +130,20 @@ warn_mispaired <- function(model, pair, names) {
     ), "standards")
   }
 }
+
+# Two standards that have changed places miss by their distance from each other, in opposite ways.
+warn_swapped <- function(differences) {
+  for (own in if (!is.null(differences[["value"]])) split(differences, differences$response)) {
+    pair <- c(which.max(own$after), which.min(own$after))
+    errors <- own$after[pair]
+    mended <- errors + own$value[pair] - own$value[rev(pair)]
+    usual <- stats::median(abs(own$after)) + 1e-6 * diff(range(own$value))
+    if (isTRUE(all(errors * c(1, -1) > 3 * usual) && sum(mended^2) < 0.1 * sum(errors^2))) {
+      return(warn_fit(c(
+        "The {listing('standard', own$sample[pair])} may have changed places: each is predicted
+         as the other.",
+        i = "Check their order and their names."
+      ), "standards"))
+    }
+  }
+}
