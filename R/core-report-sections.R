@@ -23,6 +23,8 @@ report_sections <- function(object, validation, test, save, id = "section") {
     Data = report_data(object, page),
     Preprocessing = if (model) report_steps(object, page),
     Model = if (model) c(report_model(object, page), results), Results = if (!model) results,
+    "Limits of the method" = if (inherits(object, "cuvette_line")) report_limits(object, page),
+    Transfer = if (model) report_transfer(object[["transfer"]], page),
     "Cross-validation" = if (!is.null(validation)) report_cross_validation(validation, page),
     "Test set" = if (!is.null(test)) report_test(test, page),
     "Residuals and flagged samples" = flags,
@@ -131,6 +133,8 @@ report_steps <- function(model, page) {
 report_model <- function(model, page) {
   settings <- report_settings(model)
   settings$value <- if (!is.null(settings)) page$plain(settings$value)
+  # What the defaults came to is told by the headline and the tables.
+  settings <- settings[settings$value != "default", ]
   c(if (leads_with_errors(model)) page$text(headline(model)), page$table("Settings", settings))
 }
 
@@ -172,6 +176,22 @@ setting_text <- function(value) {
     return(c("no", "yes")[value + 1])
   }
   if (is.object(value)) format(value) else format_number(value)
+}
+
+report_limits <- function(line, page) {
+  limits <- tryCatch(quietly(detection_limits(line)), cuvette_error = function(e) NULL)
+  if (!is.null(limits)) {
+    amounts <- replace(format_number(limits), is.na(limits), "not reached")
+    table <- new_table(list(limit = names(limits), amount = amounts))
+    c(page$table("Limits by the calibration method of DIN 32645", table), page$text(limit_terms))
+  }
+}
+
+report_transfer <- function(record, page) {
+  page$table(
+    "The standards, and their differences before the transfer and when left out of it",
+    record$differences
+  )
 }
 
 # Beside a test set, the word "test" must not also stand for the samples that a fold holds out.
@@ -230,7 +250,9 @@ report_flags <- function(object, page, most = 100) {
   c(
     page$text(c(
       paste("Flagged:", length(flagged), "of", paste0(counted(nrow(table), "sample"), ".")),
-      "They are part of the model.", if (!is.null(table[[".q"]])) flag_terms
+      "They are part of the model.",
+      if (!is.null(table[[".resid"]])) "A residual is the reference less the fitted value.",
+      if (!is.null(table[[".q"]])) flag_terms
     )),
     page$table(paste(if (length(flagged) > most) "The first" else "The", "flagged samples"), shown)
   )

@@ -9,11 +9,12 @@ report_verdict <- function(object, validation, test, page) {
   moved <- if (!is.null(object[["transfer"]])) {
     "The errors of calibration and cross-validation are from the instrument before the transfer."
   }
+  tuning <- if (isTRUE(object$tuned$chose)) tuning_terms
   terms <- if (has_classes(object)) class_terms else member_terms
   c(
     "## Verdict", "", markdown_headline(page$plain(c(lines, moved, describe_exclusions(object)))),
     page$table("Errors of calibration, cross-validation and test", errors),
-    page$text(if (has_numbers(object)) error_terms else terms)
+    page$text(c(if (has_numbers(object)) error_terms else terms, tuning))
   )
 }
 

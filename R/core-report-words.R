@@ -9,7 +9,8 @@ header_words <- c(
   scale_y = "Responses scaled", p_value = "p", cross_validated = "Cross-validated",
   x = "Predictors", y = "Response", rmse_lwr = "RMSEP, lower limit",
   rmse_upr = "RMSEP, upper limit", term = "Term", bias_p_value = "p of the bias against 0",
-  slope_p_value = "p of the slope against 1", sep_p_value = "p of the SEP against the RMSECV",
+  slope_p_value = "p of the slope against 1", sep_p_value = "p of the SEP against that",
+  expected = "Expected error",
   coverage = "Share within the intervals", accuracy_lwr = "Accuracy, lower limit",
   accuracy_upr = "Accuracy, upper limit", sumsq = "Sum of squares", meansq = "Mean square",
   std_error = "Standard error", r_squared = "R\u00b2", adj_r_squared = "Adjusted R\u00b2",
@@ -45,6 +46,9 @@ plain_sentences <- function(lines) {
     lines <- gsub(paste0("prep_", kind, "("), paste(step_words[[kind]], "("), lines, fixed = TRUE)
   }
   lines <- gsub("= NULL", "chosen", lines, fixed = TRUE)
+  lines <- sub(", such as weights = \"estimated\"", "", lines, fixed = TRUE)
+  lines <- sub("or add I[(].*\\^2[)]", "or fit a quadratic", lines)
+  lines <- sub("instrument [(]window = ([0-9]+)[)]", "instrument (at most \\1 points wide)", lines)
   lines <- sub(", which summary() lists", "", lines, fixed = TRUE)
   sub("; ([a-z_]+[(][)]|groups = FALSE) [^.]*", "", lines)
 }
@@ -145,6 +149,17 @@ error_terms <- paste(
   "RMSECV is for those samples when each was left out of the fit. RMSEP is for independent",
   "samples. The bias is the mean error, the SEP the standard deviation of the errors, and the RPD",
   "the standard deviation of the reference values over the SEP."
+)
+
+tuning_terms <- paste(
+  "Cross-validation as tuned used the folds that chose the settings, and flatters them. With the",
+  "tuning repeated in each fold, it does not."
+)
+
+limit_terms <- paste(
+  "A blank exceeds the decision limit with a probability of 5%. A sample at the detection limit",
+  "falls below it with a probability of 5%. At the quantification limit, the 95% interval of a",
+  "result is plus or minus a third of it. All are for a single reading."
 )
 
 class_terms <- paste(

@@ -98,10 +98,10 @@ is_validation_of <- function(validation, model) {
   alike && any(vapply(validation$marks, function(other) isTRUE(all.equal(other, mark)), NA))
 }
 
-# A surface has its PRESS, and may have no run to spare.
+# A surface has its PRESS, and may have no run to spare. A line is judged by its amounts.
 can_be_validated <- function(object) {
   inherits(object, "cuvette_model") && has_response(object) && !is_stripped(object) &&
-    !inherits(object, "cuvette_surface")
+    !has_trait(object, "exact")
 }
 
 # Some results are a matrix or a table, and have no fields.

@@ -30,8 +30,9 @@
 #'
 #' **The file cannot check the axis or the units of its input.** Its metadata give them, so that the
 #' calling program can. Each is JSON text: `variables`, `axis`, `x_unit`, `y_unit`, `levels`,
-#' `responses` or `classes`, `kind`, `preprocessing`, `level`, `t2_limit` and `q_limit`. Those that
-#' do not apply are left out. The file uses operator set 13.
+#' `responses` or `classes`, `kind`, `preprocessing`, `level`, `t2_limit`, `q_limit`,
+#' `cuvette_version`, and the `checksum` of [model_checksum()], which ties the file to its report.
+#' Those that do not apply are left out. The file uses operator set 13.
 #'
 #' ```python
 #' import json, numpy, onnxruntime
@@ -106,7 +107,11 @@ export_facts <- function(models, traced) {
   on_axis <- length(blueprint$axis) == length(traced$input$names) &&
     !isTRUE(blueprint$units$numbered)
   drop_null(c(
-    list(kind = model_kind(model), preprocessing = format_chain(model[["prep"]])),
+    list(
+      kind = model_kind(model), preprocessing = format_chain(model[["prep"]]),
+      checksum = vapply(models, model_checksum, "", USE.NAMES = FALSE),
+      cuvette_version = format(utils::packageVersion("cuvette"))
+    ),
     names,
     list(
       variables = I(traced$input$names), axis = if (on_axis) I(blueprint$axis),

@@ -13,14 +13,15 @@
 #' @param fit A model from [fit_line()].
 #' @param signal A numeric vector with a signal for each sample, or a data frame with the signal's
 #'   column. For samples that were measured several times, a list with the readings of each, or a
-#'   matrix with a row for each. Leave it out for a standard addition.
+#'   matrix with a row for each. Leave it out for a standard addition. If the formula has
+#'   `log(signal)`, numbers must be logarithms too, while a data frame has the signal as measured.
 #' @param level Number between 0 and 1: the confidence level.
 #' @param replicates Whole numbers, one for all samples or one each: of how many independent
 #'   readings each signal is the mean.
 #' @param weights Numbers, one for all samples or one each: the weight of one reading, on the scale
 #'   of those of the standards. By default it follows from the amount; see [fit_line()].
-#' @returns A data frame of `fit`, `lwr` and `upr`, in the units of the amounts, with a row for each
-#'   sample. A missing signal gives `NA`.
+#' @returns A data frame of `fit`, `lwr` and `upr`, with a row for each sample. A missing signal
+#'   gives `NA`. The amounts are on the scale of the formula: for `log(amount)`, take `exp()`.
 #' @references Massart DL, Vandeginste BGM, Buydens LMC, de Jong S, Lewi PJ, Smeyers-Verbeke J
 #'   (1997). *Handbook of Chemometrics and Qualimetrics: Part A*. Elsevier.
 #' @family calibration lines
@@ -53,6 +54,9 @@ inverse_predict <- function(fit, signal = NULL, level = 0.95, replicates = 1, we
   }
   warn_flat(fit, level)
   warn_uncalibrated(fit, readings, amount)
+  if (has_expressions(fit$blueprint$terms)) {
+    inform_fit("The results are values of {.code {amount_name(fit)}}.", "scale")
+  }
   half <- amount_half_width(fit, amount, variance / counts, level)
   new_table(list(fit = amount, lwr = amount - half, upr = amount + half), readings$samples)
 }
@@ -136,6 +140,7 @@ warn_uncalibrated <- function(fit, readings, amount) {
   rows <- which(readings$signal < limits[1] | readings$signal > limits[2])
   if (length(rows) > 0) {
     unreached <- rows[is.na(amount[rows])]
+    above <- (readings$signal[rows] > limits[2]) == (line_slope(fit, mean(fit$range)) > 0)
     warn_fit(c(
       "The signal of {listing('sample', readings$samples[rows] %||% rows)} is outside the calibrated
        range, {format_number(limits[1])} to {format_number(limits[2])}.",
@@ -143,7 +148,9 @@ warn_uncalibrated <- function(fit, readings, amount) {
         "The curve never reaches that of
          {listing('sample', readings$samples[unreached] %||% unreached)}."
       },
-      i = "Dilute the sample, or add standards that enclose it."
+      i = if (is_logarithm(fit$outcome$names)) "The signal is {.code {fit$outcome$names}}.",
+      i = if (any(above)) "Above the standards, dilute the sample or add higher ones.",
+      i = if (!all(above)) "Below the standards, add lower ones, and see {.fn detection_limits}."
     ), "range")
   }
 }

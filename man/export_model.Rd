@@ -52,8 +52,9 @@ by the median or the minimum with nothing but windows, logarithms or scaling bef
 
 \strong{The file cannot check the axis or the units of its input.} Its metadata give them, so that the
 calling program can. Each is JSON text: \code{variables}, \code{axis}, \code{x_unit}, \code{y_unit}, \code{levels},
-\code{responses} or \code{classes}, \code{kind}, \code{preprocessing}, \code{level}, \code{t2_limit} and \code{q_limit}. Those that
-do not apply are left out. The file uses operator set 13.
+\code{responses} or \code{classes}, \code{kind}, \code{preprocessing}, \code{level}, \code{t2_limit}, \code{q_limit},
+\code{cuvette_version}, and the \code{checksum} of \code{\link[=model_checksum]{model_checksum()}}, which ties the file to its report.
+Those that do not apply are left out. The file uses operator set 13.
 
 \if{html}{\out{<div class="sourceCode python">}}\preformatted{import json, numpy, onnxruntime
 session = onnxruntime.InferenceSession("fat.onnx")

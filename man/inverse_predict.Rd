@@ -17,7 +17,8 @@ inverse_predict(
 
 \item{signal}{A numeric vector with a signal for each sample, or a data frame with the signal's
 column. For samples that were measured several times, a list with the readings of each, or a
-matrix with a row for each. Leave it out for a standard addition.}
+matrix with a row for each. Leave it out for a standard addition. If the formula has
+\code{log(signal)}, numbers must be logarithms too, while a data frame has the signal as measured.}
 
 \item{level}{Number between 0 and 1: the confidence level.}
 
@@ -28,8 +29,8 @@ readings each signal is the mean.}
 of those of the standards. By default it follows from the amount; see \code{\link[=fit_line]{fit_line()}}.}
 }
 \value{
-A data frame of \code{fit}, \code{lwr} and \code{upr}, in the units of the amounts, with a row for each
-sample. A missing signal gives \code{NA}.
+A data frame of \code{fit}, \code{lwr} and \code{upr}, with a row for each sample. A missing signal
+gives \code{NA}. The amounts are on the scale of the formula: for \code{log(amount)}, take \code{exp()}.
 }
 \description{
 Reads the amounts of samples off a calibration line, each with a confidence interval that holds

@@ -152,6 +152,7 @@ test_that("mixtures, split plots and several surfaces run as in R", {
   result <- run_onnx(list(both), list(x))[[1]]
   expect_close(result$outputs$prediction, predict(both, x))
   expect_equal(result$metadata$responses, c("y", "z"))
+  expect_equal(result$metadata$checksum[2], model_checksum(both$z))
 })
 
 test_that("the metadata give the axis, units, limits and the user's text as it is", {

@@ -181,3 +181,10 @@ test_that("validation refits with the weights of the rows that are left", {
   expected <- residuals(peer) / (1 - hatvalues(peer))
   expect_close(held$observed - held$predicted, expected[held$row])
 })
+
+test_that("advice follows the side of the range, and a logarithmic result says so", {
+  fit <- fit_line(signal ~ amount, din_standards())
+  expect_warning(inverse_predict(fit, 2000), "Below the standards")
+  expect_warning(inverse_predict(update(fit, -signal ~ .), -9000), "Above the standards")
+  expect_message(inverse_predict(update(fit, . ~ log(amount)), 5000), "log[(]amount[)]")
+})
