@@ -44,6 +44,7 @@
 #' name are groups without being told.
 #'
 #' @inheritParams cuvette_model
+#' @param seed Whole number that fixes the shuffles. By default it is drawn from R's generator.
 #' @param formula The responses and the terms, such as `spectra ~ variety * soil`. The left side is
 #'   a matrix, `cbind()` of columns, or a part of a table, such as `peaks[4:23]`.
 #' @param ... Not used.

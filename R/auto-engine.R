@@ -13,7 +13,12 @@ engine_fit.cuvette_auto <- function(model, data) {
     fitted$work <- NULL
     fitted
   })
-  list(members = members, weights = model$settings$weights, member_axis = data$axis)
+  weights <- model$settings$weights
+  logs <- vapply(members, function(member) has_step(member$prep, "log"), NA)
+  list(
+    members = members, weights = weights, member_axis = data$axis,
+    log_floor = if (sum(weights[logs]) >= 0.5) learn_step(prep_log(), data)$zero
+  )
 }
 
 #' @export
@@ -33,7 +38,7 @@ engine_describe.cuvette_auto <- function(model, data, tuning) {
   if (watches_scaled(model, data)) {
     warn_constant(data$x, column_scaling(data$x)$factor == 0)
   }
-  list(candidates = tuning$records[[1]], chosen = list())
+  list(candidates = tuning$records[[1]], chosen = list(), spectra = looks_like_spectra(data))
 }
 
 #' @export
@@ -45,4 +50,13 @@ chosen_settings.cuvette_auto <- function(model) {
 #' @export
 watches_scaled.cuvette_auto <- function(model, data) {
   model$settings$scale || !looks_like_spectra(data)
+}
+
+# A blank is an ordinary sample among skewed amounts, but not to members that take logarithms. The
+# rows may be a flow of an export.
+#' @export
+watched_rows.cuvette_auto <- function(model, data) {
+  x <- NextMethod()
+  floor <- model[["log_floor"]]
+  if (is.null(floor)) x else log(if (is.matrix(x)) shift_columns(abs(x), floor) else abs(x) + floor)
 }

@@ -9,7 +9,9 @@
 #' 1. PLS is tuned after each chain of preprocessing. For spectra the chains are: none, smoothing,
 #'    [prep_snv()], and the first and second [derivative][prep_savgol], each alone, before SNV and
 #'    after it. The derivatives have two or three windows, which follow from the number of points.
-#'    A table is tried as it is and autoscaled, and as logarithms if it is positive and skewed.
+#'    A table is tried as it is and autoscaled, and as logarithms if it is positive and skewed,
+#'    then also after [quotient normalization][prep_normalize] if it has 20 columns or more. Columns
+#'    are spectra if their names are nearly even positions, or if each differs little from the next.
 #' 2. The other `kinds` are tuned after the chains that did best, and after more of them the smaller
 #'    the set is. Filtered spectra keep four points to a window, which saves time. On spectra, each
 #'    [Gaussian process][fit_gp] learns which of 16 bands matter, and is robust against wrong
@@ -19,10 +21,11 @@
 #'    the held-out error most. A few samples that every candidate misses cannot decide.
 #'
 #' Your own `prep` comes before the chains, so use it for what the search does not know, such as
-#' [prep_window()] or [prep_absorbance()]. Missing cells are filled by [prep_impute()]. A candidate
-#' that fails is dropped and counted. With fewer than 25 samples, a search would mostly fit chance,
-#' so the result is a plain PLS model, and a message says so. In a large set, 2,000 samples are held
-#' out and the Gaussian processes are approximated.
+#' [prep_window()], [prep_absorbance()] or, for one linear model, [prep_select()]. If the training
+#' data have missing cells, [prep_impute()] is added, and fills those of new samples too. A
+#' candidate that fails is dropped and counted. With fewer than 25 samples, a search would mostly
+#' fit chance, so the result is a plain PLS model, and a message says so. In a large set, 2,000
+#' samples are held out and the Gaussian processes are approximated.
 #'
 #' @section The reported error:
 #' Each held-out sample is predicted by weights that were found without its fold. The settings of
@@ -45,7 +48,8 @@
 #' `coef()` gives the weights. `tidy()` gives the importance of the variables, or with
 #' `table = "candidates"` the candidates. Plot types: `"candidates"`, `"predicted"`, `"residuals"`,
 #' `"influence"`, `"importance"` and `"dependence"` (see [effects_plots]). T2 and Q are those of the
-#' principal components of the data after your own `prep`.
+#' principal components of the data after your own `prep`, or of their logarithms if most of the
+#' weight is on those.
 #' @references Caruana R, Niculescu-Mizil A, Crew G, Ksikes A (2004). Ensemble selection from
 #'   libraries of models. *Proceedings of the 21st International Conference on Machine Learning*.
 #' @family predictive models
@@ -63,7 +67,7 @@ fit_auto <- function(x, y = NULL, kinds = NULL, exportable = FALSE, ..., data = 
   input <- model_input(
     x, y, ...,
     data = data, prep = prep, scale = scale, transform = transform, prior = prior,
-    groups = {{ groups }}, folds = {{ folds }}, .gaps = TRUE
+    groups = {{ groups }}, folds = {{ folds }}, .gaps = "filled"
   )
   usable <- auto_kinds(kinds, check_flag(exportable), input$data$y)
   if (input$settings$gaps) {

@@ -44,6 +44,7 @@ short_chain <- function(steps) {
       savgol = paste0(filter, " (", settings$window, " points)"),
       snv = "SNV",
       scale = "autoscaling",
+      normalize = "quotient",
       log = "logarithm"
     )
   }, "")
@@ -57,9 +58,9 @@ describe_candidate <- function(candidate) {
     if (!is.null(chosen$neighbors)) counted(chosen$neighbors, "neighbor"),
     if (!is.null(chosen$ncomp)) counted(chosen$ncomp, "component"),
     if (isTRUE(arguments$scale)) "autoscaled",
-    if (isTRUE(arguments$relevance)) "weighted variables",
+    if (isTRUE(arguments$relevance)) "relevance tuned",
     if ("trend" %in% names(arguments)) "linear trend",
-    if (!is.null(arguments$transform)) "square root"
+    if (!is.null(arguments$transform)) "square root of y"
   ))
 }
 
@@ -94,11 +95,30 @@ describe_gain <- function(model) {
     return(paste0("Plain PLS-DA has ", format_percent(1 - plain), " on the same folds."))
   }
   gain <- round(100 * (1 - mean_error(model) / plain))
+  change <- paste0(abs(gain), "% ", if (gain > 0) "lower" else "higher")
+  if (nrow(model$tuned$errors) > 1) {
+    return(paste0("Over all responses, the error is ", change, " than that of plain PLS."))
+  }
   paste0(
-    "Plain PLS has an RMSECV of ", format_number(plain),
-    if (nrow(model$tuned$errors) > 1) " standard deviations", " on the same folds; this is ",
-    if (gain == 0) "the same" else paste0(abs(gain), "% ", if (gain > 0) "lower" else "higher"), "."
+    "Plain PLS has an RMSECV of ", format_number(plain), " on the same folds",
+    if (gain != 0 && !has_no_skill(model)) paste("; the automatic model's is", change), "."
   )
+}
+
+# The weights were found without letting such samples decide, but they still swell the error.
+describe_misses <- function(model) {
+  if (!has_numbers(model) || !has_data(model)) {
+    return(NULL)
+  }
+  held <- model$held_out
+  errors <- abs(held$values - take_rows(model$data$y, held$rows))
+  far <- errors > by_column(30 * column_medians_cpp(errors, runtime()), errors) &
+    errors > by_column(response_spread(model$data$y), errors)
+  rows <- sort(unique(held$rows[rowSums(far) > 0]))
+  if (length(rows) > 0) {
+    samples <- listing("sample", model$data$samples[rows] %||% rows)
+    paste0("Check the spectra and reference values: the model misses ", samples, " by far.")
+  }
 }
 
 #' @export
@@ -107,15 +127,17 @@ headline.cuvette_auto <- function(x) {
   failed <- sum(!is.na(x$candidates$failure))
   lines <- model_headline(x, paste("Automatic model of", describe_response(x)), c(
     paste0(
-      "It is the mean of ", nrow(members), " of ", counted(nrow(x$candidates), "candidate"),
-      if (failed > 0) paste0(", of which ", failed, " could not be fitted"), ":"
+      "The data were searched as ", if (isTRUE(x[["spectra"]])) "spectra" else "a table", ", with ",
+      counted(nrow(x$candidates), "candidate"),
+      if (failed > 0) paste0(", of which ", failed, " could not be fitted"),
+      ". The model is the mean of ", nrow(members), ":"
     ),
     utils::head(paste0("- ", round(100 * members$weight), "% ", candidate_labels(members)), 5),
     if (nrow(members) > 5) {
       paste0("- ", round(100 * sum(members$weight[-(1:5)])), "% others, which summary() lists")
     }
   ))
-  append(lines, describe_gain(x), 1 + length(describe_tuning(x)))
+  append(lines, c(describe_gain(x), describe_misses(x)), 1 + length(describe_tuning(x)))
 }
 
 ranked_candidates <- function(model) {
@@ -125,7 +147,8 @@ ranked_candidates <- function(model) {
 #' @export
 summary_tables.cuvette_auto <- function(model) {
   table <- ranked_candidates(model)
-  model_summary(model, candidates = captioned("Candidates, the best first", table))
+  caption <- "Candidates, the best first. The lowest errors are too hopeful, being picked from many"
+  model_summary(model, candidates = captioned(caption, table))
 }
 
 #' @export
@@ -164,7 +187,7 @@ plot_candidate_errors <- function(object) {
     scale_groups(table$kind) +
     ggplot2::scale_shape_manual(values = c(Used = 16, "Left out" = 1)) +
     ggplot2::scale_y_discrete(limits = rev) +
-    ggplot2::expand_limits(x = 0) +
+    (if (has_classes(object)) ggplot2::expand_limits(x = 0) else ggplot2::scale_x_log10()) +
     ggplot2::labs(
       x = measure, y = "Preprocessing", color = NULL, shape = NULL,
       subtitle = "Dashed: the weighted mean of the candidates that are used."

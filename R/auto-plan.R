@@ -9,10 +9,10 @@ auto_chains <- function(data, before) {
   if (has_step(before, c("scale", "pca"))) {
     return(list(none = list()))
   }
-  c(
-    list(none = list(), scaled = list(prep_scale())),
-    if (!is.null(data) && is_skewed(data$x)) list(log = list(prep_log(), prep_scale()))
-  )
+  logs <- if (!is.null(data) && is_skewed(data$x)) list(prep_log(), prep_scale())
+  # Among many amounts, a common factor is likely to be the dilution of the sample.
+  quotient <- if (!is.null(logs) && ncol(data$x) >= 20) c(list(prep_normalize("quotient")), logs)
+  drop_null(list(none = list(), scaled = list(prep_scale()), log = logs, quotient = quotient))
 }
 
 # Near-infrared bands are broad however finely they are measured. Among many points there may also
@@ -29,13 +29,6 @@ filter_chains <- function(p) {
     }
   }
   chains
-}
-
-# Positive amounts, whose mean in most columns lies clearly above the median.
-is_skewed <- function(x) {
-  columns <- column_moments_cpp(x, runtime())
-  lean <- (columns$mean - column_medians_cpp(x, runtime())) / columns$sd
-  min(x) >= 0 && isTRUE(stats::median(lean, na.rm = TRUE) > 0.15)
 }
 
 plan_of <- function(kind, chain, ...) {

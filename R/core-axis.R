@@ -94,13 +94,18 @@ is_spectrum <- function(data) {
   !is.null(data$axis) && !isTRUE(data$units$numbered) && is_monotone(data$axis)
 }
 
-# For defaults that differ between spectra and tables. Without an axis in their names, columns are
-# taken for spectra if they are many and each differs little from the next.
+# For defaults that differ between spectra and tables. Columns are spectra if their names make an
+# axis with nearly even steps. Others, such as the masses of a table of peaks or columns without
+# names, are spectra only if they are many and each differs little from the next.
 looks_like_spectra <- function(data) {
   p <- ncol(data$x)
   named <- !is.null(data$axis) && !isTRUE(data$units$numbered)
-  if (named || p < 30 || anyNA(data$axis)) {
+  if (p < 30 || anyNA(data$axis)) {
     return(named && !anyNA(data$axis))
+  }
+  gaps <- if (named) steps_of(sort(data$axis))
+  if (named && stats::median(abs(steps_of(gaps))) <= 0.4 * stats::median(gaps)) {
+    return(TRUE)
   }
   x <- data$x[even_positions(nrow(data$x), 20), , drop = FALSE]
   steps <- rowMeans((x[, -1, drop = FALSE] - x[, -p, drop = FALSE])^2, na.rm = TRUE)

@@ -44,10 +44,15 @@ describe_tuning <- function(model) {
     if (tuned$chose) {
       paste0("The same folds chose the settings; allowing for that, expect about ", expected, ".")
     },
+    if (has_no_skill(model)) "That is no better than predicting the mean of the response.",
     if (length(tuned$edges) > 0) {
       paste0("At the edge of the search range: ", toString(tuned$edges), ".")
     }
   )
+}
+
+has_no_skill <- function(model) {
+  has_numbers(model) && isTRUE(all((1 - model$tuned$errors[, "r2"]) * model$tuned$optimism^2 >= 1))
 }
 
 describe_training <- function(model) {
@@ -66,7 +71,8 @@ describe_training <- function(model) {
       chosen <- if (!is.null(model$choices$prep)) ", chosen by cross-validation"
       paste0("Preprocessing", chosen, ": ", paste(steps, collapse = ", then "), ".")
     },
-    describe_transform(model), describe_prior(model$settings[["prior"]])
+    describe_selection(model), describe_transform(model),
+    describe_prior(model$settings[["prior"]])
   )
 }
 

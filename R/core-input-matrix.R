@@ -139,15 +139,16 @@ check_cells <- function(x, gaps = FALSE, arg = "x", call = rlang::caller_env()) 
   TRUE
 }
 
-# Where gaps are allowed, every row and column still needs a value.
-check_observed <- function(x, arg = "x", call = rlang::caller_env()) {
+# Where gaps are allowed, every row and column still needs a value. A column that is to be `filled`
+# becomes a constant.
+check_observed <- function(x, arg = "x", call = rlang::caller_env(), filled = FALSE) {
   observed <- observed_cells_cpp(x)
   rows <- which(observed$by_row == 0)
   if (length(rows) > 0) {
     abort_input("{.arg {arg}} has no values in {listing('row', rows)}.", "missing", call)
   }
   columns <- variable_names(x)[observed$by_column == 0]
-  if (length(columns) > 0) {
+  if (length(columns) > 0 && !filled) {
     abort_input("{.arg {arg}} has no values in {listing('column', columns)}.", "missing", call)
   }
 }

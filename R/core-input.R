@@ -10,10 +10,10 @@ model_input <- function(x, y = NULL, ..., prep = NULL, scale = FALSE, groups = N
   fills <- fills_gaps(steps)
   input <- read_input(
     x, y, ...,
-    .response = .response, .gaps = .gaps || fills, .groups = rlang::enquo(groups),
-    .folds = rlang::enquo(folds), .call = .call
+    .response = .response, .gaps = if (fills) "filled" else .gaps,
+    .groups = rlang::enquo(groups), .folds = rlang::enquo(folds), .call = .call
   )
-  if (input$gaps && !.gaps && !fills) {
+  if (input$gaps && isFALSE(.gaps) && !fills) {
     check_cells(input$data$x, FALSE, "x", .call)
   }
   y <- if (.response != "table") input$data$y
@@ -31,6 +31,7 @@ model_input <- function(x, y = NULL, ..., prep = NULL, scale = FALSE, groups = N
 # `gaps`; also the `seed`, the values of `folds` and the user's `call`.
 #   .response  "none", "numeric", "classes" or "any"; "table" is numeric but may have constant
 #              columns, and is no response; "members" are classes, of which one is enough.
+#   .gaps      whether cells may be missing; "filled" if a step will fill them.
 #   .groups    a quosure, as `.folds` is; NULL for a method that has no use for replicates.
 read_input <- function(x, y = NULL, ..., data = NULL, formula = NULL, seed = NULL,
                        .response = "none", .gaps = FALSE, .groups = NULL, .folds = NULL,
@@ -233,9 +234,9 @@ check_predictors <- function(x, gaps, call) {
       "{.arg x} needs at least 2 rows and 1 column; it has {nrow(x)} and {ncol(x)}.", "size", call
     )
   }
-  gaps <- check_cells(x, gaps, "x", call)
-  if (gaps) {
-    check_observed(x, "x", call)
+  found <- check_cells(x, !isFALSE(gaps), "x", call)
+  if (found) {
+    check_observed(x, "x", call, filled = identical(gaps, "filled"))
   }
-  gaps
+  found
 }

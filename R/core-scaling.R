@@ -43,3 +43,10 @@ squares_from_center <- function(x) {
 needs_scaling <- function(input) {
   !looks_like_spectra(input$data) && !has_step(input$settings$prep, c("scale", "pca"))
 }
+
+# Positive amounts, whose mean in most columns lies clearly above the median.
+is_skewed <- function(x) {
+  columns <- column_moments_cpp(x, runtime())
+  lean <- (columns$mean - column_medians_cpp(x, runtime())) / columns$sd
+  min(x, Inf, na.rm = TRUE) >= 0 && isTRUE(stats::median(lean, na.rm = TRUE) > 0.15)
+}

@@ -52,7 +52,8 @@ summary_tables.cuvette_gp <- function(model) {
 #' @export
 plot_types.cuvette_gp <- function(object) {
   relevance <- function(object) {
-    plot_by_variable(as.matrix(object$relevance), "Relevance", 1, object)
+    plot_by_variable(as.matrix(object$relevance), "Relevance", 1, object) +
+      ggplot2::labs(subtitle = "Dashed: the mean.")
   }
   c(response_plot_types(object), list(relevance = if (isTRUE(object$settings$relevance)) relevance))
 }

@@ -51,8 +51,10 @@ most_likely_gp <- function(settings, samples, data) {
   unit <- if (any(columns$sd > 0)) 1 / (2 * sum(columns$sd^2)) else 1
   trend <- if (identical(settings$trend, 0)) 0 else unit
   covariance <- gp_covariance(settings$kernel, columns$mean, unit, trend)
-  maximize <- function(search, most = settings$tuning_rows, factors = rep(1, n)) {
-    own <- gp_samples(samples, rows_over_response(samples$x, samples$y, most))
+  trusted <- if (isTRUE(settings$robust)) ifelse(is_isolated(samples$y), 1e15, 1) else rep(1, n)
+  maximize <- function(search, most = settings$tuning_rows, factors = trusted) {
+    rows <- rows_over_response(samples$x, samples$y, most)
+    own <- gp_samples(samples, rows[factors[rows] < 1e15])
     gp_maximize(covariance, own$x, own$y, factors[own$rows], search, settings$tolerance)
   }
   search <- shared_search(settings, unit, ncol(data$x), if (is.factor(data$y)) 1e-4 else 1e-10)
@@ -71,7 +73,7 @@ most_likely_gp <- function(settings, samples, data) {
   reweigh <- function(factors) {
     gp_outlier_factors(found$covariance, samples$x, samples$y, rep(found$noise, n), factors)
   }
-  factors <- reweigh(1)
+  factors <- reweigh(trusted)
   found <- maximize(replace(search, "start", list(found$logs)), factors = factors)
   c(found, list(factors = reweigh(factors)))
 }
@@ -81,6 +83,21 @@ varying_responses <- function(y) {
   columns <- column_moments_cpp(y, runtime())
   varying <- columns$sd > 0
   shift_columns(y, -columns$mean)[, varying, drop = FALSE]
+}
+
+# The one or two rows at an end of a response that lie further from the others than those span, as
+# after a slipped decimal point. A search that began with them would bend to fit them.
+is_isolated <- function(y) {
+  n <- nrow(y)
+  isolated <- logical(n)
+  for (values in if (n >= 15) c(matrix_columns(y), matrix_columns(-y))) {
+    sorted <- sort(values)
+    last <- n - 2:1
+    span <- sorted[last] - sorted[3]
+    last <- last[span > 0 & sorted[last + 1] - sorted[last] > span]
+    isolated <- isolated | values > min(sorted[last], Inf)
+  }
+  isolated
 }
 
 # One gamma and one trend for all columns. The bounds lie where the model is a straight line, or a

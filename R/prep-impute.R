@@ -5,12 +5,14 @@
 #'
 #' The steps before this one keep the gaps. For a table of peak areas, a usual order is
 #' [prep_normalize()], [prep_log()], `prep_impute()` and then [prep_scale()]. A row without any
-#' value stays missing. Intervals do not widen for a sample whose cells were filled.
+#' value stays missing, and a column without any becomes a constant. Intervals do not widen for a
+#' sample whose cells were filled.
 #'
 #' @param method String. `"median"` takes the median of the variable, and suits values that were
 #'   lost at random. `"minimum"` takes its lowest value, and suits values that were too low to
 #'   detect. `"pca"` estimates a cell from the rest of its row, by five principal components of the
-#'   autoscaled data; it suits correlated variables.
+#'   autoscaled data, or of their logarithms if they are positive and skewed. It suits correlated
+#'   variables, and stays within their range.
 #' @inherit prep_window return
 #' @family preprocessing
 #' @examples
@@ -30,8 +32,10 @@ learn_step.cuvette_prep_impute <- function(step, data) {
   # A fold may have no value of a variable, which then is constant.
   step$values <- replace(values, is.na(values), 0)
   if (method == "pca" && min(dim(x)) > 2) {
-    x[, is.na(values)] <- 0
-    step$pca <- pca_components(x, min(5, dim(x) %/% 2), TRUE)[pca_state]
+    data$x[, is.na(values)] <- 0
+    step$range <- rbind(column_minima(data$x), -column_minima(-data$x))
+    step$logs <- if (is_skewed(x)) list(learn_step(prep_log(), data))
+    step$pca <- pca_components(apply_prep(step$logs, data)$x, min(5, dim(x) %/% 2), TRUE)[pca_state]
   }
   step
 }
@@ -44,14 +48,20 @@ apply_step.cuvette_prep_impute <- function(step, data) {
     return(data)
   }
   x <- data$x[rows, , drop = FALSE]
-  values <- by_column(step$values, x) + numeric(length(x))
-  pca <- step[["pca"]]
-  if (!is.null(pca)) {
-    spread <- ifelse(pca$factor > 0, 1 / pca$factor, 0)
-    values <- shift_columns(scale_columns(with_gaps_filled(pca, x), spread), pca$center)
-  }
+  values <- if (!is.null(step[["pca"]])) estimated_cells(step, x)
+  values <- values %||% rep(step$values, each = nrow(x))
   data$x[rows, ] <- ifelse(is.na(x), values, x)
   data
+}
+
+# Within the range of the training values, so that no amount becomes negative.
+estimated_cells <- function(step, x) {
+  pca <- step$pca
+  logs <- step[["logs"]]
+  z <- with_gaps_filled(pca, if (is.null(logs)) x else apply_prep(logs, list(x = pmax(x, 0)))$x)
+  values <- shift_columns(scale_columns(z, ifelse(pca$factor > 0, 1 / pca$factor, 0)), pca$center)
+  values <- if (is.null(logs)) values else exp(values)
+  pmin(pmax(values, by_column(step$range[1, ], x)), by_column(step$range[2, ], x))
 }
 
 # NA for a column without a value.

@@ -31,8 +31,11 @@ learn_step.cuvette_prep_log <- function(step, data) {
 apply_step.cuvette_prep_log <- function(step, data) {
   x <- data$x
   cells <- which(x <= 0)
-  negative <- sort(unique((cells[x[cells] < 0] - 1L) %% nrow(x) + 1L))
-  reject_rows(step, negative, "a value is negative")
+  below <- arrayInd(cells[x[cells] < 0], dim(x))
+  negative <- sort(unique(below[, 1]))
+  reject_rows(step, negative, paste(
+    "a value is negative, in", listing("column", variable_names(x)[unique(below[, 2])])
+  ))
   x[cells] <- step$zero[(cells - 1) %/% nrow(x) + 1]
   x[negative, ] <- NA
   with_values(data, log(x) / log(step$settings[["base"]] %||% exp(1)))

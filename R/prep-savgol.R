@@ -73,7 +73,12 @@ axis_pieces <- function(axis, window) {
 apply_step.cuvette_prep_savgol <- function(step, data) {
   settings <- step$settings
   filter <- function(x, axis) {
-    savgol_cpp(x, axis, settings$window, settings$degree, settings$derivative, runtime())
+    result <- savgol_cpp(x, axis, settings$window, settings$degree, settings$derivative, runtime())
+    # The rounding in the derivative of a flat spectrum would pass for a signal in a later step.
+    for (row in if (settings$derivative > 0) which(x[, 1] == x[, ncol(x)])) {
+      if (isTRUE(all(x[row, ] == x[row, 1]))) result[row, ] <- 0
+    }
+    result
   }
   if (length(step$pieces) == 1) {
     return(with_values(data, filter(data$x, step$axis)))

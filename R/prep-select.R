@@ -74,6 +74,7 @@ learn_step.cuvette_prep_select <- function(step, data) {
   select <- if (step$settings$method == "vip") columns_by_vip else columns_by_intervals
   step$keep <- quietly(select(judge, data, step$settings))
   step$names <- variable_names(data$x)[step$keep]
+  step$along_axis <- is_spectrum(data)
   step
 }
 
@@ -114,4 +115,17 @@ apply_step.cuvette_prep_select <- function(step, data) {
   x <- data$x[, step$keep, drop = FALSE]
   colnames(x) <- step$names
   with_values(data, x, data$axis[step$keep])
+}
+
+# A line for print(), in which neighboring variables of a spectrum make a range.
+describe_selection <- function(model) {
+  steps <- Filter(function(step) inherits(step, "cuvette_prep_select"), model[["prep"]])
+  vapply(steps, function(step) {
+    starts <- c(TRUE, steps_of(step$keep) > 1 | !isTRUE(step[["along_axis"]]))
+    runs <- vapply(split(step$names, cumsum(starts)), function(names) {
+      paste(unique(names[c(1, length(names))]), collapse = " to ")
+    }, "")
+    count <- counted(length(step$keep), "variable")
+    paste0("The selection keeps ", count, ": ", toString(runs, 150), ".")
+  }, "")
 }

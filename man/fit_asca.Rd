@@ -37,6 +37,8 @@ units.}
 
 \item{groups}{A vector that marks replicates, or the name of a column that does, quoted or not.
 By default they are found as \link{cuvette_model} describes; \code{FALSE} says that there are none.}
+
+\item{seed}{Whole number that fixes the shuffles. By default it is drawn from R's generator.}
 }
 \value{
 A \link[=cuvette_model]{model} of class \code{cuvette_asca}:

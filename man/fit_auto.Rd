@@ -69,7 +69,8 @@ and local PLS hold the training spectra, also after \code{\link[=strip_data]{str
 \code{coef()} gives the weights. \code{tidy()} gives the importance of the variables, or with
 \code{table = "candidates"} the candidates. Plot types: \code{"candidates"}, \code{"predicted"}, \code{"residuals"},
 \code{"influence"}, \code{"importance"} and \code{"dependence"} (see \link{effects_plots}). T2 and Q are those of the
-principal components of the data after your own \code{prep}.
+principal components of the data after your own \code{prep}, or of their logarithms if most of the
+weight is on those.
 }
 \description{
 Tries the preprocessing and the kinds of model that an expert would, compares them on the same
@@ -83,7 +84,9 @@ inside each fold, so its error is that of new samples.
 \item PLS is tuned after each chain of preprocessing. For spectra the chains are: none, smoothing,
 \code{\link[=prep_snv]{prep_snv()}}, and the first and second \link[=prep_savgol]{derivative}, each alone, before SNV and
 after it. The derivatives have two or three windows, which follow from the number of points.
-A table is tried as it is and autoscaled, and as logarithms if it is positive and skewed.
+A table is tried as it is and autoscaled, and as logarithms if it is positive and skewed,
+then also after \link[=prep_normalize]{quotient normalization} if it has 20 columns or more. Columns
+are spectra if their names are nearly even positions, or if each differs little from the next.
 \item The other \code{kinds} are tuned after the chains that did best, and after more of them the smaller
 the set is. Filtered spectra keep four points to a window, which saves time. On spectra, each
 \link[=fit_gp]{Gaussian process} learns which of 16 bands matter, and is robust against wrong
@@ -94,10 +97,11 @@ the held-out error most. A few samples that every candidate misses cannot decide
 }
 
 Your own \code{prep} comes before the chains, so use it for what the search does not know, such as
-\code{\link[=prep_window]{prep_window()}} or \code{\link[=prep_absorbance]{prep_absorbance()}}. Missing cells are filled by \code{\link[=prep_impute]{prep_impute()}}. A candidate
-that fails is dropped and counted. With fewer than 25 samples, a search would mostly fit chance,
-so the result is a plain PLS model, and a message says so. In a large set, 2,000 samples are held
-out and the Gaussian processes are approximated.
+\code{\link[=prep_window]{prep_window()}}, \code{\link[=prep_absorbance]{prep_absorbance()}} or, for one linear model, \code{\link[=prep_select]{prep_select()}}. If the training
+data have missing cells, \code{\link[=prep_impute]{prep_impute()}} is added, and fills those of new samples too. A
+candidate that fails is dropped and counted. With fewer than 25 samples, a search would mostly
+fit chance, so the result is a plain PLS model, and a message says so. In a large set, 2,000
+samples are held out and the Gaussian processes are approximated.
 }
 
 \section{The reported error}{

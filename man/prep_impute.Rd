@@ -10,7 +10,8 @@ prep_impute(method = "median")
 \item{method}{String. \code{"median"} takes the median of the variable, and suits values that were
 lost at random. \code{"minimum"} takes its lowest value, and suits values that were too low to
 detect. \code{"pca"} estimates a cell from the rest of its row, by five principal components of the
-autoscaled data; it suits correlated variables.}
+autoscaled data, or of their logarithms if they are positive and skewed. It suits correlated
+variables, and stays within their range.}
 }
 \value{
 A step for the \code{prep} argument of a model, or for \code{\link[=preprocess]{preprocess()}}.
@@ -22,7 +23,8 @@ data. What fills them is learned from the training rows, and again in each fold 
 \details{
 The steps before this one keep the gaps. For a table of peak areas, a usual order is
 \code{\link[=prep_normalize]{prep_normalize()}}, \code{\link[=prep_log]{prep_log()}}, \code{prep_impute()} and then \code{\link[=prep_scale]{prep_scale()}}. A row without any
-value stays missing. Intervals do not widen for a sample whose cells were filled.
+value stays missing, and a column without any becomes a constant. Intervals do not widen for a
+sample whose cells were filled.
 }
 \examples{
 fit <- fit_svr(Temp ~ Ozone + Solar.R + Wind, airquality, prep = prep_impute())

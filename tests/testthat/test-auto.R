@@ -85,6 +85,7 @@ test_that("there is no skill in noise, also with replicates and with classes", {
   y <- rnorm(30)[scans]
   predictions <- cross_validate(fit_auto(x, y), folds = 5)$predictions
   expect_gt(mean((predictions$observed - predictions$predicted)^2), 0.9 * var(y))
+  expect_match(headline(fit_auto(x, y)), "no better than predicting the mean", all = FALSE)
   classes <- fit_auto(x, gl(2, 30), groups = scans, kinds = c("pls", "gp"), folds = 4)
   predictions <- cross_validate(classes, folds = 5)$predictions
   expect_lt(mean(predictions$observed == predictions$predicted), 0.7)
@@ -151,4 +152,34 @@ test_that("the weights cancel opposite errors, and ignore a sample that all miss
 
 test_that("the members are a list in R Markdown", {
   expect_length(grep("^- [0-9]+% ", markdown_headline(headline(fat_model))), 6)
+})
+
+peak_table <- function(n = 40, p = 40) {
+  classes <- gl(2, n / 2)
+  logs <- random_matrix(n, p) * 0.4 + rep(rnorm(p, 10, 2), each = n) + rnorm(n, sd = 0.7)
+  logs[classes == 2, 1:5] <- logs[classes == 2, 1:5] + 1
+  list(x = `colnames<-`(exp(logs), sprintf("%.4f", sort(runif(p, 80, 900)))), y = classes)
+}
+
+test_that("peaks named by mass are a table, which keeps its logarithms with gaps", {
+  withr::local_seed(1)
+  peaks <- peak_table()
+  x <- replace(peaks$x, sample(1600, 120), NA)
+  x[, 40] <- NA
+  expect_gte(min(preprocess(x, prep_impute("pca"))), 0)
+  expect_warning(fit <- fit_auto(x, peaks$y, kinds = c("pls", "lda")), "constant")
+  expect_output(print(fit), "as a table")
+  expect_equal(fit$candidates$prep[1], "quotient, logarithm, autoscaling")
+  flags <- augment(fit, 0 * peaks$x[1, , drop = FALSE] + 1)
+  expect_true(flags$.outlier || flags$.extrapolation)
+})
+
+test_that("a slipped decimal point in a small set does little harm, and is named", {
+  few <- calibration[1:50, ]
+  clean <- rmse_of(fit_auto(fat ~ spectra, few), test, test$fat)
+  row <- which.max(few$fat)
+  few$fat[row] <- 10 * few$fat[row]
+  fit <- fit_auto(fat ~ spectra, few)
+  expect_lt(rmse_of(fit, test, test$fat), 2 * clean)
+  expect_match(headline(fit), paste0("misses sample ", row, " by far"), all = FALSE)
 })

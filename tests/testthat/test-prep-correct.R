@@ -65,3 +65,8 @@ test_that("jumps between detectors go, whichever way the axis runs", {
   expect_error(preprocess(jumped, prep_splice(3000)), "runs from 400 to 2400")
   expect_error(prep_splice("a"), "positions")
 })
+
+test_that("a flat spectrum is still flat after a derivative", {
+  steps <- list(prep_savgol(25, derivative = 2), prep_snv())
+  expect_error(preprocess(rbind(meat$spectra[1:2, ], 0.5), steps), "row 3: the spectrum is flat")
+})
