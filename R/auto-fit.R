@@ -21,11 +21,12 @@
 #'    the held-out error most. A few samples that every candidate misses cannot decide.
 #'
 #' Your own `prep` comes before the chains, so use it for what the search does not know, such as
-#' [prep_window()], [prep_absorbance()] or, for one linear model, [prep_select()]. If the training
-#' data have missing cells, [prep_impute()] is added, and fills those of new samples too. A
-#' candidate that fails is dropped and counted. With fewer than 25 samples, a search would mostly
-#' fit chance, so the result is a plain PLS model, and a message says so. In a large set, 2,000
-#' samples are held out and the Gaussian processes are approximated.
+#' [prep_window()], [prep_absorbance()] or [prep_despike()]. A final [prep_select()] comes after the
+#' chains. No spectral chain is tried after [prep_pca()], or after another step that each fold must
+#' learn anew. If the training data have missing cells, [prep_impute()] is added, and fills those of
+#' new samples too. A candidate that fails is dropped and counted. With fewer than 25 samples, a
+#' search would mostly fit chance, so the result is a plain PLS model, and a message says so. In a
+#' large set, 2,000 samples are held out and the Gaussian processes are approximated.
 #'
 #' @section The reported error:
 #' Each held-out sample is predicted by weights that were found without its fold. The settings of
@@ -35,7 +36,8 @@
 #' @param kinds Character vector: the kinds of model that may be used. By default these are `"pls"`,
 #'   `"gp"` and `"local_pls"`, and for classes also `"lda"` and `"svm"`. You may add `"pcr"` and,
 #'   for one numeric response, `"svr"`. With `"pls"` or `"pcr"` alone, the result is one ordinary
-#'   model of that kind, with the best chain as its preprocessing.
+#'   model of that kind, with the best chain as its preprocessing; `update()` then treats it as
+#'   such.
 #' @param exportable Logical: keep to what [export_model()] can write? That leaves out local PLS.
 #' @param scale Logical: must every candidate autoscale the predictors? Otherwise the search
 #'   decides.
@@ -70,20 +72,30 @@ fit_auto <- function(x, y = NULL, kinds = NULL, exportable = FALSE, ..., data = 
     groups = {{ groups }}, folds = {{ folds }}, .gaps = "filled"
   )
   usable <- auto_kinds(kinds, check_flag(exportable), input$data$y)
-  if (input$settings$gaps) {
-    input$settings$prep <- as_steps(c(input$settings$prep, list(gap_filler())))
-    input$settings$gaps <- FALSE
-  }
-  samples <- group_count(input$data)
+  steps <- auto_steps(input$settings$prep, input$settings$gaps)
+  input$settings[c("prep", "gaps")] <- list(c(steps$first, steps$last), FALSE)
+  samples <- max(replicate_groups(input$data))
+  linear <- if (length(usable) == 1) intersect(usable, c("pls", "pcr"))
   if (samples < 25) {
-    inform_fit("{samples} samples are too few for a search, so this is a plain PLS model.", "size")
+    kind <- c(linear, "pls")[1]
+    inform_fit(
+      "{samples} samples are too few for a search, so this is a plain {toupper(kind)} model.", "size"
+    )
     input$settings$scale <- scale || needs_scaling(input)
-    return(train_linear("pls", input))
+    return(train_linear(kind, input))
   }
-  if (length(usable) == 1 && usable %in% c("pls", "pcr")) {
-    return(train_linear(usable, with_chain_choice(input)))
+  if (length(linear) > 0) {
+    return(train_linear(linear, with_chain_choice(input, steps)))
   }
-  train_model("auto", input, list(kinds = kinds, exportable = exportable, usable = usable))
+  input$settings$prep <- steps$first
+  settings <- list(kinds = kinds, exportable = exportable, usable = usable, last = steps$last)
+  train_model("auto", input, settings)
+}
+
+#' @export
+fit_arguments.cuvette_auto <- function(model, known) {
+  model$settings$prep <- c(model$settings$prep, model$settings$last)
+  NextMethod()
 }
 
 auto_kinds <- function(kinds, exportable, y, call = rlang::caller_env()) {
@@ -99,22 +111,27 @@ auto_kinds <- function(kinds, exportable, y, call = rlang::caller_env()) {
   unique(kinds %||% usual)
 }
 
-# It learns little, and nothing of the response, so the folds of the search may share it.
-gap_filler <- function() {
-  replace(prep_impute("pca"), "shared", TRUE)
+# The user's steps that come `first`, before the chains of the search, and those that come `last`: a
+# selection, after which no derivative could be taken. Filling gaps learns little, and nothing of
+# the response, so the folds of the search may share it.
+auto_steps <- function(steps, gaps) {
+  last <- rev(leading_steps(rev(steps), function(step) has_step(list(step), "select")))
+  first <- as_steps(c(steps[!last], if (gaps) list(prep_impute("pca"))))
+  for (i in seq_along(first)) {
+    first[[i]]$shared <- first[[i]]$shared || has_step(first[i], "impute")
+  }
+  list(first = first, last = steps[last])
 }
 
 train_linear <- function(kind, input) {
   train_model(kind, input, list(rule = "min", curve = TRUE, scale_y = TRUE))
 }
 
-with_chain_choice <- function(input) {
-  settings <- input$settings
-  first <- chain_candidates(settings$prep)[[1]]
-  free <- all(vapply(first, function(step) step$shared, NA))
-  chains <- auto_chains(if (free) quietly(learn_prep(first, input$data, input$call))$data, first)
-  if (length(chains) > 1) {
-    input$settings$prep <- c(settings$prep, list(do.call(prep_choice, chains)))
-  }
+with_chain_choice <- function(input, steps) {
+  first <- chain_candidates(steps$first)[[1]]
+  shared <- all(vapply(first, function(step) step$shared, NA))
+  chains <- auto_chains(if (shared) quietly(learn_prep(first, input$data, input$call))$data, first)
+  choice <- if (length(chains) > 1) list(do.call(prep_choice, chains))
+  input$settings$prep <- c(steps$first, choice, steps$last)
   input
 }

@@ -33,7 +33,7 @@ candidate_error <- function(candidate, held, model) {
 
 # Of several responses, in their standard deviations.
 overall_rmse <- function(predicted, y) {
-  sqrt(mean(scale_columns(predicted - y, if (ncol(y) > 1) 1 / response_spread(y) else 1)^2))
+  sqrt(mean(scale_columns(predicted - y, response_factors(NULL, y))^2))
 }
 
 short_chain <- function(steps) {

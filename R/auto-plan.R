@@ -9,10 +9,15 @@ auto_chains <- function(data, before) {
   if (has_step(before, c("scale", "pca"))) {
     return(list(none = list()))
   }
-  logs <- if (!is.null(data) && is_skewed(data$x)) list(prep_log(), prep_scale())
+  logs <- if (!is.null(data) && is_skewed(data$x)) list(lenient_log(), prep_scale())
   # Among many amounts, a common factor is likely to be the dilution of the sample.
   quotient <- if (!is.null(logs) && ncol(data$x) >= 20) c(list(prep_normalize("quotient")), logs)
   drop_null(list(none = list(), scaled = list(prep_scale()), log = logs, quotient = quotient))
+}
+
+# The user did not ask for it, so it must not refuse a new sample for a value just below zero.
+lenient_log <- function() {
+  replace(prep_log(), "lenient", TRUE)
 }
 
 # Near-infrared bands are broad however finely they are measured. Among many points there may also
@@ -30,6 +35,9 @@ filter_chains <- function(p) {
   }
   chains
 }
+
+# Beyond this, several exact Gaussian processes would take minutes.
+most_exact_rows <- 3000
 
 plan_of <- function(kind, chain, ...) {
   list(kind = kind, chain = chain, arguments = list(...))
@@ -53,7 +61,7 @@ second_plans <- function(chains, data, kinds, spectra, roots) {
 # best. So a small set gets many. The one with a trend keeps its sense beyond the training data.
 gp_plans <- function(chains, data, spectra, roots) {
   n <- nrow(data$x)
-  exact <- n <= 3000
+  exact <- n <= most_exact_rows
   process <- function(chain, scale = TRUE, ...) {
     plan_of("gp", chain, scale = scale && !has_step(chain, "scale"), points = if (!exact) 1500, ...)
   }
@@ -82,9 +90,10 @@ may_take_roots <- function(model, y) {
 
 # The blank model of a plan, with the `steps` that each fold must learn before the plan's own. The
 # search is coarser than that of a model which stands alone, since the mean evens it out.
-candidate_model <- function(plan, data, steps, scale) {
-  arguments <- c(plan$arguments, list(prep = c(steps, plan$chain, thinning(plan$chain, data))))
-  arguments$scale <- scale || isTRUE(arguments$scale) || plan$kind %in% c("svm", "svr")
+candidate_model <- function(plan, data, steps, settings) {
+  prep <- c(steps, plan$chain, thinning(plan$chain, data), settings[["last"]])
+  arguments <- c(plan$arguments, list(prep = prep))
+  arguments$scale <- settings$scale || isTRUE(arguments$scale) || plan$kind %in% c("svm", "svr")
   model <- blank_model_of(get(paste0("fit_", plan$kind), mode = "function"), data, arguments)
   model$outcome$power <- model$settings$transform
   coarse <- switch(plan$kind,
@@ -100,8 +109,8 @@ candidate_model <- function(plan, data, steps, scale) {
 # After a filter, four points to a window hold all that is left, at a fraction of the cost.
 thinning <- function(chain, data) {
   stride <- max(0, unlist(lapply(chain, function(step) step$settings$window))) %/% 4
-  if (stride > 1) {
-    axis <- unique(axis_of(data))
+  axis <- unique(axis_of(data))
+  if (stride > 1 && is_monotone(axis)) {
     list(prep_resample(axis[even_positions(length(axis), ceiling(length(axis) / stride))]))
   }
 }

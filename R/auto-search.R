@@ -3,7 +3,7 @@
 
 #' @export
 engine_search.cuvette_auto <- function(model, data, size) {
-  own_search()
+  with_fewer_splits(own_search(), nrow(data$x) > most_exact_rows)
 }
 
 #' @export
@@ -11,7 +11,7 @@ try_candidates.cuvette_auto <- function(model, folds, values, round) {
   data <- folds$data
   # Found once here, copies of rows need not be looked for again after each chain.
   data$groups <- replicate_groups(data)
-  folds <- list(data = data, steps = folds$steps, splits = leading_splits(folds$splits))
+  folds$data <- data
   held <- held_out_targets(model, folds)
   shared <- length(folds$steps) == 0
   chains <- auto_chains(if (shared) data, model$settings$prep)
@@ -46,7 +46,7 @@ try_plans <- function(plans, model, folds, label) {
 }
 
 try_plan <- function(plan, model, folds) {
-  member <- candidate_model(plan, folds$data, folds$steps, model$settings$scale)
+  member <- candidate_model(plan, folds$data, folds$steps, model$settings)
   tuning <- tune_settings(prepare_pipeline(member, folds$data), folds$splits, TRUE)
   held <- tuning$held_out
   if (!identical(held$rows, tested_rows(folds$splits)) || !all_finite_cpp(held$values)) {

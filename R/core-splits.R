@@ -41,6 +41,21 @@ leading_splits <- function(splits, rows = 2000) {
   splits[cumsum(sizes) - sizes < rows]
 }
 
+# Evenly spread, enough to test 2,000 rows, and no more than the `most` unless those test under 200.
+# Without a `most`, all of them. A second call changes nothing.
+spread_splits <- function(splits, most) {
+  if (is.null(most)) {
+    return(splits)
+  }
+  sizes <- lengths(lapply(splits, `[[`, "test"))
+  for (count in rev(seq_len(min(length(splits), 2000)))) {
+    at <- even_positions(length(splits), count)
+    if (sum(sizes[at]) - max(sizes[at]) < if (count > most) 200 else 2000) {
+      return(splits[at])
+    }
+  }
+}
+
 smallest_training_set <- function(splits, n) {
   n - max(lengths(lapply(splits, `[[`, "test")) + lengths(lapply(splits, `[[`, "omit")))
 }

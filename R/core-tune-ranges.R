@@ -36,6 +36,11 @@ own_search <- function() {
   replace(new_search(list()), "own", TRUE)
 }
 
+# A search that needs only enough splits to test 2,000 rows; and only ten, if each is `slow` to fit.
+with_fewer_splits <- function(search, slow = FALSE) {
+  replace(search, "most_splits", if (slow) 10 else Inf)
+}
+
 # An engine's plain list of candidates leaves the settings that the user gave alone.
 as_search <- function(search, model) {
   if (inherits(search, "cuvette_search")) {

@@ -116,8 +116,10 @@ tune_settings <- function(prepared, splits, compared = FALSE) {
     return(NULL)
   }
   search <- search %||% new_search(list())
-  folds <- list(data = prepared$shared, steps = prepared$rest, splits = splits)
-  finish_search(model, run_search(model, search, folds), folds$data$y)
+  used <- spread_splits(splits, search[["most_splits"]])
+  folds <- list(data = prepared$shared, steps = prepared$rest, splits = used)
+  tuning <- replace(run_search(model, search, folds), "split_count", length(splits))
+  finish_search(model, tuning, folds$data$y)
 }
 
 # The `tuning`, with whatever an engine learns from the held-out outputs of the winner.
@@ -163,7 +165,10 @@ tuning_record <- function(tuning, model, data) {
   list(
     errors = error_measures(take_rows(data$y, held$rows), held$values), chose = chosen > 0,
     optimism = optimism, edges = names(tuning$edges),
-    folds = format(model$settings$folds %||% folds_stratified(length(tuning$splits)))
+    folds = paste0(
+      if (length(tuning$splits) < tuning$split_count) paste(length(tuning$splits), "of "),
+      format(model$settings$folds %||% folds_stratified(tuning$split_count))
+    )
   )
 }
 

@@ -89,8 +89,11 @@ step_flow.cuvette_prep_normalize <- function(step, x, data) {
 
 #' @export
 step_flow.cuvette_prep_log <- function(step, x, data) {
-  positive <- flow_where(0 < x, x, x + step$zero)
-  log(flow_where(flow_any(x < 0), NaN, positive), step$settings[["base"]] %||% exp(1))
+  positive <- flow_where(0 < x, x, x * 0 + step$zero)
+  if (!isTRUE(step[["lenient"]])) {
+    positive <- flow_where(flow_any(x < 0), NaN, positive)
+  }
+  log(positive, step$settings[["base"]] %||% exp(1))
 }
 
 # Only where gaps reach the step just as they do in R. Otherwise their rows stay NaN.

@@ -2,21 +2,31 @@
 
 #' @export
 engine_search.cuvette_gp <- function(model, data, size) {
-  if (gp_is_tuned(model$settings) || learns_from_held_out(model)) own_search()
+  if (gp_is_tuned(model$settings) || learns_from_held_out(model)) {
+    if (is_approximated(model, data)) with_fewer_splits(own_search(), TRUE) else own_search()
+  }
 }
 
-# Folds that learn steps of their own have other columns, so each must find its own settings.
+is_approximated <- function(model, data) {
+  gp_point_count(model$settings, dim(data$x), NULL) < nrow(data$x)
+}
+
+# Each fold must find its own settings if it has other columns, after steps of its own. So must it
+# if a weight for each variable could fit the held-out samples of a small table by chance.
+tunes_in_each_fold <- function(model, folds) {
+  data <- folds$data
+  weights <- isTRUE(model$settings$relevance) && !looks_like_spectra(data)
+  length(folds$steps) > 0 || (weights && group_count(data) < min(300, 10 * ncol(data$x)))
+}
+
 #' @export
 try_candidates.cuvette_gp <- function(model, folds, values, round) {
-  data <- folds$data
-  exact <- gp_point_count(model$settings, dim(data$x), NULL) == nrow(data$x)
-  if (!exact) {
-    model$settings$robust <- FALSE
-    folds$splits <- utils::head(leading_splits(folds$splits), 10)
-  }
-  if (length(folds$steps) > 0) {
+  if (tunes_in_each_fold(model, folds)) {
     return(refit_candidates(model, folds, list(), round))
   }
+  data <- folds$data
+  exact <- !is_approximated(model, data)
+  model$settings$robust <- model$settings$robust && exact
   chosen <- tune_gp(model$settings, data)
   model$settings[names(chosen)] <- chosen
   predicted <- if (exact) {
@@ -105,6 +115,6 @@ engine_predict.cuvette_gp <- function(model, x) {
 #' @export
 engine_describe.cuvette_gp <- function(model, data, tuning) {
   check_some_variation(data$x)
-  relevance <- rep_len(model$relevance, ncol(data$x))
+  relevance <- model$relevance * (column_scaling(data$x)$factor > 0)
   list(relevance = stats::setNames(relevance, variable_names(data$x)))
 }

@@ -15,15 +15,18 @@
 #' 0 and 1, and become probabilities as in [fit_pls()]. Replicates share the error of their
 #' reference value, so they count as one sample.
 #'
-#' The errors of held-out samples follow from the one fit, without fitting each fold. They give the
-#' RMSECV and the [intervals][predict.cuvette_model]. The process's own standard deviation, which
-#' tends to be too small, is the column `.sd` of [augment()][augment.cuvette_model]; it includes the
-#' noise.
+#' A tuned model reports the errors of held-out samples, which follow from the one fit without
+#' fitting each fold. The folds are tuned one by one only after a step that they must learn for
+#' themselves, and for the relevances of a table with under ten samples to a variable. Those errors
+#' give the [intervals][predict.cuvette_model]. The process's own standard deviation, which tends to
+#' be too small, is the column `.sd` of [augment()][augment.cuvette_model]. It includes the noise,
+#' and is in the units of the response.
 #'
 #' @section Large sets:
 #' The exact process needs time in proportion to the cube of the number of samples, and memory to
 #' its square. Beyond 5,000 samples, or beyond what memory allows, it is approximated through 2,000
-#' samples spread over the response, the inducing points. All samples still take part in the fit.
+#' samples spread over the response, the inducing points. All samples still take part in the fit,
+#' and the RMSECV comes from a few of the folds.
 #'
 #' @inheritParams cuvette_model
 #' @param kernel String: `"matern"` or `"rbf"`.
@@ -43,7 +46,8 @@
 #' @param scale Logical: autoscale the predictors after `prep`? By default a table is scaled and
 #'   spectra are not.
 #' @returns A [model][cuvette_model] of class `cuvette_gp`:
-#' * `gamma`, `noise`, `trend` and the `relevance` of each preprocessed variable, which averages 1.
+#' * `gamma`, `noise`, `trend` and the `relevance` of each preprocessed variable, which is 1 on
+#'   average and 0 for a constant.
 #' * `variance`, for each response, and the `log_likelihood`. Both are `NA` in an approximation.
 #' * `points`: the training rows after preprocessing, or the inducing points; and their `weights`.
 #'   A prediction is `y_center` plus the sum of the weights times the covariances with the points.

@@ -15,7 +15,9 @@ diagnose_rows.cuvette_gp <- function(model, data, training, level) {
   root <- gp_root(model$covariance, model$points, model$point_noise)
   found <- gp_posterior(model$covariance, data$x, model$points, model$weights, root)
   sd <- sqrt(outer(found[, ncol(found)] + model$noise, model$variance))
-  list(.sd = as_responses(model$outcome, sd))
+  means <- predict_prepared(model, data$x)
+  bounds <- outcome_bounds(model$outcome, means - sd, means + sd)
+  list(.sd = as_responses(model$outcome, (bounds$upr - bounds$lwr) / 2))
 }
 
 #' @export

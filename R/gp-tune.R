@@ -151,6 +151,9 @@ gp_replicates <- function(data) {
   n <- nrow(data$x)
   y <- response_matrix(data$y)
   same <- first_copies(cbind(replicate_groups(data), y))
+  # Many rows of one class in one group are a batch, and no scans of one sample.
+  batch <- is.factor(data$y) & tabulate(same, n)[same] > 6
+  same[batch] <- which(batch)
   sizes <- tabulate(same, n)[same]
   scan <- integer(n)
   scan[order(same)] <- sequence(tabulate(same, n))

@@ -55,14 +55,8 @@ engine_search.cuvette_local_pls <- function(model, data, size) {
     ncomp = ncomp_search(model, data, size, c(20, 40))$ranges$ncomp
   )
   ranges$ncomp$advice <- if (!is.null(ranges$ncomp$advice)) c(more = "Give a higher {.arg ncomp}.")
-  new_search(ranges[vapply(settings[names(ranges)], is.null, NA)], gain = 0.02)
-}
-
-# Large sets are tuned on their first folds.
-#' @export
-try_candidates.cuvette_local_pls <- function(model, folds, values, round) {
-  folds$splits <- leading_splits(folds$splits)
-  refit_candidates(model, folds, values, round)
+  open <- vapply(settings[names(ranges)], is.null, NA)
+  with_fewer_splits(new_search(ranges[open], gain = 0.02))
 }
 
 #' @export

@@ -31,7 +31,7 @@ learn_step.cuvette_prep_impute <- function(step, data) {
   values <- if (method == "minimum") column_minima(x) else column_medians_cpp(x, runtime())
   # A fold may have no value of a variable, which then is constant.
   step$values <- replace(values, is.na(values), 0)
-  if (method == "pca" && min(dim(x)) > 2) {
+  if (method == "pca" && min(dim(x)) > 2 && any(column_moments_cpp(x, runtime())$sd > 0)) {
     data$x[, is.na(values)] <- 0
     step$range <- rbind(column_minima(data$x), -column_minima(-data$x))
     step$logs <- if (is_skewed(x)) list(learn_step(prep_log(), data))

@@ -31,7 +31,7 @@ learn_step.cuvette_prep_log <- function(step, data) {
 apply_step.cuvette_prep_log <- function(step, data) {
   x <- data$x
   cells <- which(x <= 0)
-  below <- arrayInd(cells[x[cells] < 0], dim(x))
+  below <- arrayInd(cells[x[cells] < 0 & !isTRUE(step[["lenient"]])], dim(x))
   negative <- sort(unique(below[, 1]))
   reject_rows(step, negative, paste(
     "a value is negative, in", listing("column", variable_names(x)[unique(below[, 2])])

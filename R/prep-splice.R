@@ -15,7 +15,7 @@
 #' @family preprocessing
 #' @examples
 #' jumped <- meat$spectra[1, ] + rep(c(0.2, 0), c(50, 50))
-#' preprocess(jumped, prep_splice(at = 950))[, 49:52]
+#' preprocess(jumped, prep_splice(at = 948))[, 49:52]
 #' @export
 prep_splice <- function(at, points = 5) {
   rlang::check_required(at)

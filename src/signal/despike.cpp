@@ -13,6 +13,9 @@ namespace {
 // A Lorentzian peak four points wide at half its height stands 1.7 times as high as its flanks.
 constexpr double kAbruptness = 4;
 
+// The points whose noise counts as near.
+constexpr Index kNearby = 25;
+
 // The line under `count` points from `first`, and the `flank`: how far the two points beyond
 // its ends fall away from it.
 struct Chord {
@@ -63,16 +66,30 @@ void remove_spike_at(Vector& v, Index top, int width, double noise, double thres
   }
 }
 
+// In a spectrum of few counts, many second differences are 0 and the least of the others is 1.
+double least_noise(const Vector& v, const Vector& bends) {
+  const double rounding = 1e-12 * v.cwiseAbs().maxCoeff();
+  const Index bent = (bends.array() > rounding).count();
+  const bool counted = bent > kNearby && 10 * bent < 9 * bends.size();
+  return counted ? (bends.array() > rounding).select(bends, HUGE_VAL).minCoeff() : rounding;
+}
+
+double noise_of(const VectorIn& bends) { return kMadToSd * median(bends) / std::sqrt(6.0); }
+
+// Shot noise grows with the signal, so the noise near a point counts if it is the larger.
 void despike_values(Vector& v, int width, double threshold) {
   const Index p = v.size();
   if (p < width + 6) return;
   const Vector bends = (v.head(p - 2) - 2 * v.segment(1, p - 2) + v.tail(p - 2)).cwiseAbs();
-  const double rounding = 1e-12 * v.cwiseAbs().maxCoeff();
-  const double noise = std::max(rounding, kMadToSd * median(bends) / std::sqrt(6.0));
+  const double overall = std::max(least_noise(v, bends), noise_of(bends));
+  const Index span = std::min(kNearby, p - 2);
   for (Index j = 0; j < p; ++j) {
-    if (bends(std::clamp<Index>(j - 1, 0, p - 3)) > noise * threshold / 2) {
-      remove_spike_at(v, j, width, noise, threshold);
-    }
+    if (bends(std::clamp<Index>(j - 1, 0, p - 3)) <= overall * threshold / 2) continue;
+    const Index first = std::clamp<Index>(j - span / 2, 0, p - 2 - span);
+    const double noise = std::max(overall, noise_of(bends.segment(first, span)));
+    // Next to an end, only one flank of a wider run could be seen.
+    const bool cramped = (j > 0 && j <= width) || (j < p - 1 && j >= p - 1 - width);
+    remove_spike_at(v, j, cramped ? 1 : width, noise, threshold);
   }
 }
 

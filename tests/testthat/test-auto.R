@@ -98,7 +98,7 @@ test_that("a candidate that fails is dropped and counted", {
   failed <- fit$candidates[!is.na(fit$candidates$failure), ]
   expect_true(all(grepl("SNV", failed$prep)))
   expect_match(failed$failure, "row 7", all = FALSE)
-  expect_output(print(fit), paste(nrow(failed), "could not be fitted"))
+  expect_match(headline(fit), paste(nrow(failed), "could not be fitted"), all = FALSE)
   expect_plots(fit)
 })
 
@@ -182,4 +182,26 @@ test_that("a slipped decimal point in a small set does little harm, and is named
   fit <- fit_auto(fat ~ spectra, few)
   expect_lt(rmse_of(fit, test, test$fat), 2 * clean)
   expect_match(headline(fit), paste0("misses sample ", row, " by far"), all = FALSE)
+})
+
+test_that("filling gaps or selecting variables leaves the search of spectra on", {
+  few <- calibration[1:60, ]
+  few$spectra[3, 7] <- NA
+  for (step in list(prep_impute("pca"), prep_select(max_ncomp = 3, folds = folds_venetian(3)))) {
+    linear <- fit_auto(fat ~ spectra, few, kinds = "pls", prep = step, folds = 3)
+    expect_match(format_chain(linear$chain), "derivative")
+  }
+  fit <- fit_auto(fat ~ spectra, few, kinds = c("pls", "pcr"), prep = step, folds = 3)
+  expect_match(fit$candidates$prep[1], "derivative")
+  expect_true(has_step(fit$members[[1]]$prep, "select"))
+  expect_true(has_step(fit_arguments(fit, "prep")$prep, "select"))
+})
+
+test_that("the search's own logarithm takes a value just below zero, and copies count once", {
+  withr::local_seed(2)
+  x <- exp(random_matrix(60, 4))
+  fit <- fit_auto(x, log(x[, 1]) + rnorm(60, sd = 0.1), kinds = c("pls", "pcr"))
+  expect_match(member_rows(fit)$prep[1], "logarithm")
+  expect_false(is.na(suppressWarnings(predict(fit, c(1, 1, 1, -0.01)))))
+  expect_message(fit_auto(x[rep(1:8, 5), ], rep(1:8, 5)), "8 samples")
 })

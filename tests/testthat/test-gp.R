@@ -153,3 +153,27 @@ test_that("a robust process shrugs off wrong reference values, also among replic
   }
   expect_error(fit_gp(data$x, data$y, robust = TRUE, points = 20), "approximated")
 })
+
+test_that("the relevances of a small table show no skill in noise", {
+  withr::local_seed(4)
+  fit <- fit_gp(random_matrix(40, 40), gl(2, 1, 40))
+  expect_lt(fit$tuned$errors[, "balanced_accuracy"], 0.72)
+})
+
+test_that("an approximation is validated on folds from all over the data, and says on how many", {
+  withr::local_seed(1)
+  data <- wavy(900)
+  fit <- fit_gp(data$x, data$y, relevance = FALSE, points = 20, folds = folds_blocks(30))
+  expect_equal(range(fit$held_out$rows), c(1, 900))
+  expect_match(headline(fit)[2], "10 of 30")
+  splits <- spread_splits(make_splits(folds_blocks(30), fit$data), 10)
+  expect_identical(spread_splits(splits, 10), splits)
+})
+
+test_that("the standard deviation is in the units of the response", {
+  data <- withr::with_seed(1, wavy(60))
+  y <- 1000 * (data$y + 9)
+  logs <- augment(fit_gp(data$x, log(y)), data$x[1:3, ])
+  own <- augment(fit_gp(data$x, y, transform = "log"), data$x[1:3, ])
+  expect_equal(own$.sd, logs$.sd * own$.fitted, tolerance = 1e-3)
+})

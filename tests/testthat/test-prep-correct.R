@@ -70,3 +70,15 @@ test_that("a flat spectrum is still flat after a derivative", {
   steps <- list(prep_savgol(25, derivative = 2), prep_snv())
   expect_error(preprocess(rbind(meat$spectra[1:2, ], 0.5), steps), "row 3: the spectrum is flat")
 })
+
+test_that("shot noise is no spike, at high counts or at low", {
+  withr::local_seed(1)
+  counts <- function(level, height) {
+    t(replicate(20, rpois(1000, level + height * exp(-((1:1000 - 500) / 40)^2)))) + 0
+  }
+  for (x in list(counts(20, 20000), counts(0.1, 6))) {
+    expect_lte(sum(preprocess(x, prep_despike()) != x), 3)
+  }
+  edge <- 1000 * exp(-4 * log(2) * (1:500 - 3)^2 / 25) + rnorm(500)
+  expect_equal(c(preprocess(edge, prep_despike())), edge)
+})

@@ -45,7 +45,7 @@ test_that("selection finds the variables that matter, for classes too, and keeps
   expect_equal(nrow(fit$choices), 5)
   expect_equal(predict(fit, x), y)
   classes <- fit_pls(x, factor(y > 0), prep = prep_select(threshold = 1.5))
-  expect_output(print(classes), "keeps 2 variables: c, k")
+  expect_match(headline(classes), "keeps 2 variables: c, k", all = FALSE)
   expect_equal(classes$prep[[1]]$names, c("c", "k"))
   expect_equal(fit_pls(x, y, prep = prep_select(threshold = 99))$ncomp, 1)
 })
