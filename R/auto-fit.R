@@ -79,7 +79,8 @@ fit_auto <- function(x, y = NULL, kinds = NULL, exportable = FALSE, ..., data = 
   if (samples < 25) {
     kind <- c(linear, "pls")[1]
     inform_fit(
-      "{samples} samples are too few for a search, so this is a plain {toupper(kind)} model.", "size"
+      "{samples} samples are too few for a search, so this is a plain {toupper(kind)} model.",
+      "size"
     )
     input$settings$scale <- scale || needs_scaling(input)
     return(train_linear(kind, input))

@@ -71,7 +71,7 @@ describe_training <- function(model) {
       chosen <- if (!is.null(model$choices$prep)) ", chosen by cross-validation"
       paste0("Preprocessing", chosen, ": ", paste(steps, collapse = ", then "), ".")
     },
-    describe_selection(model), describe_transform(model),
+    describe_kept_variables(model), describe_transform(model),
     describe_prior(model$settings[["prior"]])
   )
 }

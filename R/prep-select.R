@@ -118,7 +118,7 @@ apply_step.cuvette_prep_select <- function(step, data) {
 }
 
 # A line for print(), in which neighboring variables of a spectrum make a range.
-describe_selection <- function(model) {
+describe_kept_variables <- function(model) {
   steps <- Filter(function(step) inherits(step, "cuvette_prep_select"), model[["prep"]])
   vapply(steps, function(step) {
     starts <- c(TRUE, steps_of(step$keep) > 1 | !isTRUE(step[["along_axis"]]))

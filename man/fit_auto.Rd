@@ -28,7 +28,8 @@ matrix column \code{spectra}, that column is used.}
 \item{kinds}{Character vector: the kinds of model that may be used. By default these are \code{"pls"},
 \code{"gp"} and \code{"local_pls"}, and for classes also \code{"lda"} and \code{"svm"}. You may add \code{"pcr"} and,
 for one numeric response, \code{"svr"}. With \code{"pls"} or \code{"pcr"} alone, the result is one ordinary
-model of that kind, with the best chain as its preprocessing.}
+model of that kind, with the best chain as its preprocessing; \code{update()} then treats it as
+such.}
 
 \item{exportable}{Logical: keep to what \code{\link[=export_model]{export_model()}} can write? That leaves out local PLS.}
 
@@ -97,11 +98,12 @@ the held-out error most. A few samples that every candidate misses cannot decide
 }
 
 Your own \code{prep} comes before the chains, so use it for what the search does not know, such as
-\code{\link[=prep_window]{prep_window()}}, \code{\link[=prep_absorbance]{prep_absorbance()}} or, for one linear model, \code{\link[=prep_select]{prep_select()}}. If the training
-data have missing cells, \code{\link[=prep_impute]{prep_impute()}} is added, and fills those of new samples too. A
-candidate that fails is dropped and counted. With fewer than 25 samples, a search would mostly
-fit chance, so the result is a plain PLS model, and a message says so. In a large set, 2,000
-samples are held out and the Gaussian processes are approximated.
+\code{\link[=prep_window]{prep_window()}}, \code{\link[=prep_absorbance]{prep_absorbance()}} or \code{\link[=prep_despike]{prep_despike()}}. A final \code{\link[=prep_select]{prep_select()}} comes after the
+chains. No spectral chain is tried after \code{\link[=prep_pca]{prep_pca()}}, or after another step that each fold must
+learn anew. If the training data have missing cells, \code{\link[=prep_impute]{prep_impute()}} is added, and fills those of
+new samples too. A candidate that fails is dropped and counted. With fewer than 25 samples, a
+search would mostly fit chance, so the result is a plain PLS model, and a message says so. In a
+large set, 2,000 samples are held out and the Gaussian processes are approximated.
 }
 
 \section{The reported error}{

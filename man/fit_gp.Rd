@@ -79,7 +79,8 @@ By default they are found as \link{cuvette_model} describes; \code{FALSE} says t
 \value{
 A \link[=cuvette_model]{model} of class \code{cuvette_gp}:
 \itemize{
-\item \code{gamma}, \code{noise}, \code{trend} and the \code{relevance} of each preprocessed variable, which averages 1.
+\item \code{gamma}, \code{noise}, \code{trend} and the \code{relevance} of each preprocessed variable, which is 1 on
+average and 0 for a constant.
 \item \code{variance}, for each response, and the \code{log_likelihood}. Both are \code{NA} in an approximation.
 \item \code{points}: the training rows after preprocessing, or the inducing points; and their \code{weights}.
 A prediction is \code{y_center} plus the sum of the weights times the covariances with the points.
@@ -106,16 +107,19 @@ the response. Several responses share them, and each has its own \code{variance}
 0 and 1, and become probabilities as in \code{\link[=fit_pls]{fit_pls()}}. Replicates share the error of their
 reference value, so they count as one sample.
 
-The errors of held-out samples follow from the one fit, without fitting each fold. They give the
-RMSECV and the \link[=predict.cuvette_model]{intervals}. The process's own standard deviation, which
-tends to be too small, is the column \code{.sd} of \link[=augment.cuvette_model]{augment()}; it includes the
-noise.
+A tuned model reports the errors of held-out samples, which follow from the one fit without
+fitting each fold. The folds are tuned one by one only after a step that they must learn for
+themselves, and for the relevances of a table with under ten samples to a variable. Those errors
+give the \link[=predict.cuvette_model]{intervals}. The process's own standard deviation, which tends to
+be too small, is the column \code{.sd} of \link[=augment.cuvette_model]{augment()}. It includes the noise,
+and is in the units of the response.
 }
 \section{Large sets}{
 
 The exact process needs time in proportion to the cube of the number of samples, and memory to
 its square. Beyond 5,000 samples, or beyond what memory allows, it is approximated through 2,000
-samples spread over the response, the inducing points. All samples still take part in the fit.
+samples spread over the response, the inducing points. All samples still take part in the fit,
+and the RMSECV comes from a few of the folds.
 }
 
 \examples{

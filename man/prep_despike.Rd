@@ -22,10 +22,11 @@ between its neighbors, and leaves all other points as they are. Put it before an
 }
 \details{
 A spike is a run of at most \code{width} points that stands above that line by \code{threshold} times the
-noise. The noise of a spectrum is estimated from the median of its second differences. A spike
+noise. That is estimated from the median of the second differences, in the whole spectrum or
+among the 25 nearest points if it is larger there, as shot noise is on a band. A spike
 must also rise abruptly: it is four times as high as the flanks just outside it. So a true peak
-is kept if it spans four points or more at half its height. Dips are left alone, and missing
-cells are skipped.
+is kept if it spans four points or more at half its height. Two spikes within three points of
+each other may be kept too. Dips are left alone, and missing cells are skipped.
 }
 \examples{
 spiked <- meat$spectra[1, ]

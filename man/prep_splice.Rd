@@ -27,7 +27,7 @@ middle detector, which drifts least. Missing cells are skipped and stay missing.
 }
 \examples{
 jumped <- meat$spectra[1, ] + rep(c(0.2, 0), c(50, 50))
-preprocess(jumped, prep_splice(at = 950))[, 49:52]
+preprocess(jumped, prep_splice(at = 948))[, 49:52]
 }
 \seealso{
 Other preprocessing: 

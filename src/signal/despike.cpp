@@ -41,6 +41,9 @@ struct Chord {
 };
 
 bool remove_if_spike(Vector& v, Index first, Index count, double noise, double threshold) {
+  // Next to an end, the top of a true peak would show only one of its flanks.
+  const Index room = std::min(first, v.size() - first - count);
+  if (count > 1 && (room == 1 || room == 2)) return false;
   const Chord chord(v, first, count);
   double highest = 0;
   double lowest = HUGE_VAL;
@@ -87,9 +90,7 @@ void despike_values(Vector& v, int width, double threshold) {
     if (bends(std::clamp<Index>(j - 1, 0, p - 3)) <= overall * threshold / 2) continue;
     const Index first = std::clamp<Index>(j - span / 2, 0, p - 2 - span);
     const double noise = std::max(overall, noise_of(bends.segment(first, span)));
-    // Next to an end, only one flank of a wider run could be seen.
-    const bool cramped = (j > 0 && j <= width) || (j < p - 1 && j >= p - 1 - width);
-    remove_spike_at(v, j, cramped ? 1 : width, noise, threshold);
+    remove_spike_at(v, j, width, noise, threshold);
   }
 }
 
