@@ -314,8 +314,8 @@ Exchanged exchange_coordinates(const ExchangeProblem& problem, const ExchangeEff
   std::vector<Exchanged> found;
   const double work = work_of(problem.given.size(), problem.criterion.ridge.size(), effort.sweeps);
   runtime.expect(effort.starts);
-  // An easy problem shows in the first few starts, and needs no more.
-  for (const int end : {std::min(effort.starts, std::max(4, effort.starts / 10)), effort.starts}) {
+  // An easy problem shows in the first starts. As few as four can all end at one local optimum.
+  for (const int end : {std::min(effort.starts, std::max(8, effort.starts / 10)), effort.starts}) {
     const auto done = static_cast<int>(found.size());
     if (done == end || (done > 0 && is_settled(found))) break;
     found.resize(end);

@@ -136,3 +136,9 @@ test_that("what cannot be planned is refused, with the reason", {
   expect_error(design_optimal(existing = design_factorial(3), runs = 8), "existing")
   expect_error(design_optimal(40, 1000), "limit")
 })
+
+test_that("the search does not stop at a local optimum that its first few starts share", {
+  withr::local_seed(43)
+  design <- design_optimal(7, 34, "interactions")
+  expect_equal(evaluate_design(design)$efficiency[["d"]], 0.9223281, tolerance = 1e-6)
+})
