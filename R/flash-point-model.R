@@ -15,6 +15,7 @@ expand_flash_model <- function(model) {
     model$root, forwardsolve(model$root, y),
     upper.tri = FALSE, transpose = TRUE
   )
+  model$familiar <- common_fragments(model$table, 5)
   model$ranges <- lapply(domain_measures(model$table, model$compounds$flash_point), range)
   model
 }
@@ -57,8 +58,15 @@ estimate_flash_points <- function(model, table, level) {
     flash_point = found$mean, lower = found$mean - half_width, upper = found$mean + half_width
   )
   codes <- unlist(table$fragments)
-  rare_atom <- codes %% 3 == 0 & !codes %in% model$codes
+  rare_atom <- codes %% 3 == 0 & !codes %in% model$familiar
   rare <- rep(seq_along(table$fragments), lengths(table$fragments))[rare_atom]
   in_domain <- replace(Reduce(`&`, in_range, found$variance <= model$variance_limit), rare, FALSE)
-  c(lapply(kelvin, pmax, 0), list(in_domain = in_domain))
+  gas <- table$atoms <= 4 & found$mean < 230
+  c(lapply(kelvin, pmax, 0), list(in_domain = in_domain & !gas & !may_not_burn(table)))
+}
+
+# Halocarbons such as chloroform and tetrachloroethylene, which have no flash point.
+may_not_burn <- function(table) {
+  halogens <- table$fluorine + table$heavy_halogens
+  halogens + table$carbon == table$atoms & halogens > table$carbon & halogens >= table$hydrogen
 }

@@ -5,13 +5,13 @@ plot_types.cuvette_flash_points <- function(object) {
 
 # In rising order, named while the names fit.
 plot_flash_points <- function(object) {
-  table <- as.data.frame(object)
+  table <- in_unit(object)
   table$label <- distinct_labels(shorten(molecule_labels(table)))
   refused <- sum(is.na(table$flash_point))
   table <- table[order(table$flash_point, na.last = NA), ]
   table$rank <- seq_len(nrow(table))
   table$domain <- factor(table$in_domain, c(TRUE, FALSE), c("Inside", "Outside"))
-  unit <- c(K = "K", C = "\u00b0C")[[flash_unit(object)]]
+  unit <- c(K = "K", C = "\u00b0C", F = "\u00b0F")[[flash_unit(object)]]
   named <- nrow(table) <= 30
   limits <- ggplot2::aes(xmin = .data$lower, xmax = .data$upper)
   # Many bars merge into a band, which would hide points of its own color.
@@ -20,6 +20,7 @@ plot_flash_points <- function(object) {
     do.call(ggplot2::geom_linerange, c(list(limits), bar_style)) +
     geom_samples(nrow(table), ggplot2::aes(color = .data$domain)) +
     (if (named && !all(is.na(table[["measured"]]))) geom_measured(table)) +
+    ggplot2::scale_x_continuous(n.breaks = 8) +
     scale_groups(table$domain) +
     (if (named) ggplot2::scale_y_continuous(breaks = table$rank, labels = table$label)) +
     ggplot2::labs(

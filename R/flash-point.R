@@ -6,22 +6,27 @@
 #' measurement for safety classification.**
 #'
 #' The model takes for granted that the compound burns: it gives a number for dichloromethane,
-#' which has no flash point in the standard tests. It knows nothing of decomposition or explosion.
+#' which has no flash point in the standard tests, though it marks such solvents as outside its
+#' domain. It knows nothing of decomposition or explosion.
 #' Isotopes and stereochemistry are ignored, also in looking up a measured value. It reads what
 #' [count_groups()] reads, and also phosphines, phosphites, phosphates and their kin.
 #'
 #' @section Data:
-#' The model learns from [flash_points] and from part of the public table of Sun et al. (2020),
-#' 2,012 compounds in all. Where the sources of that table differ, the value with the most support
-#' is used. Compounds are left out if their sources have no majority and differ by over 20 K, if
-#' they are gases, or if an unconfirmed value looks like a lower limit, such as a catalog's "over
-#' 110". So is an unconfirmed value that lies far from what all other compounds predict, such as
-#' that of a solution. Open and closed cups are mixed, and some wrong values will remain: check a
-#' measured value against a safety data sheet before you rely on it.
+#' The model learns from [flash_points] and from part of the public table of Sun et al. (2020). Most
+#' of their 6,710 rows repeat a compound: they hold 2,243 that can be read, and 2,011 are used.
+#' Adding the others with little weight gave no clear gain in cross-validation.
+#'
+#' Where the sources of that table differ, the value with the most support is used. Compounds are
+#' left out if their sources have no majority and differ by over 20 K, if the value is below 200 K,
+#' or if an unconfirmed value looks like a lower limit, such as a catalog's "over 110", or belongs
+#' to a halocarbon that may not burn. So is an unconfirmed value that lies far from what all other
+#' compounds predict, such as that of a solution. Open and closed cups are mixed, and some wrong
+#' values will remain: check a measured value against a safety data sheet before you rely on it.
 #'
 #' The data hold 35 phosphorus compounds, a dozen lactones and four carbonates, but no
 #' sulfoxide. Sulfoxides are estimated through other polar groups, and are outside the domain. They
-#' and small lactones can come out 20-30 K too low.
+#' and small lactones can come out 20-30 K too low. Dicarbonates, vinylene carbonate and borates
+#' come out 20-50 K too high, which is the unsafe side.
 #'
 #' @section Model:
 #' The Gaussian process of [fit_gp()], with a Matern kernel and a linear trend. It sees the columns
@@ -39,15 +44,18 @@
 #'
 #' A molecule is `in_domain` if each group count, the weight, the number of atoms, the share of
 #' hydrogens replaced by halogen and the estimate all lie within the ranges of the data; each kind
-#' of atom occurs in three compounds or more; and the variance of the process is at most its 98th
-#' percentile among held-out compounds. Outside the domain, take the estimate as a rough guide and
+#' of atom occurs in five compounds or more; and the variance of the process is at most its 98th
+#' percentile among held-out compounds. Likely gases (at most four atoms besides hydrogen, and an
+#' estimate below 230 K) are outside, and so are halocarbons with more halogens than carbons and at
+#' least as many as hydrogens. Outside the domain, take the estimate as a rough guide and
 #' do not rely on the interval.
 #'
 #' @section Accuracy:
 #' Before any modeling, 166 compounds whose sources agree within 5 K were set aside. Built without
 #' them, the model had a mean absolute error of 7.1 K on them (standard error 0.7 K), and a root
-#' mean square error of 11.1 K. The 90% intervals covered 95%. The mean error was 6.4 K for the 97%
-#' inside the domain, and 27 K for the rest. The shipped model also learns from these compounds.
+#' mean square error of 11.0 K. The 90% intervals covered 94%, and 95% of the compounds were inside
+#' the domain. This list has been scored twice, each time for a finished model, and decided no
+#' choice. The shipped model also learns from these compounds.
 #'
 #' In ten-fold cross-validation, with isomers held out together and all tuning redone, the mean
 #' error of the 1,224 compounds with a confirmed value is 8.0 K. Most of them are common liquids, so
@@ -55,7 +63,7 @@
 #'
 #' @inheritParams count_groups
 #' @param level Number from 0.5 to 0.99: the share of measurements that the interval should cover.
-#' @param unit String: `"K"` for kelvins, or `"C"` for degrees Celsius.
+#' @param unit String: `"K"` for kelvins, `"C"` for degrees Celsius or `"F"` for Fahrenheit.
 #' @returns A data frame of class `cuvette_flash_points`, with a row for each string:
 #' * `smiles`, and the `name` that the string had, if any had one.
 #' * The estimate `flash_point`, its limits `lower` and `upper`, and `in_domain`.
@@ -108,26 +116,41 @@ predict_flash_point <- function(smiles, level = 0.9, unit = "K") {
 }
 
 temperature_columns <- c("flash_point", "lower", "upper", "measured")
-temperature_units <- c(K = "K", C = "degrees Celsius")
+temperature_units <- c(K = "K", C = "degrees Celsius", F = "degrees Fahrenheit")
 
 check_temperature_unit <- function(unit, call = rlang::caller_env()) {
-  unit <- if (identical(unit, "\u00b0C")) "C" else unit
+  unit <- if (rlang::is_string(unit)) sub("\u00b0", "", unit, fixed = TRUE) else unit
   check_choice(unit, names(temperature_units), "unit", call)
 }
 
+absolute_zeros <- c(K = 0, C = -273.15, F = -459.67)
+degrees_per_kelvin <- c(K = 1, C = 1, F = 1.8)
+
 from_kelvin <- function(kelvin, unit) {
-  kelvin - 273.15 * (unit == "C")
+  kelvin * degrees_per_kelvin[[unit]] + absolute_zeros[[unit]]
 }
 
-# The one unit of a result.
+# The unit in which a result is shown.
 flash_unit <- function(x) {
   c(x$unit, "K")[1]
+}
+
+# A plain table, all in one unit. Tools that stack tables can keep the class while they mix units.
+in_unit <- function(x, unit = flash_unit(x)) {
+  table <- as.data.frame(x)
+  for (name in intersect(temperature_columns, names(table))) {
+    kelvin <- (table[[name]] - absolute_zeros[table$unit]) / degrees_per_kelvin[table$unit]
+    table[[name]] <- from_kelvin(unname(kelvin), unit)
+  }
+  table$unit <- rep(unit, nrow(table))
+  table
 }
 
 #' @export
 headline.cuvette_flash_points <- function(x) {
   outside <- sum(!x$in_domain, na.rm = TRUE)
   refused <- sum(is.na(x$in_domain))
+  doubted <- sum(x[["measured"]] < x$lower | x[["measured"]] > x$upper, na.rm = TRUE)
   c(
     paste0(
       "Estimated flash points of ", counted(nrow(x), "molecule"), " in ",
@@ -135,6 +158,9 @@ headline.cuvette_flash_points <- function(x) {
     ),
     if (outside > 0) {
       paste0("Outside the model's domain, and so unreliable: ", counted(outside, "estimate"), ".")
+    },
+    if (doubted > 0) {
+      paste0("Outside the interval, and worth checking: ", counted(doubted, "measured value"), ".")
     },
     if (refused > 0) paste0("Invalid or not covered: ", counted(refused, "string"), "."),
     "An estimate does not replace a measurement for safety classification."
@@ -147,9 +173,8 @@ with_intervals <- function(x) {
 
 # For reading: the name first, the unit beside the estimate, and no empty columns of measurements.
 shown_flash_points <- function(x) {
-  table <- as.data.frame(x)
+  table <- in_unit(x)
   table$name <- table[["name"]] %||% if (is.character(attr(x, "row.names"))) rownames(x)
-  table$unit <- rep(flash_unit(x), nrow(x))
   rounded <- intersect(temperature_columns, names(table))
   table[rounded] <- lapply(table[rounded], round, 1)
   first <- c("name", "smiles", "flash_point", "unit")
@@ -183,11 +208,7 @@ knit_print.cuvette_flash_points <- function(x, ...) {
 #' @export
 summary.cuvette_flash_points <- function(object, ...) {
   check_no_dots(...)
-  celsius <- object
-  columns <- intersect(temperature_columns, names(object))
-  shift <- 273.15 * (flash_unit(object) == "K")
-  celsius[columns] <- lapply(as.data.frame(object)[columns], `-`, shift)
-  celsius$unit <- rep("C", nrow(object))
+  celsius <- structure(in_unit(object, "C"), level = attr(object, "level"), class = class(object))
   table <- shown_flash_points(celsius)
   table <- table[setdiff(names(table), c("name", "smiles", "unit"))]
   estimates <- new_table(c(list(molecule = molecule_labels(object)), table))

@@ -48,8 +48,10 @@ limits <- between(382.9, 386.3) | (more$flash_point > 450 & repeats >= 4) |
   (more$grade == "weak" & (between(366, 367) | between(373, 373.3)))
 more$kept <- more$kept & !(limits & more$grade != "confirmed")
 
-# Rule 6. Below 200 K a compound is a gas, whose flash point is not measured.
-more$kept <- more$kept & more$flash_point >= 200
+# Rule 6. Below 200 K a compound is a gas, whose flash point is not measured. Nor is that of a
+# halocarbon that does not burn, though single sources give one.
+inert <- cuvette:::may_not_burn(cuvette:::flash_molecules(more$smiles))
+more$kept <- more$kept & more$flash_point >= 200 & !(inert & more$grade != "confirmed")
 
 # The test compounds were drawn once, before any modeling: of those outside `flash_points` that have
 # two or more sources, all within 5 K, the two fifths whose hash of the structure left 0 or 1 when

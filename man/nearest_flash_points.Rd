@@ -11,7 +11,7 @@ nearest_flash_points(smiles, n = 5, unit = "K")
 
 \item{n}{Whole number: how many compounds to list for each molecule, at most 100.}
 
-\item{unit}{String: \code{"K"} for kelvins, or \code{"C"} for degrees Celsius.}
+\item{unit}{String: \code{"K"} for kelvins, \code{"C"} for degrees Celsius or \code{"F"} for Fahrenheit.}
 }
 \value{
 A data frame with \code{n} rows for each string that can be read: the \code{molecule} (its name,

@@ -11,7 +11,7 @@ predict_flash_point(smiles, level = 0.9, unit = "K")
 
 \item{level}{Number from 0.5 to 0.99: the share of measurements that the interval should cover.}
 
-\item{unit}{String: \code{"K"} for kelvins, or \code{"C"} for degrees Celsius.}
+\item{unit}{String: \code{"K"} for kelvins, \code{"C"} for degrees Celsius or \code{"F"} for Fahrenheit.}
 }
 \value{
 A data frame of class \code{cuvette_flash_points}, with a row for each string:
@@ -34,23 +34,28 @@ measurement for safety classification.}
 }
 \details{
 The model takes for granted that the compound burns: it gives a number for dichloromethane,
-which has no flash point in the standard tests. It knows nothing of decomposition or explosion.
+which has no flash point in the standard tests, though it marks such solvents as outside its
+domain. It knows nothing of decomposition or explosion.
 Isotopes and stereochemistry are ignored, also in looking up a measured value. It reads what
 \code{\link[=count_groups]{count_groups()}} reads, and also phosphines, phosphites, phosphates and their kin.
 }
 \section{Data}{
 
-The model learns from \link{flash_points} and from part of the public table of Sun et al. (2020),
-2,012 compounds in all. Where the sources of that table differ, the value with the most support
-is used. Compounds are left out if their sources have no majority and differ by over 20 K, if
-they are gases, or if an unconfirmed value looks like a lower limit, such as a catalog's "over
-110". So is an unconfirmed value that lies far from what all other compounds predict, such as
-that of a solution. Open and closed cups are mixed, and some wrong values will remain: check a
-measured value against a safety data sheet before you rely on it.
+The model learns from \link{flash_points} and from part of the public table of Sun et al. (2020). Most
+of their 6,710 rows repeat a compound: they hold 2,243 that can be read, and 2,011 are used.
+Adding the others with little weight gave no clear gain in cross-validation.
+
+Where the sources of that table differ, the value with the most support is used. Compounds are
+left out if their sources have no majority and differ by over 20 K, if the value is below 200 K,
+or if an unconfirmed value looks like a lower limit, such as a catalog's "over 110", or belongs
+to a halocarbon that may not burn. So is an unconfirmed value that lies far from what all other
+compounds predict, such as that of a solution. Open and closed cups are mixed, and some wrong
+values will remain: check a measured value against a safety data sheet before you rely on it.
 
 The data hold 35 phosphorus compounds, a dozen lactones and four carbonates, but no
 sulfoxide. Sulfoxides are estimated through other polar groups, and are outside the domain. They
-and small lactones can come out 20-30 K too low.
+and small lactones can come out 20-30 K too low. Dicarbonates, vinylene carbonate and borates
+come out 20-50 K too high, which is the unsafe side.
 }
 
 \section{Model}{
@@ -70,8 +75,10 @@ for unfamiliar molecules and high flash points.
 
 A molecule is \code{in_domain} if each group count, the weight, the number of atoms, the share of
 hydrogens replaced by halogen and the estimate all lie within the ranges of the data; each kind
-of atom occurs in three compounds or more; and the variance of the process is at most its 98th
-percentile among held-out compounds. Outside the domain, take the estimate as a rough guide and
+of atom occurs in five compounds or more; and the variance of the process is at most its 98th
+percentile among held-out compounds. Likely gases (at most four atoms besides hydrogen, and an
+estimate below 230 K) are outside, and so are halocarbons with more halogens than carbons and at
+least as many as hydrogens. Outside the domain, take the estimate as a rough guide and
 do not rely on the interval.
 }
 
@@ -79,8 +86,9 @@ do not rely on the interval.
 
 Before any modeling, 166 compounds whose sources agree within 5 K were set aside. Built without
 them, the model had a mean absolute error of 7.1 K on them (standard error 0.7 K), and a root
-mean square error of 11.1 K. The 90\% intervals covered 95\%. The mean error was 6.4 K for the 97\%
-inside the domain, and 27 K for the rest. The shipped model also learns from these compounds.
+mean square error of 11.0 K. The 90\% intervals covered 94\%, and 95\% of the compounds were inside
+the domain. This list has been scored twice, each time for a finished model, and decided no
+choice. The shipped model also learns from these compounds.
 
 In ten-fold cross-validation, with isomers held out together and all tuning redone, the mean
 error of the 1,224 compounds with a confirmed value is 8.0 K. Most of them are common liquids, so

@@ -26,3 +26,14 @@ test_that("stacked tables state a level only if they share it", {
   expect_identical(class(mixed), "data.frame")
   expect_identical(mixed$lower, c(narrow$lower, wide$lower))
 })
+
+test_that("rows that another tool has stacked are converted to one unit, not relabeled", {
+  smiles <- c("CCO", "CCOCC", "CCCCO")
+  celsius <- predict_flash_point(smiles, unit = "C")
+  rows <- do.call(rbind, unname(Map(predict_flash_point, smiles, unit = c("C", "K", "F"))))
+  expect_equal(rows$flash_point[3], 32 + 1.8 * celsius$flash_point[3])
+  mixed <- structure(rows, level = 0.9, class = class(celsius))
+  expect_identical(capture.output(print(mixed)), capture.output(print(celsius)))
+  expect_equal(summary(mixed)$estimates, summary(celsius)$estimates)
+  expect_equal(ggplot2::layer_data(autoplot(mixed)), ggplot2::layer_data(autoplot(celsius)))
+})

@@ -43,6 +43,16 @@ test_that("unfamiliar molecules are outside the domain, and no temperature is ne
   expect_true(all(found$lower >= 0 & found$upper > found$flash_point))
 })
 
+test_that("so are gases, solvents that do not burn, and an element that few compounds have", {
+  found <- predict_flash_point(c(
+    "C=CCl", "C=CC=C", "ClC(Cl)=C(Cl)Cl", "ClC(Cl)Cl", "FC(F)(Cl)C(F)(Cl)Cl", "CCOB(OCC)OCC"
+  ))
+  expect_identical(found$in_domain, logical(6))
+  expect_identical(found$measured[3], NA_real_)
+  expect_true(all(predict_flash_point(c("CCOCC", "ClCCCl", "C[Si](Cl)(Cl)Cl"))$in_domain))
+  expect_output(print(predict_flash_point("CS")), "worth checking: 1 measured value")
+})
+
 test_that("a higher level widens the interval about the same estimate", {
   narrow <- predict_flash_point("CCCCCC(=O)OCC", level = 0.5)
   wide <- predict_flash_point("CCCCCC(=O)OCC", level = 0.99)
@@ -117,7 +127,7 @@ test_that("the unit and the names are shown everywhere", {
   expect_match(autoplot(celsius)$labels$x, "C), with 90%", fixed = TRUE)
   expect_identical(class(rbind(kelvin, celsius)), "data.frame")
   expect_identical(rbind(kelvin, celsius)$unit, c("K", "K", "C", "C"))
-  expect_error(predict_flash_point("CCO", unit = "F"), "unit")
+  expect_error(predict_flash_point("CCO", unit = "R"), "unit")
   skip_if_not_installed("knitr")
   expect_match(knitr::knit_print(kelvin), "[|]solvent[|][0-9.]+[|]K[|]")
   expect_match(knitr::knit_print(celsius), "in degrees Celsius")
