@@ -21,16 +21,22 @@ find_date_column <- function(data, date, used, call) {
   if (length(found) == 1) found
 }
 
+date_parts <- c("year", "month", "week", "hour")
+
+# In a Turkish locale, tolower() gives the I of TIME no dot.
+plain_name <- function(name) {
+  tolower(chartr("I", "i", name))
+}
+
 # A year that repeats, or a month that starts over, is only a part of the date.
 named_like_time <- function(data) {
-  # In a Turkish locale, tolower() gives the I of TIME no dot.
-  name <- tolower(chartr("I", "i", names(data)))
+  name <- plain_name(names(data))
   found <- name %in% c("date", "day", "time", "datetime", "timestamp")
   if (!any(found)) {
     found <- vapply(data, function(x) are_packed_dates(x) && !anyDuplicated(x), NA)
   }
   if (!any(found)) {
-    found <- name %in% c("year", "month", "week", "hour")
+    found <- name %in% date_parts
     found[found] <- vapply(which(found), function(j) {
       x <- data[[j]]
       is.numeric(x) && !anyDuplicated(x) && (name[j] == "year" || !is.unsorted(x, na.rm = TRUE))
@@ -67,7 +73,23 @@ series_times <- function(data, blueprint, n, arg, call) {
   if (packed || is.character(time) || is.factor(time)) {
     time <- parse_dates(trimws(time), attr(blueprint$clock$origin, "tzone")[1], date, call)
   }
+  if (is.null(blueprint[["clock"]])) {
+    check_not_year_weeks(time, date, call)
+  }
   checked_times(time, date, call)
+}
+
+# As plain numbers, they would have a gap at each new year, and run on to week 54. A count that
+# happens to look like them passes through the numbers between.
+check_not_year_weeks <- function(time, date, call) {
+  known <- if (is.numeric(time)) time[!is.na(time)]
+  year_week <- "^(19|20)\\d{2}(0[1-9]|[1-4]\\d|5[0-3])$"
+  if (length(known) > 0 && grepl(year_week, known[1]) && all(grepl(year_week, known))) {
+    abort_input(c(
+      "{.var {date}} looks like years and weeks, such as {known[1]}.",
+      i = "Give the date of a day in each week, or number the weeks from 1."
+    ), "dates", call)
+  }
 }
 
 checked_times <- function(time, date, call) {
@@ -101,7 +123,7 @@ parse_dates <- function(text, zone, column, call) {
     abort_input(c(
       "{.var {column}} is not a date like 2024-01-31 in {listing('row', bad)}, such as
        {.val {text[bad[1]]}}.",
-      i = "Convert it with {.fn as.Date}."
+      i = "Convert it with its format, as in {.code as.Date(x, format = \"%d.%m.%Y\")}."
     ), "dates", call)
   }
   if (!any(grepl(":", text, fixed = TRUE))) {

@@ -21,7 +21,8 @@
 #' * `"linear"` averages least-squares autoregressions of every order up to `lags`, in four forms:
 #'   the series returns to a level, follows a straight trend, wanders like a random walk, or wanders
 #'   with a drift. Each has a weight by its likelihood, less a price for its coefficients. A
-#'   straight trend that is small beside the scatter gets little weight, since it may not last.
+#'   straight trend that is small beside the scatter gets little weight, since it may not last. With
+#'   five lags or more, the level may also move with the mean of the window.
 #' * `"mlp"` and `"svr"` fit a neural network or SVR to what this *linear path* leaves unexplained.
 #'   With `linear_path = FALSE` they stand alone, and level off outside the values they have seen.
 #' * `"auto"` is `"linear"`, unless the errors of that show curvature and the network of `"mlp"`
@@ -36,16 +37,23 @@
 #'
 #' An absent day, such as a holiday, or a missing value removes only the windows that it touches,
 #' with a message. So does a row without a date. A repeated date is an error. If gaps would remove
-#' over half the windows of length `max_lags`, shorter ones are tried.
+#' over half the windows of length `max_lags`, shorter ones are tried. Steps of less than a
+#' day are equal lengths of time: they skip no night, and ignore changes of the clock.
+#'
+#' A window of days cannot see the seasons of the year. To forecast months ahead, give them as
+#' `known = ~ sinpi(as.numeric(date) / 182.62) + cospi(as.numeric(date) / 182.62)`, and give
+#' `predict()` a table of the future dates.
 #'
 #' @param x The series: a numeric vector or `ts`; a data frame, whose first column besides the
 #'   dates is forecast with the others as covariates; or a formula such as
 #'   `pm10 ~ so2 + temperature` or `pm10 ~ 1`, followed by the data frame.
 #' @param lags Whole number: the length of the window, or `NULL` to choose it.
 #' @param max_lags Whole number: the longest window to try, at most 1,000. The default is 10, or
-#'   two more than a season of up to 24 steps: 14 for months, and 26 for hours.
+#'   20 for a series of 500 values or more with a linear path and no covariates. It spans a season
+#'   of up to 24 steps and two more: 14 for months, and 26 for hours.
 #' @param ... Named arguments of [fit_mlp()], [fit_pls()] or [fit_svr()], such as `hidden`. Every
-#'   method takes `transform`, for a series that changes by shares rather than by amounts.
+#'   method takes `transform`, for a series that changes by shares rather than by amounts. The
+#'   forecasts are then medians, which lie below the means: do not add them up to a load.
 #' @param data A data frame, if `x` is a formula.
 #' @param date String: the column of dates, date-times, text such as `"2024-01-31"`, `"2024-01"` or
 #'   `"2024-01-31T08:00+01:00"`, or numbers (`20240131` and `202401` are read as dates). The default
@@ -56,8 +64,9 @@
 #'   planned load: names of columns, or a formula such as `~ wind + weekday`. They count as
 #'   covariates too. To forecast, give [predict()][predict.cuvette_forecast] their future values.
 #' @param nonnegative Logical: is the series an amount that cannot be negative? Forecasts and their
-#'   limits then stay at 0 or above. `NULL` takes it for one if no value is negative, and the values
-#'   crowd against zero or have a long upper tail; `print()` says so.
+#'   limits then stay at 0 or above, even if some readings do not. `NULL` takes it for one if no
+#'   value is negative, and the values crowd against zero or have a long upper tail; `print()` says
+#'   so.
 #' @param method String: `"auto"`, `"linear"`, `"mlp"`, `"pls"` or `"svr"`. The default is `"auto"`,
 #'   or `"mlp"` if a setting of the network is given.
 #' @param linear_path Logical: does a network or SVR add to a linear forecast, as is the default?
@@ -116,6 +125,7 @@ fit_forecast <- function(x, lags = NULL, max_lags = NULL, ..., data = NULL, date
   windows <- training_windows(series, window_width(series, settings, call), settings, call)
   data <- c(whole_windows(windows), list(table = source$data, extra = windows))
   settings$folds <- forecast_folds(folds, data$row, series$length, call)
+  warn_of_wild_values(series)
   settings$floor <- series_floor(series, settings$nonnegative, call)
   input <- as_input(data, list(series = series$blueprint, width = ncol(windows$x)))
   input[c("seed", "call")] <- list(check_count(seed, min = 0, null = TRUE), call)
@@ -159,10 +169,16 @@ with_series_settings <- function(settings, series, call) {
   if (settings$linear_path) {
     check_series_transform(settings$arguments[["transform"]], series, call)
   }
-  settings$max_lags <- settings$max_lags %||% max(10L, as.integer(season_length(blueprint)) + 2L)
+  settings$max_lags <- settings$max_lags %||% default_max_lags(series, settings$linear_path)
   settings$layout <- list(variables = ncol(series$values), known = blueprint[["known_columns"]])
   settings$positive <- !any(series$values[, 1] < 0, na.rm = TRUE)
   settings
+}
+
+# A linear path pays little for a long window, and a long series shows what there is in one.
+default_max_lags <- function(series, linear_path) {
+  long <- linear_path && nrow(series$values) >= 500 && ncol(series$values) == 1
+  max(if (long) 20L else 10L, as.integer(season_length(series$blueprint)) + 2L)
 }
 
 forecast_folds <- function(folds, rows, n, call) {

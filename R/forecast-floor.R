@@ -5,13 +5,18 @@
 # against zero, or by a long upper tail.
 series_floor <- function(series, nonnegative, call) {
   y <- series$values[, 1]
-  if (isTRUE(nonnegative) && any(y < 0, na.rm = TRUE)) {
+  below <- sort(series$given[which(y < 0)])
+  y <- y[!is.na(y)]
+  # After a correction for the blank, some readings of an amount fall below zero.
+  if (isTRUE(nonnegative) && length(below) > length(y) / 3) {
     abort_input(
-      "{.arg nonnegative} is TRUE, but the series is below 0 in
-       {listing('row', sort(series$given[which(y < 0)]))}.", "range", call
+      "{.arg nonnegative} is TRUE, but over a third of the series is below 0:
+       {listing('row', below)}.", "range", call
     )
   }
-  y <- y[!is.na(y)]
+  if (isTRUE(nonnegative) && length(below) > 0) {
+    inform_fit("The series is below 0 in {listing('row', below)}; forecasts will not be.", "floor")
+  }
   skewness <- mean((y - mean(y))^3) / stats::sd(y)^3
   crowded <- length(y) * stats::pnorm(0, mean(y), stats::sd(y)) >= 3
   nonnegative %||% (min(y) >= 0 && (crowded || isTRUE(skewness > 0.5)))

@@ -63,7 +63,7 @@ forecast_ahead <- function(model, series, last, horizon, tails, call) {
     return(list(fit = fit))
   }
   check_windows(model, step_inputs(model, future, 1))
-  find <- function(model) with_seed(model$seed, simulated_bounds(model, future, tails))
+  find <- function(model) with_seed(model$seed, simulated_bounds(model, series, future, tails))
   list(fit = fit, bounds = with_reference_bounds(model, find(model), find))
 }
 
@@ -85,7 +85,7 @@ roll_forward <- function(model, future, doubts, keep) {
     others <- if (carried) multiply(cbind(1, future$window), covariates)
     if (!is.null(doubts)) {
       shocks <- doubts$shock()
-      outputs <- outputs + shocks[, 1] * shock_size(model, outputs)
+      outputs <- outputs + shocks[, 1] * shock_size(model, outputs) * future$sizes[step]
       others <- if (carried) others + shocks[, -1]
     }
     if (!is.null(doubts$deviations)) {

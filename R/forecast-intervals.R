@@ -25,6 +25,10 @@ typical_errors <- function(learner) {
 forecast_shocks <- function(model) {
   held <- typical_errors(model$model)
   shocks <- -held$errors / shock_size(model, held$outputs)
+  if (!is.null(final_spell(model))) {
+    ticks <- held_ticks(model, held)
+    shocks <- shocks / spell_size(error_spell(ticks, shocks), ticks)
+  }
   if (length(model$blueprint$series$variables) == 1) {
     return(shocks)
   }
@@ -34,20 +38,23 @@ forecast_shocks <- function(model) {
 }
 
 # The part "noise": how the errors of a positive series grow with its level, and their `size`.
+# `spell` is where they stood at the end of the series.
 forecast_noise <- function(model) {
   learner <- model$model
   held <- typical_errors(learner)
   y <- outcome_targets(learner$outcome, learner$data$y)
   size <- sqrt(mean(held$errors^2))
   noise <- list(center = 0, scale = 1, variance = c(1, 0, 0), size = size, range = c(-Inf, Inf))
-  if (min(y) >= 0 && size > 1e-8 * stats::sd(y) && errors_grow(held)) {
+  amount <- min(y) >= 0 || isTRUE(model$settings[["floor"]])
+  if (amount && size > 1e-8 * stats::sd(y) && errors_grow(held)) {
     found <- noise_model(held$outputs[, 1], held$errors[, 1], y[, 1], length(held$rows))
     found$variance <- found$variance / size^2
     noise[c("center", "scale", "variance")] <- found[c("center", "scale", "variance")]
     # The curve is not followed far past the data, where it would feed on itself.
     noise$range <- range(held$outputs) + c(0, 0.25) * diff(range(held$outputs))
   }
-  noise
+  spell <- error_spell(held_ticks(model, held), held$errors / level_size(noise, held$outputs))
+  c(noise, list(spell = if (size > 1e-8 * stats::sd(y)) end_of_spell(spell)))
 }
 
 # A rising series ends at the top of its range, where a growth that is only possible would always
@@ -63,7 +70,10 @@ shock_size <- function(model, outputs) {
   if (is.null(model$settings[["linear_path"]])) {
     return(1)
   }
-  noise <- part_of(model, "noise")
+  level_size(part_of(model, "noise"), outputs)
+}
+
+level_size <- function(noise, outputs) {
   u <- (pmin(pmax(outputs, noise$range[1]), noise$range[2]) - noise$center) / noise$scale
   sqrt(noise$variance[1] + u * (noise$variance[2] + u * noise$variance[3]))
 }
@@ -104,10 +114,12 @@ widened_shocks <- function(model, tails) {
   shocks
 }
 
-# The bounds of the one-step forecasts from the rows of `x`.
-one_step_bounds <- function(model, x, tails) {
+# The bounds of the one-step forecast of each row that the user gave.
+one_step_bounds <- function(model, series, tails) {
+  x <- given_windows(model, series)
   outputs <- forecast_outputs(model, x)
-  size <- shock_size(model, outputs)
+  recent <- recent_size(model, series, in_given_rows(series, series$tick))
+  size <- shock_size(model, outputs) * recent
   if (has_linear_path(model)) {
     doubts <- forecast_doubts(model, tails)
     shocks <- replicate(5, doubts$shock()[, 1])
@@ -122,7 +134,8 @@ one_step_bounds <- function(model, x, tails) {
 }
 
 # The bounds of the `future` (see future_of()), from simulated paths.
-simulated_bounds <- function(model, future, tails) {
+simulated_bounds <- function(model, series, future, tails) {
+  future$sizes <- recent_size(model, series, future$ticks)
   future$window <- take_rows(future$window, rep(1, simulated_paths))
   roll_forward(model, future, forecast_doubts(model, tails), function(values) {
     stats::quantile(values, tails, names = FALSE, na.rm = TRUE)

@@ -16,6 +16,10 @@ series_forms <- list(
   drift = list(name = "drift", changes = TRUE, constant = TRUE, time = FALSE, cost = 0.1)
 )
 
+# A level that itself moves slowly, as with the seasons, is spread thinly over many lags, none of
+# which is worth its price. The mean of the window stands for them all at the price of one.
+moving_level <- c(series_forms$level, moving = TRUE)
+
 # Between the prices of Akaike and of Schwarz, with the correction of Hurvich and Tsai (1989).
 coefficient_cost <- function(count, n) {
   1.3 * count * n / (n - count - 1)
@@ -25,8 +29,9 @@ coefficient_cost <- function(count, n) {
 average_autoregressions <- function(z, y, roles) {
   longest <- max(roles$lag)
   reaches <- if (any(roles$covariate)) unique(pmin(longest, c(0:3, longest))) else 0
+  tried <- c(unname(series_forms), if (longest >= 5) list(moving_level))
   families <- drop_null(unlist(lapply(reaches, function(reach) {
-    lapply(unname(series_forms), autoregression_family, reach, z, y, roles)
+    lapply(tried, autoregression_family, reach, z, y, roles)
   }), recursive = FALSE))
   if (length(families) == 0) {
     abort_input("{counted(nrow(z), 'window')} are too few for the known inputs.", "size")
@@ -93,13 +98,18 @@ autoregression_family <- function(form, reach, z, y, roles) {
   if (form$changes) {
     own <- change_directions(own)
   }
+  moving <- isTRUE(form[["moving"]])
+  if (moving) {
+    own <- cbind(own[, 1], rowMeans(own[, -1]), own[, -c(1, ncol(own))])
+  }
   basis <- cbind(unit[, always, drop = FALSE], own)
   target <- y - drop(z %*% offset)
   decomposition <- qr(z %*% basis, tol = 1e-9)
   kept <- decomposition$pivot[seq_len(decomposition$rank)]
   effects <- qr.qty(decomposition, target)
   sizes <- seq(sum(kept <= sum(always)), length(kept))
-  sizes <- sizes[sizes <= max(n - 2 - n %/% 3, 0)]
+  # Without the mean, a moving level would repeat the fits of a fixed one.
+  sizes <- sizes[sizes <= max(n - 2 - n %/% 3, 0) & sizes >= sizes[1] + 2 * moving]
   if (length(sizes) == 0) {
     return(NULL)
   }

@@ -78,6 +78,12 @@ geom_ahead <- function(ahead) {
   }
   bounds <- ggplot2::aes(.data$time, ymin = .data$lwr, ymax = .data$upr)
   middle <- ggplot2::aes(.data$time, .data$fit)
+  if (nrow(ahead) > 30) {
+    return(list(
+      ggplot2::geom_ribbon(bounds, ahead, fill = accent_color, alpha = 0.25, inherit.aes = FALSE),
+      ggplot2::geom_line(middle, ahead, color = accent_color, inherit.aes = FALSE)
+    ))
+  }
   list(
     ggplot2::geom_linerange(bounds, ahead, color = accent_color, alpha = 0.4, inherit.aes = FALSE),
     ggplot2::geom_point(middle, ahead, color = accent_color, size = 1, inherit.aes = FALSE)

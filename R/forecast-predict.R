@@ -13,8 +13,9 @@
 #' Intervals come from 2,000 simulated futures. Each future has its own linear coefficients and its
 #' own form (level, trend or random walk), drawn as far as the data allow them, and each step adds
 #' one of the model's past errors. So intervals widen with the horizon, need not be symmetric, and
-#' are wider at a high level if the errors were. They hold as long as the series behaves as it did,
-#' and take known inputs to be as accurate as they were in training. The model's seed fixes them.
+#' are wider at a high level if the errors were. They also widen after a spell of large errors and
+#' narrow after a calm one, by the latest measured values, also those of `newdata`. They take
+#' known inputs to be as accurate as they were in training. The model's seed fixes them.
 #'
 #' A model without a linear path has no such draws. Its interval is extended to take in that of the
 #' linear forecast, unless its error is less than 0.7 times as large.
@@ -59,11 +60,21 @@ predict.cuvette_forecast <- function(object, newdata = NULL, horizon = NULL, int
     ticks <- last_measured(series, call) + seq_len(horizon)
     found <- forecast_ahead(object, series, ticks[1] - 1, horizon, tails, call)
     report_guessed_floor(object, found$fit)
+    report_unseen_year(object, horizon)
   }
   as_forecast(found, time_labels(object, ticks))
 }
 
 longest_horizon <- 1e4
+
+report_unseen_year <- function(model, horizon) {
+  blueprint <- model$blueprint$series
+  clock <- blueprint$clock
+  in_days <- clock$unit %in% c("day", "working day") && model$lags * clock$step < 300
+  if (in_days && horizon * clock$step > 90 && is.null(blueprint[["known"]])) {
+    inform_fit("The model has no yearly season. To add one, see {.code ?fit_forecast}.", "season")
+  }
+}
 
 # Only a table with dates, or of the future, can reach back into the training series. In
 # predict(fit, 7), a horizon was meant.
@@ -142,9 +153,7 @@ forecast_rows <- function(model, series, tails) {
     return(list(fit = fit))
   }
   check_windows(model, x)
-  find <- function(model) {
-    with_seed(model$seed, one_step_bounds(model, given_windows(model, series), tails))
-  }
+  find <- function(model) with_seed(model$seed, one_step_bounds(model, series, tails))
   list(fit = fit, bounds = with_reference_bounds(model, find(model), find))
 }
 

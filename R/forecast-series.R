@@ -21,7 +21,7 @@ series_source <- function(given, date, known, call) {
   labels <- if (tabular && length(data) > 1) setdiff(name_column(data), used)
   skip <- c(if (is.character(date)) date, dated, labels)
   terms <- if (!is.null(formula)) lagged_terms(formula, data, skip, call)
-  terms <- with_known_terms(terms %||% table_terms(data, skip), known, skip, call)
+  terms <- with_known_terms(terms %||% table_terms(data, skip, call), known, skip, call)
   list(
     data = data, env = if (!is.null(formula)) environment(formula),
     arg = if (is.null(formula)) "x" else "data",
@@ -80,8 +80,15 @@ as_series_table <- function(x, name, arg, call) {
   if (NCOL(x) > 1) as.data.frame(x) else new_table(stats::setNames(list(as.vector(x)), name))
 }
 
-table_terms <- function(data, skip) {
+table_terms <- function(data, skip, call) {
   labels <- setdiff(names(data), skip)
+  if (length(labels) > 1 && plain_name(labels[1]) %in% c(date_parts, "quarter")) {
+    abort_input(c(
+      "{.var {labels[1]}} would be forecast, but looks like a part of the date.",
+      i = "Join the parts in one column, as with {.code ISOdate(year, month, 1)}, and name the
+           series in a formula such as {.code y ~ 1}."
+    ), "dates", call)
+  }
   if (length(labels) > 1) {
     inform_fit(
       "Forecasting {.val {labels[1]}}, with {listing('covariate', labels[-1])}.", "response"
@@ -100,6 +107,24 @@ lagged_terms <- function(formula, data, skip, call) {
     labels = union(response$labels, setdiff(covariates$labels, skip)),
     calls = c(response$calls, covariates$calls), products = covariates$products
   )
+}
+
+# One such value can decide a fit by least squares. Loggers write a row of nines for "no value".
+warn_of_wild_values <- function(series) {
+  for (name in colnames(series$values)) {
+    values <- series$values[, name]
+    bulk <- stats::quantile(values, c(0.05, 0.95), na.rm = TRUE, names = FALSE)
+    beyond <- pmax(bulk[1] - values, values - bulk[2]) / diff(bulk)
+    limit <- ifelse(abs(values) %in% c(99, 99.9, 999, 999.9, 9999, 99999), 3, 30)
+    rows <- which(is.finite(beyond) & beyond > limit)
+    if (length(rows) > 0) {
+      warn_fit(c(
+        "{.var {name}} is far from its other values in {listing('row', sort(series$given[rows]))},
+         such as {format_number(values[rows[1]])}.",
+        i = "If that is a code for a missing value, replace it with {.code NA}."
+      ), "outlier")
+    }
+  }
 }
 
 read_series <- function(blueprint, data, env, call, arg) {

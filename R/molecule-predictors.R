@@ -8,7 +8,8 @@
 #'
 #' A new molecule with a group that no training compound has gives `NA` and a warning, since the
 #' model cannot know the effect of that group. To add size, shape and hydrogen bonding, put
-#' `as.matrix(describe_molecules(smiles))` in the formula too.
+#' `as.matrix(describe_molecules(smiles))` in the formula too. The groups do not cover phosphorus,
+#' so its compounds cannot be modeled in this way.
 #'
 #' @inheritParams count_groups
 #' @param groups Character vector: the codes of the groups to count. `NULL` takes those that occur.
@@ -56,7 +57,7 @@ is_smiles_column <- function(column, name) {
   if (!(is.character(column) || is.factor(column)) || !is.null(dim(column))) {
     return(FALSE)
   }
-  if (tolower(chartr("I", "i", name)) == "smiles") {
+  if (plain_name(name) == "smiles") {
     return(TRUE)
   }
   first <- utils::head(as.character(column), 20)

@@ -29,10 +29,12 @@ dates is forecast with the others as covariates; or a formula such as
 \item{lags}{Whole number: the length of the window, or \code{NULL} to choose it.}
 
 \item{max_lags}{Whole number: the longest window to try, at most 1,000. The default is 10, or
-two more than a season of up to 24 steps: 14 for months, and 26 for hours.}
+20 for a series of 500 values or more with a linear path and no covariates. It spans a season
+of up to 24 steps and two more: 14 for months, and 26 for hours.}
 
 \item{...}{Named arguments of \code{\link[=fit_mlp]{fit_mlp()}}, \code{\link[=fit_pls]{fit_pls()}} or \code{\link[=fit_svr]{fit_svr()}}, such as \code{hidden}. Every
-method takes \code{transform}, for a series that changes by shares rather than by amounts.}
+method takes \code{transform}, for a series that changes by shares rather than by amounts. The
+forecasts are then medians, which lie below the means: do not add them up to a load.}
 
 \item{data}{A data frame, if \code{x} is a formula.}
 
@@ -47,8 +49,9 @@ planned load: names of columns, or a formula such as \code{~ wind + weekday}. Th
 covariates too. To forecast, give \link[=predict.cuvette_forecast]{predict()} their future values.}
 
 \item{nonnegative}{Logical: is the series an amount that cannot be negative? Forecasts and their
-limits then stay at 0 or above. \code{NULL} takes it for one if no value is negative, and the values
-crowd against zero or have a long upper tail; \code{print()} says so.}
+limits then stay at 0 or above, even if some readings do not. \code{NULL} takes it for one if no
+value is negative, and the values crowd against zero or have a long upper tail; \code{print()} says
+so.}
 
 \item{method}{String: \code{"auto"}, \code{"linear"}, \code{"mlp"}, \code{"pls"} or \code{"svr"}. The default is \code{"auto"},
 or \code{"mlp"} if a setting of the network is given.}
@@ -109,7 +112,8 @@ choice inside each split.
 \item \code{"linear"} averages least-squares autoregressions of every order up to \code{lags}, in four forms:
 the series returns to a level, follows a straight trend, wanders like a random walk, or wanders
 with a drift. Each has a weight by its likelihood, less a price for its coefficients. A
-straight trend that is small beside the scatter gets little weight, since it may not last.
+straight trend that is small beside the scatter gets little weight, since it may not last. With
+five lags or more, the level may also move with the mean of the window.
 \item \code{"mlp"} and \code{"svr"} fit a neural network or SVR to what this \emph{linear path} leaves unexplained.
 With \code{linear_path = FALSE} they stand alone, and level off outside the values they have seen.
 \item \code{"auto"} is \code{"linear"}, unless the errors of that show curvature and the network of \code{"mlp"}
@@ -127,7 +131,12 @@ taken to the nearest step. New data are read in the time zone of the training da
 
 An absent day, such as a holiday, or a missing value removes only the windows that it touches,
 with a message. So does a row without a date. A repeated date is an error. If gaps would remove
-over half the windows of length \code{max_lags}, shorter ones are tried.
+over half the windows of length \code{max_lags}, shorter ones are tried. Steps of less than a
+day are equal lengths of time: they skip no night, and ignore changes of the clock.
+
+A window of days cannot see the seasons of the year. To forecast months ahead, give them as
+\code{known = ~ sinpi(as.numeric(date) / 182.62) + cospi(as.numeric(date) / 182.62)}, and give
+\code{predict()} a table of the future dates.
 }
 
 \examples{

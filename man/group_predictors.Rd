@@ -25,7 +25,8 @@ column of distinct strings that can be read. The strings become the counts of th
 \details{
 A new molecule with a group that no training compound has gives \code{NA} and a warning, since the
 model cannot know the effect of that group. To add size, shape and hydrogen bonding, put
-\code{as.matrix(describe_molecules(smiles))} in the formula too.
+\code{as.matrix(describe_molecules(smiles))} in the formula too. The groups do not cover phosphorus,
+so its compounds cannot be modeled in this way.
 }
 \examples{
 fit <- fit_pls(flash_point ~ smiles, flash_points)

@@ -52,8 +52,9 @@ such as a holiday, is bridged in the same way from the whole window before it.
 Intervals come from 2,000 simulated futures. Each future has its own linear coefficients and its
 own form (level, trend or random walk), drawn as far as the data allow them, and each step adds
 one of the model's past errors. So intervals widen with the horizon, need not be symmetric, and
-are wider at a high level if the errors were. They hold as long as the series behaves as it did,
-and take known inputs to be as accurate as they were in training. The model's seed fixes them.
+are wider at a high level if the errors were. They also widen after a spell of large errors and
+narrow after a calm one, by the latest measured values, also those of \code{newdata}. They take
+known inputs to be as accurate as they were in training. The model's seed fixes them.
 
 A model without a linear path has no such draws. Its interval is extended to take in that of the
 linear forecast, unless its error is less than 0.7 times as large.

@@ -142,3 +142,11 @@ test_that("the column of times is found in a Turkish locale, and by its year-mon
   suppressWarnings(withr::local_locale(c(LC_CTYPE = "tr_TR.UTF-8")))
   expect_named(predict(linear_forecast(data.frame(TIME = 1:80, y), 2)), "81")
 })
+
+test_that("parts of a date are not forecast, and years with weeks are not counted on", {
+  y <- autoregressive(60)
+  monthly <- data.frame(Year = rep(2015:2019, each = 12), month = 1:12, y = y)
+  expect_error(suppressMessages(fit_forecast(monthly)), "`Year` would be forecast")
+  weekly <- data.frame(date = c(202001:202052, 202101:202108), y = y)
+  expect_error(fit_forecast(weekly), "years and weeks, such as 202001")
+})

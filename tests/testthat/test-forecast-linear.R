@@ -64,6 +64,42 @@ test_that("intervals hold at one step and at ten, also for a short random walk",
   expect_true(all(abs(rowMeans(covered) - 0.94) < 0.04))
 })
 
+test_that("intervals widen in a rough spell and narrow in a calm one, and never look ahead", {
+  withr::local_seed(1)
+  days <- daily(900)
+  days$y <- rnorm(900, sd = rep(c(1, 2, 0.5), each = 300))
+  fit <- fit_forecast(days[1:300, ], 1, method = "linear")
+  bounds <- function(fit, ...) suppressWarnings(predict(fit, ..., interval = "prediction"))
+  found <- bounds(fit, days[301:900, ])
+  widths <- (found$upr - found$lwr) / (2 * 1.96)
+  expect_lt(abs(mean(widths[150:300]) - 2), 0.3)
+  expect_lt(abs(mean(widths[450:600]) - 0.6), 0.2)
+  expect_equal(bounds(fit, days[301:500, ]), found[1:200, ])
+  expect_equal(bounds(strip_data(fit), days[301:900, ]), found)
+  expect_equal(bounds(fit, transform(days[301:500, ], y = replace(y, 200, 3)))[200, ], found[200, ])
+  ahead <- suppressMessages(bounds(fit, days[301:500, ], horizon = 300))
+  expect_equal(ahead[1, ], found[201, ], tolerance = 0.05)
+  expect_lt(abs((ahead$upr - ahead$lwr)[300] / (2 * 1.96) - 1), 0.15)
+})
+
+test_that("a spell fades over a gap, and one wild error counts as ten usual ones", {
+  spell <- error_spell(c(1, 2, 5), c(3, NA, -1e6), usual = 1)
+  first <- 2 * (1 - spell_fading)
+  expected <- cbind(0, first, first * spell_fading^3, first * spell_fading^4 + 4.5 * first)
+  excess <- colSums(spell_trust * expected)
+  expect_close(spell_size(spell, c(1, 2, 5, 6)), 1 + excess^3 / (excess^2 + 0.01))
+})
+
+test_that("a level that moves slowly is followed through the mean of a long window", {
+  withr::local_seed(1)
+  level <- 0.7 * sin(1:1600 / 60)
+  y <- level + rnorm(1600)
+  fit <- suppressWarnings(fit_forecast(y[1:800], method = "linear"))
+  expect_gt(fit$lags, 10)
+  missed <- function(fit) mean((predict(fit, y) - level)[801:1600]^2)
+  expect_lt(missed(fit), 0.8 * missed(fit_forecast(y[1:800], 10, method = "pls")))
+})
+
 test_that("the default takes a network where it is needed", {
   withr::local_seed(1)
   y <- Reduce(function(y, i) 3.8 * y * (1 - y), 1:120, 0.3, accumulate = TRUE)
@@ -84,7 +120,26 @@ test_that("an amount stays at 0 or above, and the user has the last word", {
   autumn <- (250 - rising()) / 6
   expect_message(expect_lt(lowest(autumn), -5), "nonnegative = TRUE")
   expect_equal(expect_silent(lowest(autumn, nonnegative = TRUE)), 0)
-  expect_error(fit_forecast(replace(dust, 7, -1), nonnegative = TRUE), "row 7")
+  expect_message(expect_gte(lowest(replace(dust, 7, -0.01), nonnegative = TRUE), 0), "row 7")
+  expect_error(fit_forecast(dust - median(dust), nonnegative = TRUE), class = "cuvette_error_range")
+})
+
+test_that("a logger's code in the series is pointed out, and a long tail is not", {
+  dust <- withr::with_seed(1, 50 * stats::rlnorm(300))
+  expect_no_warning(fit_forecast(dust, 1, method = "linear"))
+  for (code in c(-999, 9999, 1e5)) {
+    expect_warning(fit_forecast(replace(dust, 150, code), 1, method = "linear"), "row 150")
+  }
+})
+
+test_that("a daily forecast that reaches into other seasons says that it knows none", {
+  days <- subset(chicago, date < "1991-01-01")
+  fit <- fit_forecast(temperature ~ 1, days, 2, method = "linear")
+  expect_message(predict(fit, horizon = 180), "yearly")
+  year <- ~ sinpi(as.numeric(date) / 182.62) + cospi(as.numeric(date) / 182.62)
+  fit <- fit_forecast(temperature ~ 1, days, 2, method = "linear", known = year)
+  ahead <- expect_silent(predict(fit, data.frame(date = as.Date("1991-01-01") + 0:364)))
+  expect_lt(abs(mean(ahead[182:212]) - 24), 2)
 })
 
 test_that("a series without dates finds its place on the trend", {

@@ -81,8 +81,11 @@ test_that("intervals cover, and widen as those of the true process do", {
   withr::local_seed(1)
   y <- autoregressive(3000, 0.8)
   fit <- linear_forecast(y[1:2000], 1)
-  ahead <- predict(fit, horizon = 6, interval = "prediction", level = 0.9)
-  expect_close(ahead$upr - ahead$lwr, 2 * qnorm(0.95) * sqrt(cumsum(0.64^(0:5))), 0.08)
+  widths <- sapply(seq(2000, 3000, 100), function(last) {
+    with(predict(fit, y[1:last], horizon = 6, interval = "prediction", level = 0.9), upr - lwr)
+  })
+  noise <- sd(y[-1] - 0.8 * y[-3000])
+  expect_close(rowMeans(widths), 2 * qnorm(0.95) * noise * sqrt(cumsum(0.64^(0:5))), 0.08)
   rows <- predict(fit, y[2000:3000], interval = "prediction", level = 0.9)[-1, ]
   expect_equal(mean(rows$lwr < y[2001:3000] & y[2001:3000] < rows$upr), 0.9, tolerance = 0.04)
 })
