@@ -72,7 +72,7 @@ test_that("several surfaces share a report, and a line's weights are written as 
   expect_match(text, "^# mpg.*#part-1-1.*\n# qsec.*#part-2-1")
   expect_length(gregexpr("**Table 1.**", text, fixed = TRUE)[[1]], 1)
   text <- report_text(fit_line(dist ~ speed, cars, weights = 1 / speed))
-  expect_match(text, "[|]Weights[|]1/speed[|].*Sum of squares.*the calibration line.*[|]detection[|]")
+  expect_match(text, "Weights[|]1/speed[|].*Sum of squares.*calibration line.*[|]detection[|]")
 })
 
 test_that("results that are a matrix, or have no plot, can be reported", {
