@@ -36,14 +36,17 @@ read_standards <- function(model, old, new, y, call) {
   pair <- Map(data = scans, key = keys, function(data, key) {
     list(x = means(data$x, key), axis = data$axis, units = data$units)
   })
-  warn_mispaired(model, pair, names)
+  apart <- standards_apart(model, pair)
+  warn_mispaired(apart, names)
   if (!is.null(y)) {
     y <- reference_values(model, y, length(keys$old), call)
     check_cells(y, arg = "y", call = call)
     check_transform(model[["lambda"]], y, call)
     y <- means(y, keys$old)
   }
-  c(pair, door, list(names = names, y = y, fingerprints = sample_fingerprints(measured)))
+  c(pair, door, list(
+    names = names, y = y, apart = apart, fingerprints = sample_fingerprints(measured)
+  ))
 }
 
 # The model's own blueprint, unless `new` lies on another axis of the same kind.
@@ -110,15 +113,19 @@ pair_standards <- function(old, new, rows, call) {
 }
 
 # Apart from the mean and the size of their spread, the instruments should place the standards
-# alike. Standards are suspect that would lie far closer to their partners if they changed places.
-warn_mispaired <- function(model, pair, names) {
+# alike. These are the squared distances of the old ones (rows) from the new ones.
+standards_apart <- function(model, pair) {
   shapes <- lapply(pair, function(data) {
     x <- apply_prep(steps_before(model, transfer_stages(model)[["preprocessed"]]), data)$x
     x <- shift_columns(x, -colMeans(x))
     x / max(sqrt(sum(x^2)), 1e-300)
   })
   squares <- lapply(shapes, function(x) rowSums(x^2))
-  apart <- outer(squares$old, squares$new, "+") - 2 * multiply(shapes$old, shapes$new, "ab'")
+  outer(squares$old, squares$new, "+") - 2 * multiply(shapes$old, shapes$new, "ab'")
+}
+
+# Standards are suspect that would lie far closer to their partners if they changed places.
+warn_mispaired <- function(apart, names) {
   own <- diag(apart)
   nearest <- pmax(apply(apart, 1, min), apply(apart, 2, min))
   suspect <- which(own > 5 * nearest & own > 0.1 / length(own))
@@ -132,13 +139,15 @@ warn_mispaired <- function(model, pair, names) {
 }
 
 # Two standards that have changed places miss by their distance from each other, in opposite ways.
-warn_swapped <- function(differences) {
+# That also comes by chance, so their spectra must be less far `apart` once they change back.
+warn_swapped <- function(differences, apart) {
   for (own in if (!is.null(differences[["value"]])) split(differences, differences$response)) {
     pair <- c(which.max(own$after), which.min(own$after))
     errors <- own$after[pair]
     mended <- errors + own$value[pair] - own$value[rev(pair)]
     usual <- stats::median(abs(own$after)) + 1e-6 * diff(range(own$value))
-    if (isTRUE(all(errors * c(1, -1) > 3 * usual) && sum(mended^2) < 0.1 * sum(errors^2))) {
+    closer <- sum(apart[cbind(pair, rev(pair))]) < sum(diag(apart)[pair])
+    if (isTRUE(all(closer, errors * c(1, -1) > 3 * usual, sum(mended^2) < 0.1 * sum(errors^2)))) {
       return(warn_fit(c(
         "The {listing('standard', own$sample[pair])} may have changed places: each is predicted
          as the other.",

@@ -80,7 +80,7 @@ transfer_model <- function(fit, old, new, method = "pds", window = NULL, ncomp =
   ))
   moved <- with_transfer_errors(strip_data(found$model), found, standards)
   moved$transfer <- transfer_record(model, method, found, standards)
-  warn_swapped(moved$transfer$differences)
+  warn_swapped(moved$transfer$differences, standards$apart)
   moved$prep <- c(standards$alignment, append(moved$prep, found$steps, found$at))
   moved$blueprint <- standards$blueprint
   moved

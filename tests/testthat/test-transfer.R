@@ -127,3 +127,12 @@ test_that("an automatic model is transferred, exactly for gain and offset", {
   second <- second_instrument()
   expect_lt(root_mean_square(predict(moved_to(fit, second), second[51:70, ]) - wanted), 0.5)
 })
+
+test_that("two standards that have changed places are named", {
+  fit <- fit_pls(fat ~ spectra, meat, ncomp = 10, prep = prep_snv())
+  rows <- seq(5, 150, by = 15)
+  ends <- c(which.min(meat$fat[rows]), which.max(meat$fat[rows]))
+  new <- second_instrument()$spectra[replace(rows, ends, rows[rev(ends)]), ]
+  warnings <- capture_warnings(transfer_model(fit, meat$spectra[rows, ], new))
+  expect_match(warnings, paste(ends[1], "and", ends[2], "may have changed places"), all = FALSE)
+})
