@@ -44,7 +44,7 @@ describe_tuning <- function(model) {
     if (tuned$chose) {
       paste0("The same folds chose the settings; allowing for that, expect about ", expected, ".")
     },
-    if (has_no_skill(model)) "That is no better than predicting the mean of the response.",
+    if (has_no_skill(model)) "That is no better than always predicting the mean.",
     if (length(tuned$edges) > 0) {
       paste0("At the edge of the search range: ", toString(tuned$edges), ".")
     }

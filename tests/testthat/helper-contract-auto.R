@@ -8,6 +8,6 @@ contract_auto <- function() {
 }
 
 contract_auto_classes <- function() {
-  quick <- list(kinds = c("pls", "lda"), folds = 4)
+  quick <- list(kinds = c("pls", "lda"), folds = folds_stratified(4))
   replace(contract_auto(), c("response", "fixed", "tuned"), list("classes", quick, quick))
 }

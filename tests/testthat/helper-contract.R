@@ -32,7 +32,8 @@ fit_with <- function(spec, ..., args = spec$fixed) {
   given <- Filter(Negate(is.null), list(...))
   withCallingHandlers(
     withr::with_seed(2, do.call(spec$fitter, c(given, args))),
-    cuvette_warning_edge = function(w) invokeRestart("muffleWarning")
+    cuvette_warning_edge = function(w) invokeRestart("muffleWarning"),
+    cuvette_message_size = function(m) invokeRestart("muffleMessage")
   )
 }
 

@@ -85,7 +85,7 @@ test_that("there is no skill in noise, also with replicates and with classes", {
   y <- rnorm(30)[scans]
   predictions <- cross_validate(fit_auto(x, y), folds = 5)$predictions
   expect_gt(mean((predictions$observed - predictions$predicted)^2), 0.9 * var(y))
-  expect_match(headline(fit_auto(x, y)), "no better than predicting the mean", all = FALSE)
+  expect_match(headline(fit_auto(x, y)), "no better than always predicting", all = FALSE)
   classes <- fit_auto(x, gl(2, 30), groups = scans, kinds = c("pls", "gp"), folds = 4)
   predictions <- cross_validate(classes, folds = 5)$predictions
   expect_lt(mean(predictions$observed == predictions$predicted), 0.7)
