@@ -87,8 +87,9 @@ response_plot_types <- function(object) {
     plot_by_variable(slopes, label, 0, object)
   }
   curve <- object[["validation"]]
+  searched <- sum(names(object$chosen) %in% names(curve))
   list(
-    validation = if (length(object$chosen) <= 1 && NROW(curve) > 1) plot_tuning_curve,
+    validation = if (searched <= 1 && NROW(curve) > 1) plot_tuning_curve,
     predicted = plot_fitted, coefficients = if (has_trait(object, "linear")) coefficients
   )
 }

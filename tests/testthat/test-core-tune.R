@@ -129,3 +129,7 @@ test_that("Box-Cox passes over a power whose inverse blows up held-out errors", 
   fit <- fit_pls(fat ~ spectra, meat[1:100, ], 5, transform = "inverse")
   expect_warning(fitted(fit), "infinite for samples")
 })
+
+test_that("a setting that is fitted after the search leaves the plot of its curve", {
+  expect_s3_class(autoplot(fit_ppf(Species ~ ., iris), type = "validation"), "ggplot")
+})

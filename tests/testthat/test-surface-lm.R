@@ -68,6 +68,6 @@ test_that("several responses are fitted, each to its own runs", {
 test_that("the right run is excluded when an earlier one has failed", {
   runs <- corrosion
   runs$resistance[2] <- NA
-  fit <- exclude_samples(suppressWarnings(corrosion_fit(runs)), 11, "scratched")
+  fit <- exclude_samples(suppressWarnings(corrosion_fit(runs)), "11", "scratched")
   expect_equal(coef(fit), coef(corrosion_fit(corrosion[-c(2, 11), ])))
 })
