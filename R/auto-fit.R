@@ -12,6 +12,7 @@
 #'    A table is tried as it is and autoscaled, and as logarithms if it is positive and skewed,
 #'    then also after [quotient normalization][prep_normalize] if it has 20 columns or more. Columns
 #'    are spectra if their names are nearly even positions, or if each differs little from the next.
+#'    Spectra with other predictors beside them are searched as a table.
 #' 2. The other `kinds` are tuned after the chains that did best, and after more of them the smaller
 #'    the set is. Filtered spectra keep four points to a window, which saves time. On spectra, each
 #'    [Gaussian process][fit_gp] learns which of 16 bands matter, and is robust against wrong

@@ -11,7 +11,8 @@ auto_chains <- function(data, before) {
   }
   logs <- if (!is.null(data) && is_skewed(data$x)) list(lenient_log(), prep_scale())
   # Among many amounts, a common factor is likely to be the dilution of the sample.
-  quotient <- if (!is.null(logs) && ncol(data$x) >= 20) c(list(prep_normalize("quotient")), logs)
+  diluted <- !is.null(logs) && ncol(data$x) >= 20 && !anyNA(data$axis)
+  quotient <- if (diluted) c(list(prep_normalize("quotient")), logs)
   drop_null(list(none = list(), scaled = list(prep_scale()), log = logs, quotient = quotient))
 }
 

@@ -6,7 +6,7 @@
 \alias{cuvette-package}
 \title{cuvette: Chemometrics from Experimental Design to Validated Models}
 \description{
-Plans experiments and fits response surfaces, reads and preprocesses spectra, explores tables by principal components, factors and clusters, and calibrates by partial least squares, support vector regression and small neural networks. All models share one interface, and validation repeats their preprocessing and tuning inside each fold. The numerical work is done by vectorized, threaded 'C++' code.
+Plans experiments and fits response surfaces, reads and preprocesses spectra, explores tables by principal components, factors, clusters and curve resolution, and calibrates or classifies by partial least squares, Gaussian processes, support vector machines and small neural networks. Models can be tested, moved to a second instrument, monitored and exported. All share one interface, and validation repeats their preprocessing and tuning inside each fold. The numerical work is done by vectorized, threaded 'C++' code.
 }
 \section{Options}{
 

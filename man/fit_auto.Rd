@@ -88,6 +88,7 @@ after it. The derivatives have two or three windows, which follow from the numbe
 A table is tried as it is and autoscaled, and as logarithms if it is positive and skewed,
 then also after \link[=prep_normalize]{quotient normalization} if it has 20 columns or more. Columns
 are spectra if their names are nearly even positions, or if each differs little from the next.
+Spectra with other predictors beside them are searched as a table.
 \item The other \code{kinds} are tuned after the chains that did best, and after more of them the smaller
 the set is. Filtered spectra keep four points to a window, which saves time. On spectra, each
 \link[=fit_gp]{Gaussian process} learns which of 16 bands matter, and is robust against wrong
