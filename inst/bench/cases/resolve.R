@@ -49,5 +49,6 @@ bench_case("ASCA of a 3 x 4 design, 1,000 permutations",
   },
   ours = list(formula = function(d) fit_asca(spectra ~ a * b, d$table, times = 1000)),
   peers = list(HDANOVA = function(d) HDANOVA::asca(spectra ~ a * b, d$table, permute = 1000)),
+  methods = list(summary = function(fit, d) summary(fit)),
   agree = function(ours, theirs, d, peer) is_close(ours$anova$sumsq, theirs$ssq)
 )

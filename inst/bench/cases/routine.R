@@ -7,11 +7,13 @@ stored_pls <- function(d) {
 }
 
 bench_case("One prediction with interval and flag, stored PLS",
-  function(d) list(predict(d$stored, d$one, interval = "prediction"), augment(d$stored, d$one)),
+  list(matrix = function(d) {
+    list(predict(d$stored, d$one, interval = "prediction"), augment(d$stored, d$one))
+  }),
   shapes = list(c(200, 700), "soil"), setup = stored_pls
 )
 
 bench_case("Pixels with intervals, stored PLS",
-  function(d) suppressWarnings(predict(d$stored, d$x, interval = "prediction")),
+  list(matrix = function(d) suppressWarnings(predict(d$stored, d$x, interval = "prediction"))),
   shapes = list(c(200000, 200)), setup = stored_pls
 )
