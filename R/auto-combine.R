@@ -11,7 +11,7 @@ held_out_targets <- function(model, folds) {
   } else {
     rep(1 / response_spread(data$y), each = length(rows))
   }
-  block <- rep(seq_along(folds$splits), lengths(lapply(folds$splits, `[[`, "test")))
+  block <- tested_folds(folds$splits)
   if (length(folds$splits) < 3) {
     block <- data$groups[rows]
   }

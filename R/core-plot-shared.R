@@ -44,13 +44,22 @@ plot_predictions <- function(table, responses = NULL) {
     ggplot2::labs(x = paste("Measured", name), y = paste("Predicted", name))
 }
 
+# The error of each candidate in a model's `validation`, and the title of its axis.
+tuning_loss <- function(table) {
+  table[["error_rate"]] %||% table$rmse
+}
+
+tuning_label <- function(model) {
+  measure <- if (has_classes(model)) "error rate" else paste("RMSE of", fitted_scale(model))
+  paste("Cross-validated", measure)
+}
+
 # For a model whose `validation` has an error and its `se` for each value of one setting.
 plot_tuning_curve <- function(object) {
   curve <- object$validation
   setting <- names(curve)[1]
   curve$value <- curve[[1]]
-  curve$loss <- curve[["error_rate"]] %||% curve$rmse
-  label <- if (has_classes(object)) "error rate" else paste("RMSE of", fitted_scale(object))
+  curve$loss <- tuning_loss(curve)
   spread <- is.numeric(curve$value) && all(curve$value > 0) && stats::sd(log(curve$value)) > 2
   ggplot2::ggplot(curve, ggplot2::aes(.data$value, .data$loss, group = 1)) +
     geom_guide(ggplot2::geom_vline, xintercept = chosen_settings(object)[[setting]]) +
@@ -61,7 +70,7 @@ plot_tuning_curve <- function(object) {
     geom_by_count(nrow(curve))[1:2] +
     (if (setting == "ncomp") scale_x_counts() else if (spread) ggplot2::scale_x_log10()) +
     ggplot2::labs(
-      x = if (setting == "ncomp") "Components" else setting, y = paste("Cross-validated", label),
+      x = if (setting == "ncomp") "Components" else setting, y = tuning_label(object),
       subtitle = "Dashed: the value in use. Bars: one standard error."
     )
 }

@@ -35,6 +35,11 @@ tested_rows <- function(splits) {
   unlist(lapply(splits, `[[`, "test"))
 }
 
+# The number of the split that each of those rows is from.
+tested_folds <- function(splits) {
+  rep(seq_along(splits), lengths(lapply(splits, `[[`, "test")))
+}
+
 # As many splits as it takes to test that many rows, beyond which more would tell little.
 leading_splits <- function(splits, rows = 2000) {
   sizes <- lengths(lapply(splits, `[[`, "test"))

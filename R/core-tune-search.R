@@ -104,14 +104,13 @@ output_columns <- function(candidates, outputs) {
 
 # The result of outcome_losses(), with the `rows` that were tested and the `fold` of each.
 score_candidates <- function(model, predicted, folds, metric) {
-  tests <- lapply(folds$splits, `[[`, "test")
   tested <- seq_len(nrow(predicted))
   # A step may have refused a test row.
   if (anyNA(predicted)) {
     tested <- which(rowSums(!is.na(predicted)) > 0)
     predicted <- take_rows(predicted, tested)
   }
-  held <- list(rows = unlist(tests)[tested], fold = rep(seq_along(tests), lengths(tests))[tested])
+  held <- list(rows = tested_rows(folds$splits)[tested], fold = tested_folds(folds$splits)[tested])
   held$count <- length(unique(folds$data[["groups"]][held$rows] %||% held$rows))
   scored <- c(held, outcome_losses(model$outcome, model, folds, held, predicted, metric))
   if (!any(is.finite(scored$score))) {

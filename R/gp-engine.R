@@ -52,8 +52,7 @@ gp_held_out <- function(values, data, splits) {
     out <- c(split$test, split$omit)
     colSums(z[out, , drop = FALSE]) / (nrow(y) - length(out))
   }, center)
-  fold <- rep(seq_along(splits), lengths(lapply(splits, `[[`, "test")))
-  shifts <- t(matrix(shifts, ncol(y)))[fold, , drop = FALSE]
+  shifts <- t(matrix(shifts, ncol(y)))[tested_folds(splits), , drop = FALSE]
   unname(take_rows(y, tested_rows(splits)) - residuals[, -1] - shifts * residuals[, 1])
 }
 

@@ -105,7 +105,7 @@ headline.cuvette_local_pls <- function(x) {
 #' @export
 summary_tables.cuvette_local_pls <- function(model) {
   table <- model[["validation"]]
-  best <- if (!is.null(table)) table[order(table[["error_rate"]] %||% table$rmse), ]
+  best <- if (!is.null(table)) table[order(tuning_loss(table)), ]
   model_summary(model, validation = captioned("The best candidates", utils::head(best, 10)))
 }
 
@@ -117,9 +117,8 @@ plot_types.cuvette_local_pls <- function(object) {
 
 plot_local_tuning <- function(object) {
   table <- object$validation
-  table$loss <- table[["error_rate"]] %||% table$rmse
+  table$loss <- tuning_loss(table)
   table$neighbors <- factor(table$neighbors)
-  label <- if (has_classes(object)) "error rate" else paste("RMSE of", fitted_scale(object))
   chosen <- table[table$neighbors == object$neighbors & table$ncomp == object$ncomp, ]
   ggplot2::ggplot(table, ggplot2::aes(.data$ncomp, .data$loss, color = .data$neighbors)) +
     ggplot2::geom_path(data = table[order(table$ncomp), ], na.rm = TRUE) +
@@ -127,7 +126,7 @@ plot_local_tuning <- function(object) {
     scale_groups(table$neighbors) +
     scale_x_counts() +
     ggplot2::labs(
-      x = "Components", y = paste("Cross-validated", label), color = "Neighbors",
+      x = "Components", y = tuning_label(object), color = "Neighbors",
       subtitle = "The point is the pair in use."
     )
 }

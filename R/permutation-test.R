@@ -82,7 +82,7 @@ plan_permutations <- function(data, folds, times, call) {
   seed <- new_seed()
   splits <- with_seed(seed, make_splits(folds, replace(data, "y", list(NULL)), call))
   if (identical(sort(tested_rows(splits)), seq_along(groups))) {
-    fold <- rep(seq_along(splits), lengths(lapply(splits, `[[`, "test")))
+    fold <- tested_folds(splits)
     folds <- new_folds("given", fold = fold[order(tested_rows(splits))])
   }
   list(
