@@ -13,6 +13,7 @@ local_system <- function(..., frame = parent.frame()) {
 run_under_ulimit <- function(code) {
   skip_on_cran()
   skip_on_os(c("windows", "mac", "solaris"))
+  skip_if(grepl("lib[at]san", Sys.getenv("LD_PRELOAD")), "a sanitizer needs more addresses")
   script <- withr::local_tempfile(lines = c("library(cuvette)", deparse(substitute(code))))
   # A threaded BLAS reserves addresses for each core.
   withr::local_envvar(

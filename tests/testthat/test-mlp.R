@@ -155,7 +155,9 @@ test_that("tuning keeps what is given, and reports an edge", {
   expect_equal(unique(fit$search$hidden), "3, 2")
   expect_equal(min(fit$search$score, na.rm = TRUE), 0.75, tolerance = 0.2)
   expect_equal(unique(fit_mlp(d$x, d$z, decay = 0.5)$search$decay), 0.5)
-  expect_warning(fit_mlp(d$x, d$y, hidden = 1), "decay", class = "cuvette_warning_edge")
+  # With more rows, the last step gains so little that rounding decides whether it is taken.
+  few <- linear_data(20)
+  expect_warning(fit_mlp(few$x, few$y, hidden = 1), "decay", class = "cuvette_warning_edge")
 })
 
 test_that("early stopping keeps the epoch that predicted the held-out rows best", {
