@@ -56,8 +56,7 @@ cran() {
   local root=$PWD only
   cd "$scratch" && R CMD build "$root"
   for only in false true; do
-    NOT_CRAN=false _R_CHECK_DEPENDS_ONLY_=$only R CMD check --as-cran --no-manual cuvette_*.tar.gz
-    if grep '^Status:.*WARNING' cuvette.Rcheck/00check.log; then return 1; fi
+    _R_CHECK_DEPENDS_ONLY_=$only check_tarball
   done
 }
 

@@ -15,3 +15,11 @@ own_sources() {
     find src tools -name "$pattern" ! -name 'RcppExports.*' ! -path 'src/units/*'
   done
 }
+
+# CRAN's check of the tarball in this folder, but for the parts that need the internet or LaTeX.
+check_tarball() {
+  (($(stat -c %s cuvette_*.tar.gz) < 5000000)) || { echo "The tarball is over 5 MB."; return 1; }
+  NOT_CRAN=false _R_CHECK_CRAN_INCOMING_REMOTE_=false _R_CHECK_SYSTEM_CLOCK_=false \
+    R CMD check --as-cran --no-manual "$@" cuvette_*.tar.gz &&
+    ! grep '^Status:.*WARNING' cuvette.Rcheck/00check.log
+}
