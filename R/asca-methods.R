@@ -167,7 +167,9 @@ headline.cuvette_asca <- function(x) {
       table$term[terms], ": ", format_percent(table$share[terms]),
       if (tested) paste(", p =", format_number(table$p_value[terms], 2)), "."
     ),
-    if (length(x$effects) > 10) "These are the ten largest; summary() lists all.",
+    if (length(x$effects) > 10) {
+      paste0("These are the ten largest", r_advice("; summary() lists all"), ".")
+    },
     describe_training(x),
     if (tested) describe_tests(x),
     if (length(x$between) > 0) paste0("Tested between groups: ", toString(x$between, 150), "."),

@@ -134,7 +134,8 @@ headline.cuvette_auto <- function(x) {
     ),
     utils::head(paste0("- ", round(100 * members$weight), "% ", candidate_labels(members)), 5),
     if (nrow(members) > 5) {
-      paste0("- ", round(100 * sum(members$weight[-(1:5)])), "% others, which summary() lists")
+      rest <- round(100 * sum(members$weight[-(1:5)]))
+      paste0("- ", rest, "% others", r_advice(", which summary() lists"))
     }
   ))
   append(lines, c(describe_gain(x), describe_misses(x)), 1 + length(describe_tuning(x)))

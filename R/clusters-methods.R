@@ -106,7 +106,8 @@ headline.cuvette_clusters <- function(x) {
     if (has_points(x)) describe_training(x),
     if (isTRUE(x$settings[["gaps"]])) "Cells are missing: pairs are compared on what both have.",
     if (is.null(x$settings[["k"]])) {
-      "Cut at the largest jump in height; summary() compares the cuts by their silhouettes."
+      advice <- r_advice("; summary() compares the cuts by their silhouettes")
+      paste0("Cut at the largest jump in height", advice, ".")
     }
   )
 }

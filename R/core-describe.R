@@ -83,7 +83,7 @@ describe_replicates <- function(replicates) {
     names = paste0("Rows that are replicates by their names are ", groups, "."),
     response = paste0(
       "Rows with an equal response and nearly equal values were taken for replicates, and are ",
-      groups, "; groups = FALSE parts them."
+      groups, r_advice("; groups = FALSE parts them"), "."
     )
   )
 }
@@ -118,7 +118,8 @@ describe_training_error <- function(model) {
   }
   paste0(
     "Training ", describe_errors(training_measures(model, auc = FALSE), "error (RMSEC)"),
-    if (is.null(model[["tuned"]])) "; cross_validate() gives the figure for new samples", "."
+    if (is.null(model[["tuned"]])) r_advice("; cross_validate() gives the figure for new samples"),
+    "."
   )
 }
 

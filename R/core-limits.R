@@ -220,8 +220,12 @@ limit_excess <- function(table) {
   pmax(table$.t2 / table$.t2_limit, table$.q / table$.q_limit, na.rm = TRUE)
 }
 
-# Its ten rows furthest beyond a limit.
-beyond_limits <- function(table) {
-  excess <- limit_excess(table)
-  table[utils::head(intersect(order(-excess), which(excess > 1)), 10), ]
+# Up to ten rows beyond a limit. The `distances` take turns, so that each names its own worst.
+furthest_out <- function(table, distances = c(".t2", ".q")) {
+  beyond <- lapply(distances, function(distance) {
+    excess <- table[[distance]] / table[[paste0(distance, "_limit")]]
+    intersect(order(-excess), which(excess > 1))
+  })
+  rows <- c(integer(), unlist(beyond))[order(sequence(lengths(beyond)))]
+  table[utils::head(unique(rows), 10), ]
 }

@@ -25,16 +25,6 @@ plot_diagnosis <- function(object, newdata, level, color, labels, place,
   list(plot = plot + crosses + named, table = new %||% own)
 }
 
-# Up to ten rows beyond a limit. The `distances` take turns, so that each names its own worst.
-furthest_out <- function(table, distances = c(".t2", ".q")) {
-  beyond <- lapply(distances, function(distance) {
-    excess <- table[[distance]] / table[[paste0(distance, "_limit")]]
-    intersect(order(-excess), which(excess > 1))
-  })
-  rows <- c(integer(), unlist(beyond))[order(sequence(lengths(beyond)))]
-  table[utils::head(unique(rows), 10), ]
-}
-
 # Names the `shown` rows of a `table`, whose rows count on from `before`.
 layer_named <- function(place, shown, table, before) {
   at <- place(table)

@@ -2,15 +2,15 @@
 
 # Functions that give lines of Markdown. `save` takes a plot, and gives the name of its file.
 report_page <- function(object, save) {
-  headers <- headers_apart_from(users_names(object))
+  users <- users_names(object)
   table <- function(caption, table) {
     if (NROW(table) > 0 && length(table) > 0) {
-      c(caption_line("Table", caption), markdown_table(readable_table(table, headers)))
+      c(caption_line("Table", caption), markdown_table(readable_table(table, users)))
     }
   }
   list(
-    plain = plain_sentences, headers = headers, table = table,
-    text = function(lines) markdown_paragraph(sub("([^.])$", "\\1.", plain_sentences(lines))),
+    plain = plain_steps, headers = headers_apart_from(users), table = table,
+    text = function(lines) markdown_paragraph(sub("([^.])$", "\\1.", plain_steps(lines))),
     summary = function(tables) unname(unlist(Map(table, attr(tables, "captions"), tables))),
     figure = function(caption, plot) {
       if (is.null(plot)) {
@@ -33,7 +33,7 @@ save_figure <- function(plot, folder) {
 
 # Users' text has no braces left, so it cannot be taken for the place of a number.
 caption_line <- function(kind, caption) {
-  text <- escape_markdown(sub("[.]?$", ".", plain_sentences(caption)))
+  text <- escape_markdown(sub("[.]?$", ".", plain_steps(caption)))
   c(paste0("**", kind, " {n}.** ", text), "")
 }
 
@@ -46,19 +46,20 @@ with_numbered_captions <- function(lines) {
   lines
 }
 
-readable_table <- function(table, headers) {
+# The columns of the `users` keep their names and their values.
+readable_table <- function(table, users) {
   if (!is.data.frame(table)) {
     return(table)
   }
-  # The user's columns are those that keep their names, and they keep their values too.
-  own <- names(table)[headers(names(table)) != names(table)]
+  headers <- headers_apart_from(users)
+  own <- setdiff(names(table), users)
   table <- new_table(as.list(table)[!names(table) %in% intersect(own, c("cor2", "mae_sd"))])
   table <- with_rounded_bias(table)
   for (j in which(vapply(table, function(column) is.logical(column) && !is.matrix(column), NA))) {
     table[[j]] <- c("no", "yes")[table[[j]] + 1]
   }
   for (j in which(names(table) %in% intersect(own, c("prep", "chain")))) {
-    table[[j]] <- plain_sentences(as.character(table[[j]]))
+    table[[j]] <- plain_steps(as.character(table[[j]]))
   }
   if ("fault" %in% own) {
     table$fault <- sub("^none$", "", table$fault)

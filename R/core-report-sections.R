@@ -2,6 +2,7 @@
 # cross_validate() and `test` from validate_model(); either may be NULL.
 
 report_body <- function(object, validation, test, save) {
+  withr::local_options(cuvette.reporting = TRUE)
   if (!inherits(object, "cuvette_surfaces")) {
     return(with_numbered_captions(report_sections(object, validation, test, save)))
   }

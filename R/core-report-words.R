@@ -48,20 +48,20 @@ step_words <- c(
   transfer = "transfer from the new instrument", epo = "external parameter orthogonalization"
 )
 
-# Steps go by their names in the field, and advice to call a function is left out.
-plain_sentences <- function(lines) {
+# For a part of a headline that only a user of R can follow. A report has the words `instead`.
+r_advice <- function(text, instead = NULL) {
+  if (isTRUE(getOption("cuvette.reporting"))) instead else text
+}
+
+# Steps go by their names in the field. A model stores the chains that it tried as text.
+plain_steps <- function(lines) {
   lines <- gsub("prep_scale(method = \"auto\")", "autoscaling", lines, fixed = TRUE)
+  lines <- gsub("prep_transfer[(]window = (\\d+)", "prep_transfer(at most \\1 points wide", lines)
   for (kind in names(step_words)) {
     lines <- gsub(paste0("prep_", kind, "()"), step_words[[kind]], lines, fixed = TRUE)
     lines <- gsub(paste0("prep_", kind, "("), paste(step_words[[kind]], "("), lines, fixed = TRUE)
   }
-  lines <- gsub("= NULL", "chosen", lines, fixed = TRUE)
-  lines <- sub(", such as weights = \"estimated\"", "", lines, fixed = TRUE)
-  lines <- sub("or add I[(].*\\^2[)]", "or fit a quadratic", lines)
-  lines <- sub("instrument [(]window = ([0-9]+)[)]", "instrument (at most \\1 points wide)", lines)
-  lines <- sub(", which summary() lists", "", lines, fixed = TRUE)
-  lines <- sub("(^|(?<=[.]) )[a-z_]+[(][)] [^.]*[.]", "", lines, perl = TRUE)
-  sub("; ([a-z_]+[(][)]|groups = FALSE) [^.]*", "", lines)
+  lines
 }
 
 figure_captions <- c(

@@ -104,10 +104,12 @@ describe_addition <- function(fit) {
 describe_line_tests <- function(fit) {
   p <- stats::setNames(as.double(fit$tests$p_value), fit$tests$test)
   found <- p[which(p < 0.05)]
+  quadratic <- r_advice(paste0("add I(", amount_name(fit), "^2)"), "fit a quadratic")
+  weights <- r_advice(", such as weights = \"estimated\"")
   advice <- c(
     "Lack of fit" = "the line misses the standards by more than their noise",
-    Curvature = paste0("narrow the range, or add I(", amount_name(fit), "^2)"),
-    "Unequal scatter" = "the intervals need other weights, such as weights = \"estimated\""
+    Curvature = paste("narrow the range, or", quadratic),
+    "Unequal scatter" = paste0("the intervals need other weights", weights)
   )
   passed <- tolower(names(p)[which(p >= 0.05)])
   c(

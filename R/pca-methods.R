@@ -60,7 +60,7 @@ describe_dominant <- function(model) {
   if (!model$settings$scale && length(weights) > 2 && max(weights) > 0.9) {
     paste0(
       "PC1 is almost entirely ", rownames(model$loadings)[which.max(weights)],
-      ". If the variables have different units, use scale = TRUE."
+      ". If the variables have different units, use ", r_advice("scale = TRUE", "autoscaling"), "."
     )
   }
 }
@@ -89,6 +89,6 @@ summary_tables.cuvette_pca <- function(model) {
 
 flagged_samples <- function(model) {
   if (has_data(model)) {
-    beyond_limits(augment(model))[c("sample", ".t2", ".t2_limit", ".q", ".q_limit")]
+    furthest_out(augment(model))[c("sample", ".t2", ".t2_limit", ".q", ".q_limit")]
   }
 }

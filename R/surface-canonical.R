@@ -58,9 +58,9 @@ describe_canonical <- function(fit) {
   if (is.null(found)) {
     return(NULL)
   }
-  advice <- "find_optimum() gives the best settings within the studied region."
+  advice <- r_advice("find_optimum() gives the best settings within the studied region.")
   if (anyNA(found$stationary)) {
-    return(paste("The surface is a sloping ridge, with no stationary point.", advice))
+    return(c("The surface is a sloping ridge, with no stationary point.", advice))
   }
   c(
     paste0(

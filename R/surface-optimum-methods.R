@@ -91,7 +91,8 @@ headline.cuvette_optimum <- function(x) {
     if (length(edge) > 0) paste0("At the edge of the search: ", toString(edge, width = 100), "."),
     if (length(active) > 0) paste0("At the limit of: ", toString(active, width = 200), "."),
     if (isTRUE(x$on_boundary)) {
-      "On the boundary of the studied region; region = \"box\" also searches the corners beyond it."
+      advice <- r_advice("; region = \"box\" also searches the corners beyond it")
+      paste0("On the boundary of the studied region", advice, ".")
     },
     describe_rough(x),
     if (!all(is.na(x$responses$lwr))) "The table gives the 95% prediction interval of one new run."

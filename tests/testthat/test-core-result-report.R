@@ -80,8 +80,20 @@ test_that("a report leaves out advice to call a function", {
   fit <- fit_surface(mpg ~ wt + hp, mtcars, model = "quadratic")
   expect_match(headline(fit), "find_optimum()", fixed = TRUE, all = FALSE)
   expect_no_match(report_text(fit), "[a-z][(][)]|\n- \n")
-  expect_equal(plain_sentences("A ridge. find_optimum() gives the best."), "A ridge.")
-  expect_equal(plain_sentences(format(prep_scale(method = "auto"))), "autoscaling")
+  expect_match(headline(fit), "find_optimum()", fixed = TRUE, all = FALSE)
+  expect_equal(plain_steps(format(prep_scale(method = "auto"))), "autoscaling")
+  amount <- rep(1:6, 2)
+  bent <- fit_line(signal ~ amount, data.frame(amount, signal = amount^1.5 + sin(1:12) / 100))
+  expect_match(headline(bent), "add I(amount^2).", fixed = TRUE, all = FALSE)
+  expect_match(report_text(bent), "or fit a quadratic.", fixed = TRUE)
+  expect_match(report_text(fit_pca(rock[-2])), "units, use autoscaling.", fixed = TRUE)
+  expect_match(report_text(fit_clusters(USArrests)), "jump in height.", fixed = TRUE)
+})
+
+test_that("a report keeps a name that looks like advice", {
+  name <- "old; mean() of two = NULL"
+  fit <- fit_pls(mtcars[-1], stats::setNames(mtcars[1], name), ncomp = 2)
+  expect_match(report_text(fit), escape_markdown(paste("model of", name)), fixed = TRUE)
 })
 
 test_that("results that are a matrix, or have no plot, can be reported", {
