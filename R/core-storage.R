@@ -73,9 +73,9 @@ has_data <- function(model) {
 }
 
 training_data <- function(model, call = rlang::caller_env()) {
+  remover <- if (is.null(model[["transfer"]])) "strip_data" else "transfer_model"
   model[["data"]] %||% abort_input(
-    "This needs the training data, which {.fn strip_data} removed from the model.",
-    "stripped", call
+    "This needs the training data, which {.fn {remover}} removed from the model.", "stripped", call
   )
 }
 

@@ -136,11 +136,12 @@ errors_title <- function(validation) {
 #' @export
 headline.cuvette_validation <- function(x) {
   tuned <- "Preprocessing and tuning were repeated inside each split."
-  tested <- length(unique(x$predictions$row))
+  grouped <- x$groups < x$samples
+  tested <- counted(length(unique(x$predictions$row)), if (grouped) "row" else "sample")
   warnings <- x[["warnings"]]
   c(
-    paste0(errors_title(x), " on ", counted(tested, "sample"), ", by ", format(x$folds)), tuned,
-    if (x$groups < x$samples) paste("Replicates stayed together, in", x$groups, "groups."),
+    paste0(errors_title(x), " on ", tested, ", by ", format(x$folds)), tuned,
+    if (grouped) paste("Replicates stayed together, in", x$groups, "groups."),
     sprintf(
       "%s, in %d of %d splits: %s", warnings$model, warnings$splits, max(x$errors$split),
       warnings$warning

@@ -16,8 +16,9 @@ inverse_predict(
 \item{fit}{A model from \code{\link[=fit_line]{fit_line()}}.}
 
 \item{signal}{A numeric vector with a signal for each sample, or a data frame with the signal's
-column. For samples that were measured several times, a list with the readings of each, or a
-matrix with a row for each. Leave it out for a standard addition. If the formula has
+column, whose rows are read one by one. For samples that were measured several times, a matrix
+with a row for each, or a list with the readings of each, such as
+\code{split(table$signal, table$sample)}. Leave it out for a standard addition. If the formula has
 \code{log(signal)}, numbers must be logarithms too, while a data frame has the signal as measured.}
 
 \item{level}{Number between 0 and 1: the confidence level.}

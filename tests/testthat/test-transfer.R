@@ -114,6 +114,7 @@ test_that("settings without a use, or beyond the standards, are refused", {
   expect_error(moved_to(fit, second, window = 4), "odd number")
   expect_error(moved_to(fit, second, window = 11, ncomp = 9), "at most 8")
   expect_error(moved_to(strip_data(fit), second, "epo"), class = "cuvette_error_stripped")
+  expect_error(autoplot(moved_to(fit, second, "epo"), "scores"), "`transfer_model..` removed")
   expect_error(moved_to(fit_pca(meat$spectra, 2), second, "slope-bias"), "numeric response")
 })
 
