@@ -90,7 +90,11 @@ plot_dependence <- function(object, variables = NULL) {
     ggplot2::geom_line(data = table[varies, ], color = main_color)
   }
   panels <- if (several && !by_color) {
-    ggplot2::facet_grid(response ~ variable, scales = "free", labeller = labeller)
+    # Side by side, six panels have no room for horizontal numbers.
+    list(
+      ggplot2::facet_grid(response ~ variable, scales = "free", labeller = labeller),
+      ggplot2::theme(axis.text.x = ggplot2::element_text(angle = 90, hjust = 1, vjust = 0.5))
+    )
   } else {
     ggplot2::facet_wrap("variable", scales = "free_x", labeller = labeller)
   }

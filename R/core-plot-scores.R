@@ -123,7 +123,8 @@ labeled_samples <- function(table, labels, names) {
 
 # Two columns of `scores`, whose names label the axes; one column is drawn against the row.
 plot_score_pair <- function(scores, color = NULL, color_label = NULL) {
-  if (ncol(scores) == 1) {
+  by_row <- ncol(scores) == 1
+  if (by_row) {
     scores <- cbind(Sample = seq_len(nrow(scores)), scores)
   }
   table <- new_table(list(x = scores[, 1], y = scores[, 2]))
@@ -132,6 +133,7 @@ plot_score_pair <- function(scores, color = NULL, color_label = NULL) {
     geom_samples(nrow(table), if (!is.null(color)) ggplot2::aes(color = .data$color)) +
     (if (!is.null(color)) list(scale_groups(color), ggplot2::labs(color = color_label))) +
     (if (!is.null(color) && !is.numeric(color)) group_legend(length(unique(color)))) +
+    (if (by_row) scale_x_counts()) +
     ggplot2::labs(x = colnames(scores)[1], y = colnames(scores)[2])
 }
 

@@ -114,6 +114,11 @@ scales_with_room <- function(log = c(FALSE, FALSE)) {
   )
 }
 
+# The default breaks leave much of a short logarithmic axis without a number.
+scale_y_logarithmic <- function() {
+  ggplot2::scale_y_log10(breaks = function(ends) grDevices::axisTicks(log10(ends), TRUE))
+}
+
 whole_breaks <- function(limits) {
   unique(round(pretty(limits)))
 }

@@ -40,7 +40,7 @@ layer_named <- function(place, shown, table, before) {
 
 limits_subtitle <- function(level, newdata) {
   whose <- if (is.null(newdata)) "training" else "new"
-  paste0("Dashed: ", 100 * level, "% limits for ", whose, " samples")
+  ggplot2::labs(subtitle = paste0("Dashed: ", 100 * level, "% limits for ", whose, " samples"))
 }
 
 t2_label <- "Hotelling's T\u00b2 (distance within the model)"
@@ -62,23 +62,41 @@ plot_influence <- function(object, newdata = NULL, level = 0.99, color = NULL, l
   found <- plot_diagnosis(object, newdata, level, {{ color }}, {{ labels }}, place)
   log <- log %||% any(limit_excess(found$table) > 5, na.rm = TRUE)
   check_flag(log, call = NULL)
+  if (has_no_q(found, rounding)) {
+    plot <- plot_diagnosis(object, newdata, level, {{ color }}, {{ labels }}, t2_alone)$plot
+    return(plot + layer_t2_alone(found$table, log) + limits_subtitle(level, newdata))
+  }
+  # New samples may have a Q where the training samples have none.
   exact <- all(found$plot$data$y == 0, na.rm = TRUE)
   found$plot +
     geom_guide(ggplot2::geom_vline, xintercept = found$table$.t2_limit[1], na.rm = TRUE) +
     geom_guide(ggplot2::geom_hline, yintercept = found$table$.q_limit[1] * !exact, na.rm = TRUE) +
     scales_with_room(c(log, log && !exact)) +
     note_no_q(exact) +
-    ggplot2::labs(subtitle = limits_subtitle(level, newdata))
+    limits_subtitle(level, newdata)
 }
 
-# Without a second value, the axis would reach below 0.
+# For a result of plot_diagnosis() that has Q on its vertical axis.
+has_no_q <- function(found, rounding) {
+  all(c(found$plot$data$y, found$table$.q) <= rounding, na.rm = TRUE)
+}
+
 note_no_q <- function(exact) {
   if (exact) {
-    list(
-      ggplot2::expand_limits(y = 1),
-      ggplot2::labs(caption = "Q is 0, since the components describe the training samples fully.")
-    )
+    ggplot2::labs(caption = "Q is 0, since the components describe the training samples fully.")
   }
+}
+
+# Without a Q, the samples would lie along the edge of an empty panel, so T2 stands against the row.
+t2_alone <- function(table) {
+  matrix(table$.t2, dimnames = list(NULL, "Hotelling's T\u00b2"))
+}
+
+layer_t2_alone <- function(table, log = FALSE) {
+  list(
+    geom_guide(ggplot2::geom_hline, yintercept = unique(table$.t2_limit), na.rm = TRUE),
+    if (log && all(table$.t2 > 0, na.rm = TRUE)) scale_y_logarithmic(), note_no_q(TRUE)
+  )
 }
 
 # Those of a numeric response where it is known, and else those of x.
@@ -101,12 +119,13 @@ plot_residuals <- function(object, newdata = NULL, level = 0.99, color = NULL, l
   high <- function(table) furthest_out(table, ".q")
   found <- plot_diagnosis(object, newdata, level, {{ color }}, {{ labels }}, place, high)
   subspace <- subspace_of(object)
-  exact <- !is.null(subspace) && all(found$plot$data$y <= q_rounding(subspace), na.rm = TRUE) &&
-    all(found$table$.q <= q_rounding(subspace), na.rm = TRUE)
+  exact <- !is.null(subspace) && has_no_q(found, q_rounding(subspace))
   found$plot +
     note_no_q(exact) +
+    # Without a second value, the axis would reach below 0.
+    (if (exact) ggplot2::expand_limits(y = 1)) +
     geom_guide(ggplot2::geom_hline, yintercept = found$table$.q_limit[1], na.rm = TRUE) +
-    ggplot2::labs(subtitle = limits_subtitle(level, newdata))
+    limits_subtitle(level, newdata)
 }
 
 plot_contributions <- function(object, sample = NULL, newdata = NULL, signed = length(sample) > 1) {

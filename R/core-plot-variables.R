@@ -111,9 +111,12 @@ plot_bars <- function(table, label, guide) {
     ggplot2::scale_y_discrete(limits = rev, labels = shorten) +
     ggplot2::scale_x_continuous(breaks = breaks, guide = unless_overlapping) +
     facet_if_several(table$panel, "panel", scales = "free_x", nrow = rows) +
-    ggplot2::theme(
-      panel.spacing.x = ggplot2::unit(0.8, "lines"),
-      axis.text.y = ggplot2::element_text(size = min(8.8, max(6, 170 / names)))
-    ) +
+    ggplot2::theme(panel.spacing.x = ggplot2::unit(0.8, "lines")) +
+    room_for_names(names) +
     ggplot2::labs(x = label, y = NULL)
+}
+
+# Smaller type, for this many names one above another.
+room_for_names <- function(count) {
+  ggplot2::theme(axis.text.y = ggplot2::element_text(size = min(8.8, max(6, 170 / count))))
 }

@@ -11,7 +11,7 @@ plot_types.cuvette_evaluation <- function(object) {
 # Terms of nearly equal power share a curve. Of more than eight curves, the extremes are kept.
 plot_power_curves <- function(object) {
   terms <- data.frame(object$power, noncentrality = object$noncentrality)
-  terms <- terms[order(-terms$noncentrality), ]
+  terms <- terms[order(-signif(terms$noncentrality, 8)), ]
   terms <- terms[!is.na(terms$power), ]
   curves <- split(terms, in_given_order(paste(
     terms$df, round(terms$error_df), round(20 * log(terms$noncentrality))
@@ -37,6 +37,7 @@ plot_power_curves <- function(object) {
     ggplot2::scale_y_continuous(limits = 0:1, breaks = 0:5 / 5) +
     ggplot2::labs(
       x = "Effect (standard deviations)", y = "Power", color = "Term",
+      subtitle = "Dashed: the effect of interest, and the power that is wanted",
       caption = if (length(shown) < length(curves)) "Terms with curves between these are left out."
     )
 }

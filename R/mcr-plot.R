@@ -80,7 +80,7 @@ plot_rank <- function(object) {
   ggplot2::ggplot(table, ggplot2::aes(.data$ncomp, .data$singular_value)) +
     geom_guide(ggplot2::geom_vline, xintercept = object$ncomp) +
     geom_by_count(nrow(table)) +
-    ggplot2::scale_y_log10() +
+    scale_y_logarithmic() +
     ggplot2::labs(
       x = "Component", y = "Singular value",
       subtitle = paste0("Suggested: ", table$ncomp[table$suggested], "; dashed: the number in use")

@@ -23,7 +23,7 @@ plot_learning <- function(object) {
     }) +
     ggplot2::geom_point(data = table[kept, ]) +
     ggplot2::scale_x_log10() +
-    ggplot2::scale_y_log10() +
+    scale_y_logarithmic() +
     scale_groups(table$curve) +
     ggplot2::labs(
       x = "Epoch", color = NULL, subtitle = "A line for each restart. Dots: the weights in use.",

@@ -111,6 +111,7 @@ plot_group_contributions <- function(object, most = 30) {
     ggplot2::geom_col(fill = main_color, width = 0.7) +
     geom_guide(ggplot2::geom_vline, xintercept = 0) +
     (if (by_molecule) ggplot2::facet_wrap("molecule", labeller = ggplot2::as_labeller(shorten))) +
+    room_for_names(nlevels(table$term)) +
     ggplot2::labs(
       x = paste("Contribution to", attr(object, "response"), if (!by_molecule) "per group"),
       y = NULL, subtitle = "Beyond the effect of weight",

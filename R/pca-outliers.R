@@ -113,5 +113,5 @@ plot_outliers <- function(object, newdata = NULL, level = 0.975, color = NULL, l
     ) +
     ggplot2::expand_limits(x = c(0, 1.25 * limits[1]), y = 0) +
     ggplot2::scale_y_continuous(expand = ggplot2::expansion(0.09)) +
-    ggplot2::labs(subtitle = limits_subtitle(level, newdata))
+    limits_subtitle(level, newdata)
 }

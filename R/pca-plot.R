@@ -29,7 +29,7 @@ plot_wold <- function(object) {
   ggplot2::ggplot(object$validation, ggplot2::aes(.data$ncomp, pmax(.data$ratio, 1e-4))) +
     geom_guide(ggplot2::geom_hline, yintercept = wold_limit) +
     geom_by_count(nrow(object$validation)) +
-    ggplot2::scale_y_log10(breaks = function(ends) grDevices::axisTicks(log10(ends), TRUE)) +
+    scale_y_logarithmic() +
     ggplot2::labs(
       x = "Component", y = "PRESS(a) / RSS(a - 1)",
       subtitle = "Components are kept until one lies above the dashed line."

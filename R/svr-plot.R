@@ -30,10 +30,10 @@ plot_svr_convergence <- function(object) {
     (if (nrow(bests) > 1) ggplot2::geom_step() else ggplot2::geom_point()) +
     ggplot2::scale_color_manual(NULL, values = group_colors(lines)) +
     scale_x_counts() +
-    (if (all(table$score > 0)) ggplot2::scale_y_log10()) +
+    (if (all(table$score > 0)) scale_y_logarithmic()) +
     ggplot2::labs(
       x = "Iteration", y = score_label(object),
-      subtitle = "Scores rank candidates; cross_validate() gives the error to expect."
+      subtitle = "The scores rank the candidates, and flatter the error to expect."
     ) +
     ggplot2::theme(legend.position = "bottom")
 }
@@ -54,7 +54,7 @@ plot_svr_candidates <- function(object) {
     geom_samples(sum(scored), ggplot2::aes(y = .data$score, color = .data$iteration)) +
     scale_groups(table$iteration) +
     ggplot2::scale_x_log10(labels = function(breaks) format_number(breaks, 2), n.breaks = 4) +
-    (if (all(table$score[scored] > 0)) ggplot2::scale_y_log10()) +
+    (if (all(table$score[scored] > 0)) scale_y_logarithmic()) +
     ggplot2::facet_wrap("setting", scales = "free_x") +
     ggplot2::labs(
       x = NULL, y = score_label(object), color = "Iteration",

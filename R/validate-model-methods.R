@@ -239,10 +239,16 @@ plot_test_influence <- function(object) {
   table <- object$predictions[!duplicated(object$predictions$row), ]
   measures <- c("t2", "q", "t2_limit", "q_limit")
   names(table)[match(measures, names(table))] <- paste0(".", measures)
+  if (all(table$.q <= q_rounding(subspace_of(open_model(object$model))), na.rm = TRUE)) {
+    named <- layer_named(t2_alone, furthest_out(table), table, 0)
+    plot <- plot_score_pair(t2_alone(table))
+    return(plot + named + layer_t2_alone(table) + limits_subtitle(0.99, table))
+  }
   ggplot2::ggplot(table, ggplot2::aes(.data$.t2, .data$.q)) +
     geom_samples(nrow(table)) +
     geom_guide(ggplot2::geom_vline, xintercept = unique(table$.t2_limit), na.rm = TRUE) +
     geom_guide(ggplot2::geom_hline, yintercept = unique(table$.q_limit), na.rm = TRUE) +
     geom_labels(ggplot2::aes(label = shorten(.data$sample)), furthest_out(table)) +
-    ggplot2::labs(x = t2_label, y = q_label, subtitle = limits_subtitle(0.99, table))
+    ggplot2::labs(x = t2_label, y = q_label) +
+    limits_subtitle(0.99, table)
 }

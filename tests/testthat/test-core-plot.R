@@ -122,8 +122,28 @@ test_that("far outliers make the influence plot logarithmic, among the training 
   expect_equal(cloud(newdata = octane[odd, ]), log10(augment(fit)$.q))
   expect_equal(cloud(newdata = octane[odd, ], log = FALSE), augment(fit)$.q)
   expect_null(autoplot(fit_pls(mpg ~ ., mtcars, 2), "influence", newdata = mtcars)$data$color)
-  exact <- autoplot(fit_pca(USArrests, 4), "influence", log = TRUE)
-  expect_equal(unique(ggplot2::layer_data(exact)$y), 0)
+})
+
+test_that("without a Q, the influence plot has T2 against the sample", {
+  fit <- fit_pca(USArrests, 4)
+  cloud <- function(...) ggplot2::layer_data(autoplot(...))[c("x", "y")]
+  expect_equal(cloud(fit, "influence"), data.frame(x = 1:50, y = augment(fit)$.t2))
+  expect_equal(cloud(fit, "influence", log = TRUE)$y, log10(augment(fit)$.t2))
+  expect_equal(cloud(strip_data(fit), "influence", newdata = USArrests)$y, augment(fit)$.t2)
+  fit <- fit_pls(mpg ~ wt + hp, mtcars[1:22, ], 2)
+  check <- validate_model(fit, mtcars[23:32, ])
+  expect_equal(cloud(check, "influence")$y, augment(fit, mtcars[23:32, ])$.t2)
+})
+
+test_that("new samples keep their Q where the training samples have none", {
+  flat <- cbind(USArrests[1:2], sum = USArrests[[1]] + USArrests[[2]])
+  plot <- autoplot(fit_pca(flat, 2), "influence", newdata = flat[1:3, ] + 1)
+  expect_equal(plot$labels$y, q_label)
+  expect_equal(unique(ggplot2::layer_data(plot)$y), 0)
+})
+
+test_that("a short logarithmic axis has numbers all along", {
+  expect_equal(range(scale_y_logarithmic()$breaks(c(0.75, 1.5))), c(0.8, 1.5))
 })
 
 test_that("each distance names its own worst samples", {
