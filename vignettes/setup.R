@@ -61,4 +61,8 @@ if (.Platform$OS.type == "unix" && identical(getOption("bitmapType"), "cairo")) 
   }
 
   knitr::opts_chunk$set(dev = "bmp", fig.ext = "bmp", fig.process = as_palette_png)
+  # knitr would lay a BMP out on a PDF device, whose narrower letters leave legends too little room.
+  options(device = function(width, height, ...) {
+    grDevices::png(tempfile(), width, height, units = "in", res = 144)
+  })
 })
