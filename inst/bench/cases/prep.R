@@ -1,12 +1,13 @@
 all_shapes <- list(c(2000, 2000), "small", "tall", "wide", "soil")
 
-step_case <- function(name, step, peer = NULL, agree = is_close, package = "prospectr", ...) {
+step_case <- function(name, step, peer = NULL, agree = is_close, package = "prospectr",
+                      rows = function(d) TRUE, ...) {
   ways <- lapply(c(matrix = "x", frame = "frame", table = "table"), function(part) {
     function(d) preprocess(d[[part]], if (is.function(step)) step(d) else step)
   })
   bench_case(name, ways,
     peers = if (!is.null(peer)) stats::setNames(list(peer), package) else list(),
-    agree = function(ours, theirs, d, peer) agree(ours, theirs), ...
+    agree = function(ours, theirs, d, peer) agree(ours[rows(d), ], theirs[rows(d), ]), ...
   )
 }
 
@@ -22,12 +23,16 @@ step_case("SNV", prep_snv(), function(d) prospectr::standardNormalVariate(d$x),
   shapes = all_shapes, goal = 5
 )
 
-# The few spectra that do not resemble the reference are corrected in another way; see ?prep_msc.
-same_in_most_rows <- function(ours, theirs) {
-  mean(rowSums(abs(ours - theirs) > 1e-6 * max(abs(ours))) == 0) > 0.9
+# A spectrum whose correlation with the reference, net of a baseline of this degree, is below 0.2 is
+# corrected in another way; see ?prep_msc.
+like_the_mean <- function(degree) {
+  function(d) {
+    baseline <- qr(outer(drop(scale(positions(d))), 0:degree, `^`))
+    drop(stats::cor(qr.resid(baseline, t(d$x)), qr.resid(baseline, colMeans(d$x)))) >= 0.2
+  }
 }
-step_case("MSC", prep_msc(), function(d) prospectr::msc(d$x), same_in_most_rows,
-  shapes = all_shapes, goal = 5
+step_case("MSC", prep_msc(), function(d) prospectr::msc(d$x),
+  rows = like_the_mean(0), shapes = all_shapes, goal = 5
 )
 
 # prospectr pads the ends of the spectrum, which lowers its hull there.
@@ -61,7 +66,7 @@ step_case("EMSC", prep_emsc(), function(d) {
   basis <- cbind(colMeans(d$x), 1, stats::poly(positions(d), 2))
   found <- t(qr.solve(basis, t(d$x)))
   (d$x - tcrossprod(found[, -1], basis[, -1])) / found[, 1]
-}, same_in_most_rows, package = "base qr.solve()", shapes = two_shapes)
+}, rows = like_the_mean(2), package = "base qr.solve()", shapes = two_shapes)
 step_case("Removing spikes", prep_despike(), shapes = two_shapes)
 step_case("Joining detectors", prep_splice(1400), shapes = two_shapes)
 step_case("Part of the axis", prep_window(1200, 1600), shapes = two_shapes)
