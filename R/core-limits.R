@@ -82,7 +82,7 @@ find_limits <- function(model) {
     q <- distance_quantiles(held$q, held$groups, q_rounding(subspace))
     list(
       t2 = distance_quantiles(held$t2, held$groups),
-      q = pmax(q, distance_quantiles(own, replicate_groups(model$data)))
+      q = pmax(q, distance_quantiles(own, replicate_groups(model$data), q_rounding(subspace)))
     )
   } else if (!is.null(subspace)) {
     expected_limits(training_spread(model, subspace, prepared_input(model, NULL)), stored_levels)

@@ -44,7 +44,7 @@ error_quantiles <- function(errors, count) {
 # low root is taken to be normal, each as far as the values bear it out.
 distance_quantiles <- function(values, groups, floor = 0) {
   values <- pmax(values, floor, 1e-300)
-  usual <- is_usual(values)
+  usual <- is_usual(values) & is_off_center(values)
   logs <- log(values[usual])
   count <- independent_count(logs, groups[usual])
   if (count < 2 || stats::sd(logs) == 0) {
@@ -64,7 +64,14 @@ distance_quantiles <- function(values, groups, floor = 0) {
 # An outlier among the squared distances of training samples must not hide the next one.
 is_usual <- function(values) {
   logs <- log(values + 1e-300)
-  logs <= stats::median(logs) + 6 * max(stats::mad(logs), 0.15)
+  typical <- logs[is_off_center(values)]
+  logs <= stats::median(typical) + 6 * max(stats::mad(typical), 0.15)
+}
+
+# A squared distance near 0, as of the center point of a design, says nothing about the large ones,
+# yet its logarithm would set their spread. Those that are 0 but for rounding may be the majority.
+is_off_center <- function(values) {
+  values >= 1e-4 * stats::median(values[values >= 1e-24 * max(values)])
 }
 
 # Replicates count once. A few large groups are batches, whose rows count as far as they differ.
