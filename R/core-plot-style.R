@@ -116,7 +116,9 @@ scales_with_room <- function(log = c(FALSE, FALSE)) {
 
 # The default breaks leave much of a short logarithmic axis without a number.
 scale_y_logarithmic <- function() {
-  ggplot2::scale_y_log10(breaks = function(ends) grDevices::axisTicks(log10(ends), TRUE))
+  ggplot2::scale_y_log10(breaks = function(ends) {
+    if (all(is.finite(ends) & ends > 0)) grDevices::axisTicks(log10(ends), TRUE) else numeric()
+  })
 }
 
 whole_breaks <- function(limits) {

@@ -54,48 +54,50 @@ plot_influence <- function(object, newdata = NULL, level = 0.99, color = NULL, l
   }
   rounding <- q_rounding(subspace_of(object))
   place <- function(table) {
-    # A sample at the very center would stretch a logarithmic axis without end.
-    above <- function(values, limit) pmax(values, if (is.finite(limit[1])) 1e-6 * limit[1] else 0)
-    q <- above(table$.q, table$.q_limit) * any(table$.q > rounding, na.rm = TRUE)
-    `colnames<-`(cbind(above(table$.t2, table$.t2_limit), q), c(t2_label, q_label))
+    q <- off_zero(table$.q, table$.q_limit) * any(table$.q > rounding, na.rm = TRUE)
+    `colnames<-`(cbind(t2_alone(table), q), c(t2_label, q_label))
   }
   found <- plot_diagnosis(object, newdata, level, {{ color }}, {{ labels }}, place)
   log <- log %||% any(limit_excess(found$table) > 5, na.rm = TRUE)
   check_flag(log, call = NULL)
-  if (has_no_q(found, rounding)) {
+  if (has_no_q(object, found$table)) {
     plot <- plot_diagnosis(object, newdata, level, {{ color }}, {{ labels }}, t2_alone)$plot
     return(plot + layer_t2_alone(found$table, log) + limits_subtitle(level, newdata))
   }
-  # New samples may have a Q where the training samples have none.
-  exact <- all(found$plot$data$y == 0, na.rm = TRUE)
+  # A logarithmic axis has no place for a cloud at 0.
+  flat <- all(found$plot$data$y == 0, na.rm = TRUE)
   found$plot +
     geom_guide(ggplot2::geom_vline, xintercept = found$table$.t2_limit[1], na.rm = TRUE) +
-    geom_guide(ggplot2::geom_hline, yintercept = found$table$.q_limit[1] * !exact, na.rm = TRUE) +
-    scales_with_room(c(log, log && !exact)) +
-    note_no_q(exact) +
+    geom_guide(ggplot2::geom_hline, yintercept = found$table$.q_limit[1], na.rm = TRUE) +
+    scales_with_room(c(log, log && !flat)) +
     limits_subtitle(level, newdata)
 }
 
-# For a result of plot_diagnosis() that has Q on its vertical axis.
-has_no_q <- function(found, rounding) {
-  all(c(found$plot$data$y, found$table$.q) <= rounding, na.rm = TRUE)
+# A sample at the very center would stretch a logarithmic axis without end.
+off_zero <- function(values, limit) {
+  pmax(values, if (is.finite(limit[1])) 1e-6 * limit[1] else 0)
 }
 
-note_no_q <- function(exact) {
-  if (exact) {
-    ggplot2::labs(caption = "Q is 0, since the components describe the training samples fully.")
-  }
+# Whether Q is mere rounding, for the training samples and for a `table` from augment().
+has_no_q <- function(model, table) {
+  subspace <- subspace_of(model)
+  !is.null(subspace) &&
+    all(c(part_of(model, "alarm")$reach[2], table$.q) <= q_rounding(subspace), na.rm = TRUE)
+}
+
+note_no_q <- function() {
+  ggplot2::labs(caption = "Q is 0, since the components describe the training samples fully.")
 }
 
 # Without a Q, the samples would lie along the edge of an empty panel, so T2 stands against the row.
 t2_alone <- function(table) {
-  matrix(table$.t2, dimnames = list(NULL, "Hotelling's T\u00b2"))
+  matrix(off_zero(table$.t2, table$.t2_limit), dimnames = list(NULL, "Hotelling's T\u00b2"))
 }
 
 layer_t2_alone <- function(table, log = FALSE) {
   list(
     geom_guide(ggplot2::geom_hline, yintercept = unique(table$.t2_limit), na.rm = TRUE),
-    if (log && all(table$.t2 > 0, na.rm = TRUE)) scale_y_logarithmic(), note_no_q(TRUE)
+    if (log) scale_y_logarithmic(), note_no_q()
   )
 }
 
@@ -118,12 +120,9 @@ plot_residuals <- function(object, newdata = NULL, level = 0.99, color = NULL, l
   place <- function(table) matrix(table$.q, dimnames = list(NULL, q_label))
   high <- function(table) furthest_out(table, ".q")
   found <- plot_diagnosis(object, newdata, level, {{ color }}, {{ labels }}, place, high)
-  subspace <- subspace_of(object)
-  exact <- !is.null(subspace) && has_no_q(found, q_rounding(subspace))
   found$plot +
-    note_no_q(exact) +
     # Without a second value, the axis would reach below 0.
-    (if (exact) ggplot2::expand_limits(y = 1)) +
+    (if (has_no_q(object, found$table)) list(note_no_q(), ggplot2::expand_limits(y = 1))) +
     geom_guide(ggplot2::geom_hline, yintercept = found$table$.q_limit[1], na.rm = TRUE) +
     limits_subtitle(level, newdata)
 }

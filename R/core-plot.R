@@ -24,7 +24,8 @@
 #' Hotelling's T², its distance from the center within the model. Dashed lines mark the limits, and
 #' the samples furthest beyond them are named. The samples of `newdata` are drawn as crosses among
 #' the training samples. The axes are logarithmic if a sample is more than 5 times beyond a limit.
-#' Give `log = TRUE` or `log = FALSE` to choose for yourself.
+#' Give `log = TRUE` or `log = FALSE` to choose for yourself. If the components describe the samples
+#' fully, so that Q is 0, the plot shows T² against the number of the sample.
 #'
 #' @param object,x A model or another result of this package.
 #' @param type String: the plot to draw. The help page of the function that made `object` lists its

@@ -221,8 +221,7 @@ loadings_table <- function(model) {
 #' * `"loadings"` draws the loadings of some `components` by variable, and `"loading_map"` those of
 #'   one component against those of another. Here `color` and `labels` have a value for each
 #'   variable, or are named by the variables. `labels = TRUE` names the main bands of a spectrum.
-#' * `"influence"` draws Q against T2. It takes `level`, and `log = TRUE` for logarithmic axes. If
-#'   the components leave no Q, it draws T2 against the number of the sample.
+#' * `"influence"` draws Q against T2. It takes `level`, and `log = TRUE` for logarithmic axes.
 #' * `"residuals"` draws the residuals of a numeric response against its predictions, or else the
 #'   Q of each sample. `response` names one of several; the default is the first.
 #' * `"contributions"` takes `sample`, a name or row number; by default the oddest. For several

@@ -100,7 +100,7 @@ response_findings <- function(errors, level, width) {
 }
 
 format_p_value <- function(p) {
-  if (p < 0.001) "p < 0.001" else paste("p =", format_number(p, 2))
+  if (p < 0.001) "p < 0.001" else if (p > 0.99) "p > 0.99" else paste("p =", format_number(p, 2))
 }
 
 class_findings <- function(test) {
@@ -239,7 +239,7 @@ plot_test_influence <- function(object) {
   table <- object$predictions[!duplicated(object$predictions$row), ]
   measures <- c("t2", "q", "t2_limit", "q_limit")
   names(table)[match(measures, names(table))] <- paste0(".", measures)
-  if (all(table$.q <= q_rounding(subspace_of(open_model(object$model))), na.rm = TRUE)) {
+  if (has_no_q(open_model(object$model), table)) {
     named <- layer_named(t2_alone, furthest_out(table), table, 0)
     plot <- plot_score_pair(t2_alone(table))
     return(plot + named + layer_t2_alone(table) + limits_subtitle(0.99, table))

@@ -52,7 +52,8 @@ The plot \code{"influence"} shows each sample's Q, its distance from the model, 
 Hotelling's T², its distance from the center within the model. Dashed lines mark the limits, and
 the samples furthest beyond them are named. The samples of \code{newdata} are drawn as crosses among
 the training samples. The axes are logarithmic if a sample is more than 5 times beyond a limit.
-Give \code{log = TRUE} or \code{log = FALSE} to choose for yourself.
+Give \code{log = TRUE} or \code{log = FALSE} to choose for yourself. If the components describe the samples
+fully, so that Q is 0, the plot shows T² against the number of the sample.
 }
 
 \examples{

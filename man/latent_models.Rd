@@ -28,8 +28,7 @@ or of all samples if there are no groups.
 \item \code{"loadings"} draws the loadings of some \code{components} by variable, and \code{"loading_map"} those of
 one component against those of another. Here \code{color} and \code{labels} have a value for each
 variable, or are named by the variables. \code{labels = TRUE} names the main bands of a spectrum.
-\item \code{"influence"} draws Q against T2. It takes \code{level}, and \code{log = TRUE} for logarithmic axes. If
-the components leave no Q, it draws T2 against the number of the sample.
+\item \code{"influence"} draws Q against T2. It takes \code{level}, and \code{log = TRUE} for logarithmic axes.
 \item \code{"residuals"} draws the residuals of a numeric response against its predictions, or else the
 Q of each sample. \code{response} names one of several; the default is the first.
 \item \code{"contributions"} takes \code{sample}, a name or row number; by default the oddest. For several

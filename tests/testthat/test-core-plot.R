@@ -135,6 +135,22 @@ test_that("without a Q, the influence plot has T2 against the sample", {
   expect_equal(cloud(check, "influence")$y, augment(fit, mtcars[23:32, ])$.t2)
 })
 
+test_that("a sample at the center neither stretches a logarithmic axis nor hides a Q", {
+  fit <- fit_pca(expand.grid(a = -1:1, b = -1:1), 2)
+  heights <- ggplot2::layer_data(autoplot(fit, "influence", log = TRUE))$y
+  expect_equal(range(heights), log10(c(1e-6 * augment(fit)$.t2_limit[1], 8 / 3)))
+  center <- as.data.frame(as.list(colMeans(USArrests)))
+  plot <- autoplot(strip_data(fit_pca(USArrests, 2)), "influence", newdata = center)
+  expect_equal(plot$labels$y, q_label)
+})
+
+test_that("the test set of a model without one subspace has an influence plot", {
+  odd <- seq(1, 140, 2)
+  check <- validate_model(fit_simca(Species ~ ., iris[odd, ], ncomp = 2), iris[odd + 1, ])
+  expect_plots(check)
+  expect_equal(autoplot(check, "influence")$labels$y, q_label)
+})
+
 test_that("new samples keep their Q where the training samples have none", {
   flat <- cbind(USArrests[1:2], sum = USArrests[[1]] + USArrests[[2]])
   plot <- autoplot(fit_pca(flat, 2), "influence", newdata = flat[1:3, ] + 1)
@@ -144,6 +160,7 @@ test_that("new samples keep their Q where the training samples have none", {
 
 test_that("a short logarithmic axis has numbers all along", {
   expect_equal(range(scale_y_logarithmic()$breaks(c(0.75, 1.5))), c(0.8, 1.5))
+  expect_length(scale_y_logarithmic()$breaks(c(Inf, 0)), 0)
 })
 
 test_that("each distance names its own worst samples", {

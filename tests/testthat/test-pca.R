@@ -307,10 +307,8 @@ test_that("the plot of Q names only samples with a high Q, and does not magnify 
   named <- function(type) ggplot2::layer_data(autoplot(fit_pca(x, 1), type), 2)$label
   expect_true("41" %in% named("influence"))
   expect_false("41" %in% named("residuals"))
-  for (type in c("residuals", "influence")) {
-    plot <- autoplot(fit_pca(USArrests, 4), type)
-    expect_equal(ggplot2::layer_scales(plot)$y$get_limits(), c(0, 1))
-  }
+  plot <- autoplot(fit_pca(USArrests, 4), "residuals")
+  expect_equal(ggplot2::layer_scales(plot)$y$get_limits(), c(0, 1))
 })
 
 test_that("the printout names a variable that makes up the first component by its size", {
