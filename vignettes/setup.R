@@ -62,7 +62,10 @@ if (.Platform$OS.type == "unix" && identical(getOption("bitmapType"), "cairo")) 
 
   knitr::opts_chunk$set(dev = "bmp", fig.ext = "bmp", fig.process = as_palette_png)
   # knitr would lay a BMP out on a PDF device, whose narrower letters leave legends too little room.
-  options(device = function(width, height, ...) {
-    grDevices::png(tempfile(), width, height, units = "in", res = 144)
-  })
+  # It restores the option when it is done.
+  if (isTRUE(getOption("knitr.in.progress"))) {
+    options(device = function(width = 7, height = 7, ...) {
+      grDevices::png(tempfile(), width, height, units = "in", res = 144)
+    })
+  }
 })
