@@ -46,7 +46,7 @@ sanitized() {
   # Reports need pandoc and pango, whose threads take locks that the sanitizer cannot see.
   printf 'race:%s\n' bin/pandoc libpango libfontconfig > "$scratch/ignored"
   R_LIBS=$scratch/library ASAN_OPTIONS=detect_leaks=0 \
-    TSAN_OPTIONS=die_after_fork=0:suppressions=$scratch/ignored \
+    TSAN_OPTIONS=halt_on_error=1:die_after_fork=0:suppressions=$scratch/ignored \
     R CMD env LD_PRELOAD="$(g++ -print-file-name="$library") $(g++ -print-file-name=libstdc++.so)" \
     setarch -R "$(R RHOME)/bin/exec/R" --no-echo --vanilla -f run.R
 }
