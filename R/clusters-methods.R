@@ -123,6 +123,8 @@ summary_tables.cuvette_clusters <- function(model) {
   profiles <- if (can_predict(model)) profile_table(model)
   members <- list_members(model, model$cluster, 54, ", ")
   most <- 30
+  # The first points of a spectrum would be one corner of it.
+  shown <- even_positions(NROW(profiles), most)
   new_summary(
     model,
     quality = captioned(
@@ -131,8 +133,8 @@ summary_tables.cuvette_clusters <- function(model) {
     clusters = captioned("Clusters", cluster_table(model, assessment$own)),
     members = captioned("Members", new_table(list(cluster = seq_len(model$k), members = members))),
     profiles = captioned(
-      paste0("Cluster means", if (NROW(profiles) > most) paste(" of the first", most, "variables")),
-      utils::head(profiles, most)
+      paste0("Cluster means", if (NROW(profiles) > most) " of some variables, evenly spaced"),
+      profiles[shown, ]
     ),
     cuts = captioned("Mean silhouette by number of clusters", assessment$cuts),
     merges = captioned(

@@ -60,7 +60,20 @@ report_limits <- function(line, page) {
   if (!is.null(limits)) {
     amounts <- replace(format_number(limits), is.na(limits), "not reached")
     table <- new_table(list(limit = names(limits), amount = amounts))
-    c(page$table("Limits by the calibration method of DIN 32645", table), page$text(limit_terms))
+    notes <- c(
+      if (length(unique(line$scatter[["variance"]])) > 1) {
+        "A blank is taken to scatter as much as the lowest standard."
+      },
+      if (any(limits < line$range[1], na.rm = TRUE)) {
+        paste0(
+          "A limit below the lowest standard (", format_number(line$range[1]), ") is extrapolated."
+        )
+      }
+    )
+    c(
+      page$table("Limits by the calibration method of DIN 32645", table),
+      page$text(c(limit_terms, notes))
+    )
   }
 }
 

@@ -58,7 +58,8 @@ readable_table <- function(table, users) {
   for (j in which(vapply(table, function(column) is.logical(column) && !is.matrix(column), NA))) {
     table[[j]] <- c("no", "yes")[table[[j]] + 1]
   }
-  for (j in which(names(table) %in% intersect(own, c("prep", "chain")))) {
+  chains <- c("prep", "chain", if ("prep" %in% table[["setting"]]) c("lowest", "median", "highest"))
+  for (j in which(names(table) %in% intersect(own, chains))) {
     table[[j]] <- plain_steps(as.character(table[[j]]))
   }
   if ("fault" %in% own) {

@@ -14,11 +14,22 @@ report_flags <- function(object, page, most = 100) {
       paste("Flagged:", length(flagged), "of", paste0(counted(nrow(table), "sample"), ".")),
       "They are part of the model.",
       if (!is.null(table[[".resid"]])) "A residual is the observed less the fitted value.",
+      if (inherits(object, "cuvette_surface")) surface_flag_terms,
       if (!is.null(table[[".q"]])) flag_terms,
+      describe_limits(table[[".t2_limit"]], table[[".q_limit"]], "calibration"),
       if (!is.null(table[[".fault"]])) fault_terms
     )),
     page$table(paste(if (length(flagged) > most) "The first" else "The", "flagged samples"), shown)
   )
+}
+
+# Nothing where the limits differ between samples, as they do between the classes of SIMCA.
+describe_limits <- function(t2, q, whose) {
+  limits <- c(unique(t2), unique(q))
+  if (length(limits) == 2 && !anyNA(limits)) {
+    limits <- paste(format_number(limits), c("for T\u00b2", "for Q"), collapse = " and ")
+    paste0("The limits of the ", whose, " samples are ", limits, ".")
+  }
 }
 
 report_exclusions <- function(model, page) {
@@ -40,7 +51,14 @@ report_samples <- function(model, validation, test, page, most = 1000) {
   c(
     if (!is.null(test)) {
       table <- shown_predictions(test$predictions)
-      listed("Test samples", table[!names(table) %in% c("outlier", "extrapolation")])
+      c(
+        listed("Test samples", table[!names(table) %in% c("outlier", "extrapolation")]),
+        page$text(describe_limits(test$predictions$t2_limit, test$predictions$q_limit, "test"))
+      )
+    },
+    if (own && inherits(model, "cuvette_surface")) {
+      kind <- attr(model$data$table, "plan")$kind
+      listed(paste(c(kind, "Settings of the runs"), collapse = ". "), run_settings(model))
     },
     if (own) listed("Calibration samples", calibration_samples(model, validation))
   )
@@ -61,4 +79,14 @@ calibration_samples <- function(model, validation) {
   shown <- intersect(c(".t2", ".q", ".fault"), names(found))
   table[substring(shown, 2)] <- lapply(found[shown], rep_len, nrow(table))
   table
+}
+
+# As text, since a table would round the settings to four digits.
+run_settings <- function(surface) {
+  x <- surface$data$x
+  factors <- surface$settings$factors
+  columns <- Map(function(values, factor, categorical) {
+    if (categorical) factor$levels[values] else format_number(values, 10)
+  }, matrix_columns(x), factors, is_categorical(factors))
+  new_table(c(list(sample = training_labels(surface$data)), columns))
 }

@@ -11,10 +11,11 @@ report_verdict <- function(object, validation, test, page) {
   }
   tuning <- if (isTRUE(object$tuned$chose)) tuning_terms
   terms <- if (has_classes(object)) class_terms else member_terms
+  terms <- if (has_numbers(object)) c(error_terms, if (!is.null(test)) test_terms) else terms
   c(
     "## Verdict", "", markdown_headline(page$plain(c(lines, moved, describe_exclusions(object)))),
     page$table("Errors of calibration, cross-validation and test", errors),
-    page$text(c(if (has_numbers(object)) error_terms else terms, tuning))
+    page$text(c(terms, tuning))
   )
 }
 

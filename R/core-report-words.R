@@ -142,6 +142,7 @@ figure_captions <- c(
   sample_selection_scores = "The selected samples among the others, on the principal components",
   cca_correlations = "Canonical correlation of each pair of variates",
   mcr_profiles = "Resolved amounts of the components in each sample",
+  line_predicted = "Fitted against measured signals. The RMSEC and R\u00b2 here are without weights",
   box_cox_profile = "The fit against the power of the response (Box-Cox)",
   pca_validation = "Wold's criterion against the number of components",
   simca_validation = "The choice of components for each class",
@@ -164,6 +165,12 @@ error_terms <- paste(
   "the standard deviation of the reference values over the SEP."
 )
 
+test_terms <- paste(
+  "The slope is that of the reference values regressed on the predicted ones. The expected error",
+  "is the model's own RMSECV, raised to allow for its tuning and for any transfer to another",
+  "instrument."
+)
+
 tuning_terms <- paste(
   "Cross-validation as tuned used the folds that chose the settings, and flatters them. With the",
   "tuning repeated in each fold, it does not."
@@ -175,6 +182,11 @@ limit_terms <- paste(
   "result is plus or minus a third of it. All are for a single reading."
 )
 
+surface_flag_terms <- paste(
+  "A run is flagged as an outlier if its standardized residual is beyond 2, as that of about one",
+  "ordinary run in 20 is. The limit in the plot of deleted residuals is far stricter."
+)
+
 class_terms <- paste(
   "The accuracy is the share of samples in the right class. The balanced accuracy is the mean of",
   "that share over the classes. The AUC is 1 if the probabilities part the classes fully, and 0.5",
@@ -183,13 +195,14 @@ class_terms <- paste(
 
 flag_terms <- paste(
   "Q is the part of a sample that the model cannot describe, and T\u00b2 its distance from the",
-  "center within the model. An outlier has a high Q or a large residual, and an extrapolation a",
-  "high T\u00b2. Each limit passes 99% of ordinary samples."
+  "center within the model. An outlier has a high Q or, if it is a calibration sample, a large",
+  "residual. An extrapolation has a high T\u00b2. Each limit passes 99% of ordinary samples."
 )
 
 fault_terms <- paste(
-  "The column In doubt says what to check first: the spectrum, if it is unlike the others, or the",
-  "reference value, if an ordinary sample is predicted badly."
+  "The column In doubt says what to check first. It names the spectrum if Q is beyond its limit,",
+  "or T\u00b2 beyond twice its limit. Otherwise it names the reference value if the class is",
+  "predicted wrongly, or if the error is beyond its 99% limit."
 )
 
 member_terms <- paste(

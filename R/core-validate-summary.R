@@ -171,7 +171,7 @@ summary.cuvette_validation <- function(object, ...) {
     ),
     training = captioned("Training errors (sd: between splits)", average_errors(training)),
     differences = captioned(
-      paste("Paired differences in test", measure, "by split, with 95% intervals"),
+      paste("Mean over splits of the difference in", measure, "(model less versus), 95% interval"),
       paired_differences(object)
     ),
     settings = captioned("Settings used in the splits", settings_ranges(object$settings)),

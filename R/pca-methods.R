@@ -82,7 +82,8 @@ summary_tables.cuvette_pca <- function(model) {
       "Samples furthest beyond a 97.5% cutoff", utils::head(outlying_samples(model), 20)
     ),
     flagged = captioned(
-      "Samples furthest beyond a 99% limit", if (!is_robust(model)) flagged_samples(model)
+      "Samples furthest beyond the 99% limit of T2 and that of Q, in turns",
+      if (!is_robust(model)) flagged_samples(model)
     )
   )
 }

@@ -58,7 +58,10 @@ describe_canonical <- function(fit) {
   if (is.null(found)) {
     return(NULL)
   }
-  advice <- r_advice("find_optimum() gives the best settings within the studied region.")
+  advice <- r_advice(
+    "find_optimum() gives the best settings within the studied region.",
+    "The best settings within the studied region lie on its boundary."
+  )
   if (anyNA(found$stationary)) {
     return(c("The surface is a sloping ridge, with no stationary point.", advice))
   }

@@ -90,6 +90,35 @@ test_that("a report leaves out advice to call a function", {
   expect_match(report_text(fit_clusters(USArrests)), "jump in height.", fixed = TRUE)
 })
 
+test_that("a report names the steps that the folds chose in words", {
+  fit <- fit_pls(fat ~ spectra, meat[1:60, ], 3, prep = prep_choice(prep_snv(), prep_msc()))
+  expect_no_match(report_text(fit, cross_validate(fit, folds = 3)), "snv|msc")
+})
+
+test_that("the report of a surface has the settings of its runs, in full", {
+  factors <- list(mass = c(1000.0001, 1000.0003), gas = c("He", "Ar"))
+  design <- design_factorial(factors, replicates = 2)
+  design$area <- c(3, 1, 4, 1, 5, 9, 2, 6)
+  text <- report_text(fit_surface(area ~ mass + gas, design[-1, ]))
+  rows <- with(design[-1, ], sprintf("|%d|%.4f|%s|", run, mass, gas))
+  expect_match(text, "Full factorial design. Settings of the runs", fixed = TRUE)
+  expect_match(text, paste(rows, collapse = "\n"), fixed = TRUE)
+})
+
+test_that("a report states its limits, and what they assume", {
+  fit <- fit_pls(fat ~ spectra, meat[1:60, ], 3)
+  text <- report_text(fit, test = validate_model(fit, meat[61:90, ]))
+  limits <- c(augment(fit)$.t2_limit[1], augment(fit, meat[61, ])$.t2_limit)
+  for (part in paste(c("calibration", "test"), "samples are", format_number(limits), "for T")) {
+    expect_match(text, part, fixed = TRUE)
+  }
+  standards <- data.frame(amount = rep(c(1, 2, 5, 10), 2))
+  standards$signal <- standards$amount * (1 + sin(1:8) / 100)
+  weighted <- report_text(fit_line(signal ~ amount, standards, weights = "1/x^2"))
+  expect_match(weighted, "as much as the lowest standard.*standard [(]1[)] is extrapolated")
+  expect_no_match(report_text(fit_line(signal ~ amount, standards)), "as much as the lowest")
+})
+
 test_that("a report keeps a name that looks like advice", {
   name <- "old; mean() of two = NULL"
   fit <- fit_pls(mtcars[-1], stats::setNames(mtcars[1], name), ncomp = 2)

@@ -98,7 +98,7 @@ test_that("leave-one-out pairs absolute errors, and says so", {
   models <- lapply(c(a = 3, b = 9), function(k) fit_pls(fat ~ spectra, meat, k))
   tables <- summary(cross_validate(models, folds = folds_loo()))
   expect_equal(tables$differences$difference, -diff(tables$test$mae))
-  expect_output(print(tables), "differences in test MAE")
+  expect_output(print(tables), "difference in MAE")
 })
 
 test_that("the stored seed repeats a fit and a validation", {
