@@ -58,8 +58,7 @@ readable_table <- function(table, users) {
   for (j in which(vapply(table, function(column) is.logical(column) && !is.matrix(column), NA))) {
     table[[j]] <- c("no", "yes")[table[[j]] + 1]
   }
-  chains <- c("prep", "chain", if ("prep" %in% table[["setting"]]) c("lowest", "median", "highest"))
-  for (j in which(names(table) %in% intersect(own, chains))) {
+  for (j in which(names(table) %in% intersect(own, chain_columns(table)))) {
     table[[j]] <- plain_steps(as.character(table[[j]]))
   }
   if ("fault" %in% own) {
@@ -70,4 +69,9 @@ readable_table <- function(table, users) {
     table$setting <- headers(table$setting)
   }
   stats::setNames(table, headers(names(table)))
+}
+
+# The columns that may hold chains of steps as text.
+chain_columns <- function(table) {
+  c("prep", "chain", if ("prep" %in% table[["setting"]]) c("lowest", "median", "highest"))
 }

@@ -142,7 +142,7 @@ figure_captions <- c(
   sample_selection_scores = "The selected samples among the others, on the principal components",
   cca_correlations = "Canonical correlation of each pair of variates",
   mcr_profiles = "Resolved amounts of the components in each sample",
-  line_predicted = "Fitted against measured signals. The RMSEC and R\u00b2 here are without weights",
+  line_predicted = "Fitted against measured signals, with the unweighted RMSEC and R\u00b2",
   box_cox_profile = "The fit against the power of the response (Box-Cox)",
   pca_validation = "Wold's criterion against the number of components",
   simca_validation = "The choice of components for each class",

@@ -73,9 +73,10 @@ has_data <- function(model) {
 }
 
 training_data <- function(model, call = rlang::caller_env()) {
-  remover <- if (is.null(model[["transfer"]])) "strip_data" else "transfer_model"
+  remover <- if (is.null(model[["transfer"]])) "{.fn strip_data}" else "{.fn transfer_model}"
   model[["data"]] %||% abort_input(
-    "This needs the training data, which {.fn {remover}} removed from the model.", "stripped", call
+    paste("This needs the training data, which", remover, "removed from the model."),
+    "stripped", call
   )
 }
 
