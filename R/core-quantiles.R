@@ -71,7 +71,9 @@ is_usual <- function(values) {
 # A squared distance near 0, as of the center point of a design, says nothing about the large ones,
 # yet its logarithm would set their spread. Those that are 0 but for rounding may be the majority.
 is_off_center <- function(values) {
-  values >= 1e-4 * stats::median(values[values >= 1e-24 * max(values)])
+  # Beside the very largest, which may come from a code for a missing value, all could be rounding.
+  large <- sort(values, na.last = TRUE)[ceiling(0.9 * length(values))]
+  values >= 1e-4 * stats::median(values[values >= 1e-24 * large])
 }
 
 # Replicates count once. A few large groups are batches, whose rows count as far as they differ.

@@ -10,7 +10,10 @@ test_that("distances at 0 leave the quantiles of the others alone", {
 
 test_that("a minority of far outliers is not taken for the usual distance", {
   values <- stats::qchisq(stats::ppoints(12), 3)
-  expect_equal(distance_quantiles(c(values, 1e12 * 1:5), 1:17), distance_quantiles(values, 1:12))
+  for (far in list(1e12 * 1:5, 1e30, 1e74, Inf)) {
+    all <- c(values, far)
+    expect_equal(distance_quantiles(all, seq_along(all)), distance_quantiles(values, 1:12))
+  }
 })
 
 test_that("a model of a design with center points flags settings far outside it", {
