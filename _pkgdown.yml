@@ -1,7 +1,7 @@
 template:
   bootstrap: 5
   includes:
-    in_header: <style>td[align="right"] { white-space: nowrap; }</style>
+    in_header: '<style>td[align="right"] { white-space: nowrap; }</style>'
 
 news:
   cran_dates: false
