@@ -3,8 +3,9 @@
 # Samples at the `place()` of their rows of augment(), with new ones as crosses. Unless `labels` are
 # given, the samples that `stand_out()` are named. The `table` is that of the new samples, if any.
 plot_diagnosis <- function(object, newdata, level, color, labels, place,
-                           stand_out = furthest_out) {
-  new <- if (!is.null(newdata)) augment(object, newdata, level = level)
+                           stand_out = furthest_out,
+                           table = augment(object, newdata, level = level)) {
+  new <- if (!is.null(newdata)) table
   if (!has_data(object) && !is.null(new)) {
     plot <- plot_score_pair(place(new))
     return(list(plot = plot + layer_named(place, stand_out(new), new, 0), table = new))
@@ -14,15 +15,15 @@ plot_diagnosis <- function(object, newdata, level, color, labels, place,
   if (!is.null(new) && rlang::quo_is_null(rlang::enquo(color))) {
     marks["color"] <- list(NULL)
   }
-  own <- augment(object, level = level)
+  own <- if (is.null(new)) table else augment(object, level = level)
   plot <- plot_score_pair(place(own), marks$color, marks$color_label)
   named <- if (is.null(marks$labels)) {
-    layer_named(place, stand_out(new %||% own), new %||% own, if (is.null(new)) 0 else nrow(own))
+    layer_named(place, stand_out(table), table, if (is.null(new)) 0 else nrow(own))
   } else {
     layer_sample_labels(plot$data, marks$labels, own$sample)
   }
   crosses <- if (!is.null(new)) layer_new_samples(place(new), nrow(own))
-  list(plot = plot + crosses + named, table = new %||% own)
+  list(plot = plot + crosses + named, table = table)
 }
 
 # Names the `shown` rows of a `table`, whose rows count on from `before`.
@@ -57,18 +58,21 @@ plot_influence <- function(object, newdata = NULL, level = 0.99, color = NULL, l
     q <- off_zero(table$.q, table$.q_limit) * any(table$.q > rounding, na.rm = TRUE)
     `colnames<-`(cbind(t2_alone(table), q), c(t2_label, q_label))
   }
-  found <- plot_diagnosis(object, newdata, level, {{ color }}, {{ labels }}, place)
-  log <- log %||% any(limit_excess(found$table) > 5, na.rm = TRUE)
+  table <- augment(object, newdata, level = level)
+  no_q <- has_no_q(object, table)
+  plot <- plot_diagnosis(
+    object, newdata, level, {{ color }}, {{ labels }}, if (no_q) t2_alone else place, table = table
+  )$plot
+  log <- log %||% any(limit_excess(table) > 5, na.rm = TRUE)
   check_flag(log, call = NULL)
-  if (has_no_q(object, found$table)) {
-    plot <- plot_diagnosis(object, newdata, level, {{ color }}, {{ labels }}, t2_alone)$plot
-    return(plot + layer_t2_alone(found$table, log) + limits_subtitle(level, newdata))
+  if (no_q) {
+    return(plot + layer_t2_alone(table, log) + limits_subtitle(level, newdata))
   }
   # A logarithmic axis has no place for a cloud at 0.
-  flat <- all(found$plot$data$y == 0, na.rm = TRUE)
-  found$plot +
-    geom_guide(ggplot2::geom_vline, xintercept = found$table$.t2_limit[1], na.rm = TRUE) +
-    geom_guide(ggplot2::geom_hline, yintercept = found$table$.q_limit[1], na.rm = TRUE) +
+  flat <- all(plot$data$y == 0, na.rm = TRUE)
+  plot +
+    geom_guide(ggplot2::geom_vline, xintercept = table$.t2_limit[1], na.rm = TRUE) +
+    geom_guide(ggplot2::geom_hline, yintercept = table$.q_limit[1], na.rm = TRUE) +
     scales_with_room(c(log, log && !flat)) +
     limits_subtitle(level, newdata)
 }

@@ -10,8 +10,13 @@ report_verdict <- function(object, validation, test, page) {
     "The errors of calibration and cross-validation are from the instrument before the transfer."
   }
   tuning <- if (isTRUE(object$tuned$chose)) tuning_terms
-  terms <- if (has_classes(object)) class_terms else member_terms
-  terms <- if (has_numbers(object)) c(error_terms, if (!is.null(test)) test_terms) else terms
+  terms <- if (has_numbers(object)) {
+    c(error_terms, if (!is.null(test)) test_terms)
+  } else if (has_classes(object)) {
+    class_terms
+  } else {
+    member_terms
+  }
   c(
     "## Verdict", "", markdown_headline(page$plain(c(lines, moved, describe_exclusions(object)))),
     page$table("Errors of calibration, cross-validation and test", errors),
